@@ -16,9 +16,12 @@ from boxcars.binding.texts import read_text
 from boxcars.errors import BoxcarsError, LimitError, suggestion
 from boxcars.model import facts
 from boxcars.model.tree import Constant, Given, Loop, Member, Node, Versus
+from boxcars.notation import unfinished
 from boxcars.notation.contests import TIME_UNITS as TIME_UNITS
 from boxcars.notation.dialects import DIALECTS, dialect_named
 from boxcars.notation.scanner import fold as fold
+from boxcars.notation.syntax import OpenCall
+from boxcars.notation.unfinished import fill_blanks as fill_blanks
 from boxcars.play.player import EFFORT_PER_DIE, Player
 from boxcars.play.sources import SYSTEM, RealDice, Source, seeded_source
 from boxcars.render.json_form import SCHEMA, hints_json
@@ -118,6 +121,16 @@ def _checked_games(games: Iterable[Game]) -> tuple[Game, ...]:
     if not all(isinstance(game, Game) for game in own):
         raise BoxcarsError('games takes a list of loaded games, as in games=[load_game("my.toml")].')
     return own
+
+
+def blanks(text: str, games: Iterable[Game] = (), dialect: str | None = None) -> tuple[int, ...]:
+    """Return the place of each `?` in the text that stands for a number, for `fill_blanks`."""
+    return unfinished.find_blanks(text, Library(tuple(games)), dialect_named(dialect))
+
+
+def open_call(text: str, games: Iterable[Game] = (), dialect: str | None = None) -> OpenCall | None:
+    """Return the game roll that a word typed after the text would belong to, if there is one."""
+    return unfinished.open_call(text, Library(tuple(games)), dialect_named(dialect))
 
 
 def read(text: str, *, games: Iterable[Game] = (), dialect: str | None = None) -> dict[str, Any]:

@@ -62,6 +62,10 @@ class BoxcarsError(Exception):
         }
 
 
+class Disputed(BoxcarsError):
+    """Popular tools give this spelling different meanings."""
+
+
 class Unplayable(BoxcarsError):
     """The text is clear, but with these numbers it cannot be rolled."""
 

@@ -45,7 +45,8 @@ def test_a_seed_always_gives_the_same_dice():
         ("hc 0 cursed", [6, 5], "ended after 1"),
         ("hc 2", [1, 7], "cannot show 7: its faces are 1 to 6. Correct face number 2"),
         ("d{1,3}", [2], "its faces are 1, 3"),
-        ("1d6", ["1"], "whole numbers"),
+        ("1d6", ["one"], "whole numbers"),
+        ("1d6", [0], "cannot show 0"),
     ],
 )
 def test_wrong_faces_say_what_was_expected(text, faces, words):

@@ -1,6 +1,6 @@
 """The arguments of a game roll."""
 
-from boxcars.binding.context import VALUE, Context, Names, known
+from boxcars.binding.context import VALUE, Context, Names, known, single
 from boxcars.errors import BoxcarsError, Unplayable, printable
 from boxcars.model.kinds import bounds, kind_of
 from boxcars.model.numbers import ends
@@ -29,10 +29,32 @@ def call(ctx: Context, syntax: CallText) -> Node:
         syntax.labels,
     )
     try:
-        return ctx.scope.game_roll(asked, arguments, modifiers)
+        roll = ctx.scope.game_roll(asked, arguments, modifiers)
     except BoxcarsError as error:
         ctx.refuse(error if error.text or error.line else ctx.pointed(error, syntax.at))
         return Record((VALUE,), (Constant(0),))  # only to go on: a row that never ends is not worked out
+    if syntax.overrun:
+        raise _unclear(ctx, syntax, gives_a_number=not kind_of(single(roll)).words)
+    return roll
+
+
+def _unclear(ctx: Context, syntax: CallText, gives_a_number: bool) -> BoxcarsError:
+    """Refuse an operator that could work on a game roll's numbers or on its result, as in `hc 4 * 3`."""
+    signature, typed, is_sum = syntax.signature, ctx.written(syntax.at), syntax.overrun in ("+", "-")
+    said, fixes = [], []
+    if signature.takes_modifiers:
+        said.append("Only a signed whole number is a modifier.")
+    elif is_sum:
+        said.append(f"{signature.name} takes no modifiers.")
+    if gives_a_number:
+        fixes.append(f"({typed})")
+        verb = "add to or subtract from" if is_sum else "multiply or divide"
+        said.append(f"To {verb} the result, put the roll in brackets: ({typed}).")
+    else:
+        said.append("Its result is not a number, so change the numbers that it is given.")
+    if signature.takes_modifiers and is_sum:
+        said.append(f"For a modifier that is rolled, name it: let more = 1d4 in {typed} +more.")
+    return ctx.error(" ".join(said), syntax.at, fixes)
 
 
 def _whole(ctx: Context, syntax: Syntax, what: str) -> Node:

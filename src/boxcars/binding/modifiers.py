@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from boxcars.binding.context import Context, Names, known
 from boxcars.binding.pools import listed_faces, symbol_amounts
-from boxcars.errors import Unplayable
+from boxcars.errors import Disputed, Unplayable
 from boxcars.model import facts
 from boxcars.model.dice import Die
 from boxcars.model.kinds import kind_of, pool_bounds
@@ -334,7 +334,9 @@ class Modifying:
                 f"Tools disagree on this. Write {dispute.counted} to count the dice, "
                 f"or {dispute.summed} to compare their total."
             )
-            raise self.ctx.error(message, (self.syntax.at[0], dispute.end), [dispute.counted, dispute.summed])
+            raise self.ctx.error(
+                message, (self.syntax.at[0], dispute.end), [dispute.counted, dispute.summed], Disputed
+            )
 
 
 def _behind(pool: Node, seen: set[int] | None = None) -> Iterator[Node]:

@@ -14,7 +14,7 @@ from boxcars.errors import BoxcarsError, LimitError, pointing, printable
 from boxcars.model import facts
 from boxcars.model.numbers import Number
 from boxcars.model.tree import Node
-from boxcars.notation.syntax import Hint, Line, PartText, Range, Vocabulary
+from boxcars.notation.syntax import Hint, PartText, Range, Vocabulary, WholeText
 
 
 class Games(Scope, Vocabulary, Protocol):
@@ -74,14 +74,14 @@ def stands_for_several(parts: Sequence[Part]) -> bool:
     return len(parts) > 1 or len(parts[0].rows) > 1 or bool(parts[0].ranges)
 
 
-def bind_line(line: Line, games: Games, lenient: bool = False) -> list[Part]:
+def bind_line(line: WholeText, games: Games, lenient: bool = False) -> list[Part]:
     return list(map(_LineBinder(line, games, lenient).part, line.parts))
 
 
 class _LineBinder:
     """Its limits are those of the whole line."""
 
-    def __init__(self, line: Line, games: Games, lenient: bool) -> None:
+    def __init__(self, line: WholeText, games: Games, lenient: bool) -> None:
         self.line, self.games, self.lenient = line, games, lenient
         self.rolls = self.characters = 0
 
@@ -131,7 +131,7 @@ class _LineBinder:
         if self.characters > limits.CHARACTERS_IN_ALL:
             raise self._too_many(f"{limits.CHARACTERS_IN_ALL:,} characters", part)
         text, endless = printable(ctx.as_rolled(part.roll.at)), next(iter(ctx.endless or ()), None)
-        return Row(text, roll, self.line.comment, tuple(ctx.values), endless)
+        return Row(text, roll, part.comment, tuple(ctx.values), endless)
 
     def _too_many(self, limit: str, part: PartText) -> BoxcarsError:
         message = f"The rolls that this text stands for are past the limit of {limit} in all. Ask for fewer."

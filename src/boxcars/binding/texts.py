@@ -5,12 +5,14 @@ from contextlib import suppress
 from itertools import groupby
 
 from boxcars.binding.rows import Games, Part, bind_line, stands_for_several
-from boxcars.errors import BoxcarsError, LimitError
+from boxcars.errors import BoxcarsError, Disputed, LimitError
 from boxcars.model import facts
-from boxcars.model.tree import GameRoll
+from boxcars.model.kinds import words_of
+from boxcars.model.numbers import TESTS
+from boxcars.model.tree import TRUTH, GameRoll, Operation
 from boxcars.notation import repairs
 from boxcars.notation.dialects import BOXCARS, DIALECTS, ROLL20, Dialect
-from boxcars.notation.lines import parse_line
+from boxcars.notation.lines import parse_text
 from boxcars.notation.spelling import Unspellable, spell
 from boxcars.notation.syntax import Hint
 
@@ -22,7 +24,7 @@ def read_text(
     typed: str, games: Games, dialect: Dialect, lenient: bool = False, ranges: bool = True
 ) -> tuple[Part, ...]:
     try:
-        line = parse_line(typed, games, dialect)
+        line = parse_text(typed, games, dialect)
         if not ranges and any(part.ranges for part in line.parts):
             raise LimitError("Here a roll takes no range. For several rolls, write 3x 2d6, or 1d6; 2d6.")
         first, *others = parts = bind_line(line, games, lenient)
@@ -43,7 +45,7 @@ def read_text(
 
 def _read(typed: str, games: Games, dialect: Dialect) -> list[Part] | BoxcarsError:
     try:
-        return bind_line(parse_line(typed, games, dialect), games)
+        return bind_line(parse_text(typed, games, dialect), games)
     except BoxcarsError as error:
         return error
 
@@ -51,16 +53,15 @@ def _read(typed: str, games: Games, dialect: Dialect) -> list[Part] | BoxcarsErr
 def _spelt(parts: Sequence[Part]) -> str | None:
     if any(part.ranges for part in parts):
         return None
-    try:
-        runs = [
-            (spell(roll), len(list(run)))
-            for part in parts
-            for roll, run in groupby(row.roll for row in part.rows)
-        ]
-    except Unspellable:
-        return None
-    text, comment = "; ".join(f"{n}x " * (n > 1) + roll for roll, n in runs), parts[0].rows[0].comment
-    return f"{text} # {comment}" if comment else text
+    lines = []
+    for comment, rows in groupby((row for part in parts for row in part.rows), lambda row: row.comment):
+        try:
+            runs = [(spell(roll), len(list(run))) for roll, run in groupby(row.roll for row in rows)]
+        except Unspellable:
+            return None
+        text = "; ".join(f"{copies}x {roll}" if copies > 1 else roll for roll, copies in runs)
+        lines.append(f"{text} # {comment}" if comment else text)
+    return "\n".join(lines)
 
 
 def _in_ours(parts: Sequence[Part], games: Games) -> str | None:
@@ -94,14 +95,15 @@ def _with_better_fixes(error: BoxcarsError, typed: str, games: Games, dialect: D
         """Whether it does now, or would once so many more mistakes were fixed."""
         found = _read(text, games, dialect)
         if not isinstance(found, BoxcarsError):
-            return True
+            return not any(map(_counts_with_a_verdict, found))
         return mistakes > 0 and any(reads(fix, mistakes - 1) for fix in found.fixes[:2])
 
     if error.text != typed or len(typed) > repairs.LONGEST:
         return error
     others = _other_readings(typed, games, dialect)
-    if dialect is BOXCARS and (fixes := repairs.repaired(typed, games, reads)):
-        message = f"{_NOT_OURS} Did you mean {' or '.join(fixes)}?"
+    fixes, reasons = repairs.repaired(typed, games, reads, habits_only=dialect is not BOXCARS)
+    if fixes:
+        message = f"{' '.join(reasons) or _NOT_OURS} Did you mean {' or '.join(fixes)}?"
         error = BoxcarsError(message, typed, error.start, error.end, fixes)
     else:
         error.fixes = tuple(fix for fix in error.fixes if reads(fix, _MOST_MISTAKES))
@@ -114,14 +116,24 @@ def _with_better_fixes(error: BoxcarsError, typed: str, games: Games, dialect: D
     return error
 
 
+def _counts_with_a_verdict(part: Part) -> bool:
+    """Whether it does arithmetic on a game's pass or fail. That is allowed, but no slip means it."""
+    return any(
+        facts.game_of(operand) and words_of(operand) == TRUTH
+        for node in facts.walk(part.rows[0].roll, into_games=False)
+        if isinstance(node, Operation) and node.op not in TESTS
+        for operand in node.operands
+    )
+
+
 def _other_readings(typed: str, games: Games, own: Dialect) -> dict[str, list[Part]]:
     """By each dialect that makes sense of all of the text."""
     found = {}
     for name, dialect in DIALECTS.items():
         with suppress(BoxcarsError):
-            if dialect is not own and not (line := parse_line(typed, games, dialect)).hints:
+            if dialect is not own and not (line := parse_text(typed, games, dialect)).hints:
                 parts = bind_line(line, games)
-                words = "" if "#" in typed else line.comment or ""
+                words = "" if "#" in typed else line.parts[-1].comment or ""
                 is_lost = words and (
                     not words[0].isalpha() or repairs.means_something(words) or _has_game(parts)
                 )
@@ -148,6 +160,6 @@ def _offer_translations(error: BoxcarsError, meanings: Mapping[str, list[str]]) 
     is_chat_command = (error.text or "").lstrip().startswith("/")
     if error.fixes and not is_chat_command:
         return
-    cause = "Tools disagree on this." if error.message.startswith("Tools disagree") else _NOT_OURS
+    cause = "Tools disagree on this." if isinstance(error, Disputed) else _NOT_OURS
     said = (f"In {' and '.join(tools)} it means {text}." for text, tools in meanings.items())
     error.message, error.fixes = " ".join([cause, *said]), tuple(meanings)

@@ -8,7 +8,17 @@ from boxcars.model.tree import Constant
 from boxcars.notation import complaints, words
 from boxcars.notation.reader import Reader
 from boxcars.notation.scanner import NAME, WORD
-from boxcars.notation.syntax import CallText, Parameter, Range, Ready, Signature, Sweep, Syntax, Word
+from boxcars.notation.syntax import (
+    CallText,
+    OpenCall,
+    Parameter,
+    Range,
+    Ready,
+    Signature,
+    Sweep,
+    Syntax,
+    Word,
+)
 
 KEYWORDS = ("vs", "until", "within", "every", "and", "or")
 """No parameter may have these names. One that has the name of a later keyword comes before it."""
@@ -36,16 +46,20 @@ class _CallReader:
         self.arguments: dict[str, tuple[Parameter, Syntax]] = {}
         self.modifiers: list[tuple[Syntax, str | None]] = []
         self.labels: list[tuple[str, str]] = []
+        self.overrun: str | None = None
 
     def read(self) -> CallText:
         text, name = self.text, self.signature.name
         first = next(iter(self.signature.parameters), None)
+        outer, text.open_call = text.open_call, OpenCall(self.signature, self.arguments)
         if first and first.type != "flag" and not text.sees(_SETTING) and (first.required or self._at(first)):
             self._set(first, text.at)
-        while self._read_modifier() or self._read_word():
+        while self._read_modifier() or (not self.overrun and self._read_word()):
             pass
         if text.next in ("*", "/", "^", "%") and (self.arguments or self.modifiers):
-            raise self._unclear("multiply or divide")
+            self.overrun = text.next
+        if text.next:
+            text.open_call = outer
         if text.at_digit():
             takes = "one bare number" if self.parameters else "no bare number"
             message = f"{name} takes {takes}. Give this one a sign, or a word before it."
@@ -55,7 +69,7 @@ class _CallReader:
             if parameter.required and parameter.name not in self.arguments:
                 raise text.error(f"{name} needs {parameter.name}=... too: {parameter.help}", self.start)
         found = (tuple(self.arguments.values()), tuple(self.modifiers), tuple(self.labels))
-        return CallText(text.place(self.start), self.signature, *found)
+        return CallText(text.place(self.start), self.signature, *found, self.overrun)
 
     def _hint_at_range(self) -> None:
         if (dashed := self.text.sees(_DASHED_RANGE)) and int(dashed[1]) < int(dashed[2]):
@@ -79,6 +93,7 @@ class _CallReader:
         if text.next not in ("+", "-") or not (self.parameters or alone):
             return False
         text.go_to(start + 1)
+        text.carry_on()
         another_roll = text.call_here() and not ((name := text.sees(NAME)) and text.defines(name[0]))
         bracket = text.next == "(" and not text.formula
         text.go_to(before)
@@ -87,17 +102,10 @@ class _CallReader:
         number = None if bracket else text.signed_amount("modifier", 1)
         if number is None or text.sees(_MORE_THAN_A_NUMBER) or not self.signature.takes_modifiers:
             text.go_to(before)
-            raise self._unclear("add to or subtract from")
+            self.overrun = text.next
+            return False
         self.modifiers.append((number, text.label()))
         return True
-
-    def _unclear(self, verb: str) -> BoxcarsError:
-        fix = f"({self.text.since(self.start)})"
-        rule = "Only a signed whole number is a modifier." if self.signature.takes_modifiers else ""
-        message = f"{rule} To {verb} the result, put the roll in brackets: {fix}.".strip()
-        if rule and self.text.next in "+-":
-            message += f" For a modifier that is rolled, name it: let more = 1d4 in {fix[1:-1]} +more."
-        return self.text.error(message, self.start, fixes=[fix])
 
     def _read_word(self) -> bool:
         text, start = self.text, self.text.at
@@ -148,6 +156,8 @@ class _CallReader:
             self.labels.append((parameter.name, label))
 
     def _value(self, parameter: Parameter) -> Syntax:
+        if parameter.type != "flag":
+            self.text.carry_on()
         text, start = self.text, self.text.at
         if parameter.type == "roll":
             return self._roll(parameter)

@@ -53,7 +53,7 @@ def no_roll(text: Reader, functions: Iterable[str]) -> BoxcarsError:
     refuse_uncovered(text)
     start = text.at
     if text.folded.startswith("[[", start):
-        return text.error("[[ ]] is Roll20's. Use round brackets.", start, start + 2)
+        return text.error("[[ ]] is for Roll20 and Foundry. Use round brackets.", start, start + 2)
     if text.next in "<>" and text.next and text.folded[: text.ended].endswith("="):
         return text.error(f"Write the signs as {text.next}=.", text.ended - 1, start + 1, [f"{text.next}="])
     if plus := _OR_MORE.search(text.folded, 0, text.ended):

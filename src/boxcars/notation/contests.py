@@ -9,14 +9,14 @@ from boxcars.notation.reader import Reader
 from boxcars.notation.scanner import NAME, WORD
 from boxcars.notation.syntax import Apply, MemberText, Ready, Syntax, UntilText, VersusText
 
-_COPIES = r"[0-9]+(?:\s*\.\.\s*[0-9]+)?\s*"
+_COPIES = r"[0-9]+(?:\s*\.\.\s*[0-9]+)?[^\S\n]*"
 _LEADS_TO_DICE = (
-    r"(?:[-+*/({,\s0-9]|floor|ceil|round|abs|min|max|pool)*(?:d[0-9%({]|df\b|draw\b.*\bfrom\b|let\b.*=)"
+    r"(?:[-+*/({,0-9]|[^\S\n]|floor|ceil|round|abs|min|max|pool)*(?:d[0-9%({]|df\b|draw\b.*\bfrom\b|let\b.*=)"
 )
 REPEAT = re.compile(rf"{_COPIES}x(?![a-ce-gi-z_]|d[a-eg-z])|{_COPIES}#(?={_LEADS_TO_DICE})")
 _ROLLED_REPEAT = re.compile(r"\([a-z_][a-z0-9_]*\)\s*x(?![a-z_0-9])")
 _AFTER_X = re.compile(r"[({]|(?!(?:and|or|mod|in|then|else|vs|until|given|as)\b)[a-z]")
-_HASH = re.compile(rf"{_COPIES}#\s*")
+_HASH = re.compile(rf"({_COPIES})#[^\S\n]*")
 _STARTS_A_ROLL = re.compile(r"[-0-9({\[]|d\s*[0-9%]|df\b|(?:floor|ceil|round|abs|min|max)\(")
 _UNIT = re.compile(r"[a-z_]+")
 _DICE_OR_DAYS = re.compile(r"([0-9]+d)(?=[0-9])")
@@ -76,19 +76,23 @@ def _at_whole_call(text: Reader) -> bool:
     """A word after `vs` may be a comment, even if a game has that name."""
     if not (found := text.call_here()):
         return False
-    rest = text.folded[found[1] :].lstrip()
+    rest = text.folded[found[1] : text.line_end()].lstrip()
     word, parameters = WORD.match(rest), found[0].parameters
     known = [name for each in parameters for name in (each.name, *each.names, *each.choices)]
     return word[0] in known if word else bool(rest) or not any(each.required for each in parameters)
 
 
 def read_member(text: Reader) -> MemberText:
+    text.carry_on()
     copies = None
     may_repeat = text.next in "(0123456789" and ("x" in text.folded or "#" in text.folded)
     if may_repeat and (text.sees(REPEAT) or text.sees(_ROLLED_REPEAT) or _at_repeated_call(text)):
+        if hashed := text.sees(_HASH):
+            text.read_as(hashed.end(1), "x")  # so that it is not passed over as a comment
         copies = text.amount("members", 1)
         text.go_to((mark := text.at) + 1)
-        if text.folded[mark] == "x" and "x" in text.names and not (text.at_digit() or text.sees(_AFTER_X)):
+        text.carry_on()
+        if not hashed and "x" in text.names and not (text.at_digit() or text.sees(_AFTER_X)):
             raise text.error("With a name x, this is unclear. To multiply, write * x.", mark, fixes=[" * x"])
     start = text.at
     roll = text.expression()

@@ -31,7 +31,8 @@ class Dialect(NamedTuple):
     throws_before_keeps: bool = False
     neighbours_join: bool = False
     lone_member_is_dice: bool = False
-    double_brackets: bool = False
+    inline_rolls: bool = False
+    """Whether `[[1d20]]` is a roll, which may stand in a sentence."""
     rounds_dice: bool = False
     """Whether a number of dice or of sides is rounded to the nearest."""
     tests_faces: bool = False
@@ -130,7 +131,7 @@ ROLL20 = Dialect(
     throws_before_keeps=True,
     neighbours_join=True,
     lone_member_is_dice=True,
-    double_brackets=True,
+    inline_rolls=True,
     rounds_dice=True,
 )
 
@@ -200,6 +201,7 @@ FOUNDRY = Dialect(
     conditions="caps",
     most_dice=999,
     reroll_default=1,
+    inline_rolls=True,
     tests_faces=True,
 )
 

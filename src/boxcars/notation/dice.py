@@ -13,6 +13,7 @@ from boxcars.notation.syntax import DiceText, DrawText, Faces, Quoted, Ready, Sy
 COUNTED = re.compile(r"[0-9]+\s*\.\.[-+\s]*[0-9]+\s*d")
 DECK = re.compile(r"\{(?:[-+\s0-9,]|\"[^\"{}]*\")*(?:\bto\b|:)")
 _DIE = re.compile(r"d\s*(?:[0-9%({]|f(?![aeiou]\w)|f(?=added))")
+_FATE = re.compile(r"df\b")
 _NAMED_DIE = re.compile(rf"d\s+({NAME.pattern})")
 _FUNCTION = re.compile(r"([a-z]+)\((?:[^()]|\([^()]*\))*\)")
 _LONE_RANGE = re.compile(r"\{\s*([-+]?)\s*([0-9]{1,99})\s*\.\.\s*([-+]?)\s*([0-9]{1,99})\s*\}")
@@ -27,10 +28,12 @@ def at_die(text: Reader) -> bool:
 
 def read_dice(text: Reader, count: Syntax, start: int) -> DiceText:
     die: Syntax | Die | None
+    is_fate = text.sees(_FATE)  # even where f is a name
     text.go_to((letter := text.at) + 1)
+    text.carry_on()
     if text.next == "{":
         die = read_faces(text)
-    elif (die := text.amount("sides", 1)) is None:
+    elif is_fate or (die := text.amount("sides", 1)) is None:
         if (die := text.dialect.dice.get(text.next)) is None:
             raise text.error(text.dialect.uncovered[f"d{text.next}"], letter, text.at + 1)
         text.go_to(text.at + 1)
@@ -48,7 +51,8 @@ def read_faces(text: Reader) -> Faces:
         first, last = (Ready(lone.span(), Constant(int(lone[n] + lone[n + 1]))) for n in (1, 3))
         return Faces(lone.span(), ((first, last, None),))
     text.skip("{")
-    items = text.listed(lambda: _read_face(text, start))
+    with text.across_lines():
+        items = text.listed(lambda: _read_face(text, start))
     if not text.skip("}"):
         raise _not_faces(text, start)
     return Faces(text.place(start), items)

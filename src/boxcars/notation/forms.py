@@ -14,6 +14,7 @@ _TAKEN = ("let", "in", "if", "then", "else", "given", "and", "or", "not", "vs", 
 
 def _read_naming(text: Reader, example: str) -> Namings:
     def one() -> tuple[str, Syntax]:
+        text.carry_on()
         start, name = text.at, text.take(NAME)
         if not name or not text.skip("="):
             raise text.error(f"A name and = should come here, as in {example}.", start, text.at + 1)
@@ -37,7 +38,8 @@ def _read_naming(text: Reader, example: str) -> Namings:
 def read_let(text: Reader, start: int, body: Callable[[], Syntax]) -> LetText:
     known = len(text.names)
     with text.deeper():
-        naming = _read_naming(text, _LET)
+        with text.across_lines():
+            naming = _read_naming(text, _LET)
         text.expect("in", _LET)
         inside = body()
     del text.names[known:]
@@ -48,11 +50,12 @@ def read_if(text: Reader, start: int) -> IfText:
     cases: list[tuple[Syntax, Syntax]] = []
     with text.deeper():
         while not cases or text.opener("if"):
-            condition = text.at
-            when = text.expression()
-            text.turn_ranges(condition, 0)
-            text.expect("then", _IF)
-            cases.append((when, text.expression()))
+            with text.across_lines():
+                condition = text.at
+                when = text.expression()
+                text.turn_ranges(condition, 0)
+                text.expect("then", _IF)
+                cases.append((when, text.expression()))
             text.expect("else", _IF)
         otherwise = text.expression()
     return IfText(text.place(start), tuple(cases), otherwise)
@@ -61,10 +64,11 @@ def read_if(text: Reader, start: int) -> IfText:
 def read_loop(text: Reader, start: int) -> LoopText:
     known, outer = len(text.names), text.in_loop
     with text.deeper():
-        state = _read_naming(text, _LOOP)
-        text.expect("repeat", _LOOP)
-        own, text.in_loop = len(text.names), True
-        turn = _read_naming(text, _LOOP)
+        with text.across_lines():
+            state = _read_naming(text, _LOOP)
+            text.expect("repeat", _LOOP)
+            own, text.in_loop = len(text.names), True
+            turn = _read_naming(text, _LOOP)
         text.in_loop = outer
         del text.names[own:]
         text.expect("until", _LOOP)

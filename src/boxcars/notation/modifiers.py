@@ -3,6 +3,7 @@
 import re
 from typing import NoReturn
 
+from boxcars.errors import Disputed
 from boxcars.model.dice import Die
 from boxcars.model.scores import Sets
 from boxcars.model.tree import Constant
@@ -30,9 +31,9 @@ _SYMBOLS = re.compile(
     rf"(not\b\s*)?(?:({NAME.pattern})|\{{((?:\s*{NAME.pattern}\s*,)*\s*{NAME.pattern}\s*)\}})"
 )
 _LIMIT = re.compile(r"limit\s*=")
-_NUMBER_FOLLOWS = re.compile(r"[a-z!]+\s*[0-9<>=≥≤]|!|k[hl]\b")
+_NUMBER_FOLLOWS = re.compile(r"[a-z!]+[^\S\n]*[0-9<>=≥≤]|!|k[hl]\b")
 _BARE_COMPARISON = re.compile(
-    rf"(?:\[[^\[\]]*\]\s*)*({SIGN.pattern})\s*([-+]?\s*[0-9]{{1,9}})(?:\.0+)?(?![0-9]|\s*d|\.[0-9])"
+    rf"(?:\[[^\[\]]*\]\s*)*({SIGN.pattern})\s*([-+]?\s*[0-9]{{1,9}})(?:\.0+)?(?![0-9]|[^\S\n]*d|\.[0-9])"
 )
 
 
@@ -255,12 +256,12 @@ class _ModifierReader:
             message = (
                 f"Tools disagree on r. Write {once} to re-roll once, or {ever} to re-roll until it stops."
             )
-            raise text.error(message, at, fixes=[once, ever])
+            raise text.error(message, at, fixes=[once, ever], kind=Disputed)
         count = f"count{test or '>=5'}"
         message = (
             f"Tools disagree on cs: some count, some only mark. Write {count} to count dice, or take it out."
         )
-        raise text.error(message, at, fixes=[f" {count}", ""])
+        raise text.error(message, at, fixes=[f" {count}", ""], kind=Disputed)
 
 
 def _may_follow(modifier: Modifier, scored: list[Modifier]) -> bool:

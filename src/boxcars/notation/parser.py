@@ -29,6 +29,7 @@ _DOT = re.compile(rf"\.({NAME.pattern})")
 
 class Parser(Reader):
     def roll(self, alone: bool = False, may_repeat: bool = False) -> Syntax:
+        self.carry_on()
         start = self.at
         if self.next == "l" and self.opener("let"):
             return forms.read_let(self, start, lambda: self.roll(alone))
@@ -40,6 +41,7 @@ class Parser(Reader):
         return roll
 
     def expression(self, above: int = 0) -> Syntax:
+        self.carry_on()
         start, nots = self.at, 0
         while above < _NOT and self.next == "n" and not self.call_here() and self.take(_NOT_WORD):
             nots += 1
@@ -92,6 +94,7 @@ class Parser(Reader):
     def _comparison(self, left: Syntax, start: int) -> Syntax:
         middle, op = self.ended, self._operator()
         self.take(_OPERATOR)
+        self.carry_on()
         right = words.read_compared_word(self) or self.expression(_COMPARISON)
         if self.ranges:
             helps = (op[0] == ">") - (op[0] == "<")  # whether more on the left makes it true
@@ -105,8 +108,10 @@ class Parser(Reader):
     def _signed(self) -> Syntax:
         start, minuses = self.at, []
         while self.next in ("+", "-"):
-            minuses += [self.at] * (self.next == "-")
+            if self.next == "-":
+                minuses.append(self.at)
             self.go_to(self.at + 1)
+            self.carry_on()
         plain_number, operand = self.at_digit(), self.at
         found = self.primary(signed=len(minuses) % 2 == 1)
         if self.next == "[" and (labels := list(iter(self.label, None))) and not self.formula:
@@ -136,7 +141,7 @@ class Parser(Reader):
             return self._dotted(read_modified(self, selectors.read_set(self), start, False), start)
         elif self.next == "(":
             found = self.between("(", ")", self.roll)
-        elif self.dialect.double_brackets and self.folded.startswith("[[", start):
+        elif self.dialect.inline_rolls and self.folded.startswith("[[", start):
             found = self.between("[[", "]]", self.roll)
         elif (name := self.sees(NAME)) and self.defines(name[0]) and not self._is_overloaded(name):
             self.go_to(name.end())

@@ -11,7 +11,7 @@ from boxcars import limits
 from boxcars.errors import BoxcarsError, LimitError
 from boxcars.notation.dialects import Dialect
 from boxcars.notation.scanner import NAME, WORD, Scanner
-from boxcars.notation.syntax import Apply, Minus, Named, Signature, Syntax, Vocabulary
+from boxcars.notation.syntax import Apply, Minus, Named, OpenCall, Signature, Syntax, Vocabulary
 
 _T = TypeVar("_T")
 _PLAIN_DIE = re.compile(r"d(?:[0-9]|f?$)")
@@ -22,7 +22,7 @@ class Reader(Scanner, ABC):
     """Reads one text. With `formula`, it is a game file's."""
 
     def __init__(self, text: str, vocabulary: Vocabulary, dialect: Dialect, formula: bool = False) -> None:
-        super().__init__(text)
+        super().__init__(text, has_lines=not formula)
         self.vocabulary, self.dialect, self.formula = vocabulary, dialect, formula
         self.depth = self.brackets = 0
         self.advantage: re.Match[str] | None = None
@@ -33,6 +33,8 @@ class Reader(Scanner, ABC):
         """Those that `let` and `repeat` have defined."""
         self.words = set(vocabulary.words)
         self.symbols = set(vocabulary.symbols)
+        self.open_call: OpenCall | None = None
+        """The game roll that a word at the cursor would belong to."""
 
     @abstractmethod
     def roll(self, alone: bool = False) -> Syntax:
@@ -78,7 +80,16 @@ class Reader(Scanner, ABC):
             and self.skip(word)
         )
 
+    @contextmanager
+    def across_lines(self) -> Iterator[None]:
+        """Read a part that must be followed by more, so that a line break inside it is only a space."""
+        self.unfinished += 1
+        self.go_to(self.ended)
+        yield
+        self.unfinished -= 1
+
     def expect(self, word: str, example: str) -> None:
+        self.carry_on()
         if not self.skip_word(word):
             found = f'before "{self.text[self.at : self.at + 20].split()[0]}"' if self.next else "at the end"
             raise self.error(f'"{word}" should come {found}, as in {example}.', self.at, self.at + 1)
@@ -106,10 +117,11 @@ class Reader(Scanner, ABC):
 
     def between(self, opening: str, closing: str, read: Callable[[], _T]) -> _T:
         start, in_loop, self.in_loop = self.at, self.in_loop, False
-        with self.deeper():
-            self.skip(opening)
+        self.skip(opening)
+        with self.deeper(), self.across_lines():
             inside = read()
         self.in_loop = in_loop
+        self.carry_on()
         if self.skip(closing):
             return inside
         if self.next in ("", "#", ";", ")", "}"):
@@ -138,9 +150,11 @@ class Reader(Scanner, ABC):
         return None
 
     def signed_amount(self, name: str, sense: int) -> Syntax | None:
+        self.carry_on()
         before, start, sign = self.ended, self.at, self.next
         if sign in ("+", "-"):
             self.go_to(start + 1)
+            self.carry_on()
         if (amount := self.amount(name, sense)) is None:
             self.go_to(before)
             return None

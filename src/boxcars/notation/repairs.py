@@ -6,21 +6,25 @@ from functools import cache
 from typing import TypeAlias
 
 from boxcars.errors import closest
+from boxcars.notation.scanner import fold
 from boxcars.notation.syntax import Vocabulary
 
 LONGEST = 300
 _MOST_TRIED = 80
 _Repair: TypeAlias = tuple[str, str | Callable[[re.Match[str]], str]]
 
+_COMMENT = re.compile("#.*")
 _SMALL = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
 _HOW_MANY = rf"(\d+|{'|'.join(_SMALL)})"
 _FACE = rf"(?:\d+|{'|'.join(_SMALL)})(?:e?s|'s)?\b"
 _FACES = rf"({_FACE}(?:\s*(?:,|and|or|&)\s*{_FACE})*)"
 _ENDS = {"highest": "h", "high": "h", "best": "h", "top": "h", "lowest": "l", "low": "l", "worst": "l"}
 _DIE = r"d(?:\d+|%|f)"
+_POOL = rf"(?:{_DIE}|d\{{[^{{}}]*\}})[!a-z<>=\d]*"
+"""A die with the modifiers that touch it."""
 _BONUS = r"((?:\s*[-+]\s*\d+)*)"
-_NEW_ROLL = r"(^\s*(?:/r(?:oll)?\s+)?|;\s*)"
-_ROLL_ENDS = r"(?=\s*(?:$|[;#]))"
+_NEW_ROLL = r"((?:^|\n)\s*(?:/r(?:oll)?\s+)?|;\s*)"
+_ROLL_ENDS = r"(?=\s*(?:$|[;#\n]))"
 _UNIT = r"(?:[smhdw]|(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|turn)s?)(?![a-z])"
 _TIME = rf"((?:[\d.]+\s*{_UNIT}\s*)+)"
 _ADVANTAGE = r"\b(?:with\s+)?(?:adv(?:antage)?|(dis(?:adv(?:antage)?)?))\b"
@@ -65,22 +69,22 @@ def _advantage(found: re.Match[str]) -> str:
     return f"{roll[: dice[0].start()]}2{dice[0][1]}k{'l' if found[2] else 'h'}1{roll[dice[0].end() :]}"
 
 
-_SAME_ROLL = r"((?:(?!\bvs\b)[^;,])*)"
+_SAME_ROLL = r"((?:(?!\bvs\b)[^;,#\n])*)"
 _REPAIRS: tuple[_Repair, ...] = (
-    (rf"(?:^|(?<=[;,])|(?<=\bvs)){_SAME_ROLL[:-1]}?){_ADVANTAGE}{_SAME_ROLL}", _advantage),
+    (rf"(?:^|(?<=[;,\n])|(?<=\bvs)){_SAME_ROLL[:-1]}?){_ADVANTAGE}{_SAME_ROLL}", _advantage),
     (
         rf",?\s*\b(?:and\s+)?(drop|keep)(?:ping|ing)?\s+(?:the\s+)?{_HOW_MANY}?\s*({'|'.join(_ENDS)})\b"
         rf"(?:\s+{_HOW_MANY}\b)?(?:\s+(?:die|dice)\b)?",
         _keep,
     ),
     (
-        rf"\b(?:the\s+)?({'|'.join(_ENDS)})\s+(?:{_HOW_MANY}\s+)?of\s+(\d+{_DIE})",
+        rf"\b(?:the\s+)?({'|'.join(_ENDS)})\s+(?:{_HOW_MANY}\s+)?of\s+(\d+{_POOL})",
         lambda found: f"{found[3]}k{_ENDS[found[1].lower()]}{_number(found[2])}",
     ),
     (r"\s*\bkeep\s+(\d+)\b", r"kh\1"),
     (r"\s*\bdrop\s+(\d+)\b", r"dl\1"),
     (
-        rf"({_DIE}){_BONUS}\s*-\s*(\d*)([lh])\b",
+        rf"({_POOL}){_BONUS}\s*[-−–]\s*(\d*)([lh])\b",
         lambda found: f"{found[1]}d{found[4].lower()}{found[3] or 1}{found[2]}",
     ),
     (rf",?\s*\bre-?roll(?:ing)?\s+{_FACES}(?:\s+once)?", lambda found: f"ro{_faces(found[1])}"),
@@ -89,8 +93,8 @@ _REPAIRS: tuple[_Repair, ...] = (
         rf",?\s*\bexplod(?:e|es|ing)\b(?:\s+(?:on\s+)?{_FACES})?",
         lambda found: f"!{_faces(found[1]) if found[1] else ''}",
     ),
-    (rf"({_DIE})((?:\s*[-+]\s*\d+)+)((?:k[hl]?|d[hl]|r[or])\d+|!\d*)", r"\1\3\2"),
-    (rf"({_DIE}!?)\s+(\d+)\+(?!\s*\w)", r"\1 count>=\2"),
+    (rf"({_POOL})((?:\s*[-+]\s*\d+)+)((?:k[hl]?|d[hl]|r[or])\d+|!\d*)", r"\1\3\2"),
+    (rf"({_POOL})\s+(\d+)\+(?!\s*\w)", r"\1 count>=\2"),
     (r"(?:\b(?:against|versus|vs\.?)\s+)?\b[ad]c\s*(\d+)", r">= \1"),
     (r"\b(?:against|versus|vs\.|v\b\.?)", "vs"),
     (r"(d([1-9]|1\d|20)\b.*\bcount)\s*(even|odd)\b", _parity),
@@ -98,18 +102,21 @@ _REPAIRS: tuple[_Repair, ...] = (
         r"(?<![\w.])([a-z_]+)\s+in\s*\{([-\d,\s]+)\}",
         lambda found: "(" + " or ".join(f"{found[1]} = {n.strip()}" for n in found[2].split(",")) + ")",
     ),
+    (r"([*/×÷]\s*\d+),(?!000\b)(?=\d+\b(?!\s*d))", r"\1."),
+    (r"(?<![\w.,])(\d+),(?!000\b)(?=\d+\s*[*×])", r"\1."),
+    (r"(?<![\w.])([1-9]\d{0,2}),(?=\d{3}\b)", r"\1"),
     (r"\bplus\b", "+"),
     (r"\bminus\b", "-"),
     (r"\s+(?:with|and)(?=\s+[a-z]{3})", ""),
     (rf"{_NEW_ROLL}!?roll\s+", r"\1"),
     (r"\btwice\b", "2x"),
-    (rf"{_NEW_ROLL}([^;]*?)\s+doubled?{_ROLL_ENDS}", r"\1(\2) * 2"),
-    (rf"{_NEW_ROLL}([^;]*?)\s+hal(?:f|ved){_ROLL_ENDS}", r"\1floor((\2) / 2)"),
+    (rf"{_NEW_ROLL}([^;\n]*?)\s+doubled?{_ROLL_ENDS}", r"\1(\2) * 2"),
+    (rf"{_NEW_ROLL}([^;\n]*?)\s+hal(?:f|ved){_ROLL_ENDS}", r"\1floor((\2) / 2)"),
     (
-        rf"{_NEW_ROLL}([^;#]*?[a-z][^;#]*?)\s+(?:x\s*(\d+)|(\d+)\s*(?:x|times))(?=\s*(?:$|[;#]|until\b|vs\b))",
+        rf"{_NEW_ROLL}([^;#\n]*?[a-z][^;#\n]*?)\s+(?:x\s*(\d+)|(\d+)\s*(?:x|times))(?=\s*(?:$|[;#\n]|until\b|vs\b))",
         r"\1\3\4x \2",
     ),
-    (rf"{_NEW_ROLL}([^;#]*?[a-z][^;#]*?)\s+x\s*(\d+){_ROLL_ENDS}", r"\1(\2) * \3"),
+    (rf"{_NEW_ROLL}([^;#\n]*?[a-z][^;#\n]*?)\s+x\s*(\d+){_ROLL_ENDS}", r"\1(\2) * \3"),
     (rf"{_NEW_ROLL}x?(\d+)\s+(?=\d*{_DIE}|[a-z]{{2}})", r"\1\2x "),
     (rf"{_NEW_ROLL}(\d+)\s*(?=\()", r"\1\2x "),
     (r"(?<![\w)])(\d+)\s*(?=\()", r"\1 * "),
@@ -118,7 +125,10 @@ _REPAIRS: tuple[_Repair, ...] = (
     (r"(?:^|(?<=d))\[([^\[\]]*,[^\[\]]*)\]", r"{\1}"),
     (r"(?<=[{,])(\s*\d+)\s*(?:-|\.\.\.)\s*(\d+)(?=\s*[,}])", r"\1 to \2"),
     (r"(?<![{,\d])(\s\d+)\s*(?:to|\.\.\.)\s*(\d+)\b(?![^{]*\})", r"\1..\2"),
-    (rf"{_NEW_ROLL}([^;]*\buntil\b[^;]*?)\s+vs\s+([^;]*\buntil\b[^;]*?){_ROLL_ENDS}", r"\1(\2) vs (\3)"),
+    (
+        rf"{_NEW_ROLL}([^;\n]*\buntil\b[^;\n]*?)\s+vs\s+([^;\n]*\buntil\b[^;\n]*?){_ROLL_ENDS}",
+        r"\1(\2) vs (\3)",
+    ),
     (
         rf",?\s*(?:\b(?:at|taking|with)\s+)?(?<![\d.]){_TIME}(?:(?:a|an|per|each|/)\s*round|each)\b",
         lambda found: f" every {found[1].strip()}",
@@ -133,6 +143,38 @@ _REPAIRS: tuple[_Repair, ...] = (
     (r"(?<=[\w\]])\s+\(\s*([^\W\d][^()]*?[-+−–]\s*\d+|[^\W\d][^()\d]*)\s*\)", r" \1"),
     (r"(?<=[^\W\d]):(?=\s*[-+−–])|,(?=\s*(?:[-+−–]\s*\d|[^\W\d][^\d,]*[-+−–]\s*\d))", ""),
 )
+
+
+def _without_average(found: re.Match[str]) -> str:
+    """A stat block prints the average, rounded down, before its dice: `16 (3d8+3)`."""
+    average, roll, count, sides, bonus, kind = found.groups()
+    if int(average) != int(count) * (int(sides) + 1) // 2 + int(fold("".join((bonus or "0").split()))):
+        return found[0]
+    if kind:
+        return f"({roll})[{kind}]"
+    return roll if found[0] == found.string.strip() else f"({roll})"
+
+
+_FOREIGN_DIE = "[wtkкдnzδζ]"
+_HABITS: tuple[tuple[str, _Repair], ...] = (
+    (
+        "The letter for a die is d.",
+        (rf"(?:(?<![\w)\]}}.])(\d+)|((?:^|[-+*/({{;,\n])\s*)){_FOREIGN_DIE}(?=\d|%)", r"\1\2d"),
+    ),
+    (
+        "A die needs its sides, and games that leave them out mean a d6.",
+        (r"(?<![\w.])(?<!every )(\d+d)(?=\s*(?:$|[-+−–*×/<>=;,)#\n]|vs\b))", r"\g<1>6"),
+    ),
+    (
+        "In a stat block, the number before the dice is their average, and is not part of the roll.",
+        (
+            r"(?:hit:\s*)?(?<![\w)])(\d{1,9})\s*\(\s*((\d{1,9})d(\d{1,9})\s*([-+−–]\s*\d{1,9})?)\s*\)"
+            r"(?:\s+(\w+)\s+damage\.?)?",
+            _without_average,
+        ),
+    ),
+)
+"""Spellings that have only one meaning, each with the reason for its repair. They are repaired first."""
 
 
 @cache
@@ -176,19 +218,35 @@ def _labelled(text: str, games: Vocabulary) -> Iterator[str]:
     yield re.sub(rf"(?<=\d)\s*\({words}\)", bracketed, text)
 
 
-def repaired(typed: str, games: Vocabulary, reads: Callable[[str], bool]) -> list[str]:
-    """The texts that the fewest repairs make readable."""
-    text, mark, comment = typed.partition("#")
-    level, seen = [text], {text}
+def repaired(
+    typed: str, games: Vocabulary, reads: Callable[[str], bool], habits_only: bool
+) -> tuple[list[str], list[str]]:
+    """Return the texts that the fewest repairs make readable, and the reasons that are known."""
+    text, reasons = _COMMENT.sub("#", typed), []
+    for reason, (pattern, change) in _HABITS:
+        if (changed := re.sub(pattern, change, text, flags=re.IGNORECASE)) != text:
+            text = changed
+            reasons.append(reason)
+
+    def with_comments(text: str) -> str:
+        first, *others = re.sub(" +", " ", text).split("#")
+        return first + "".join(map(str.__add__, _COMMENT.findall(typed), others))
+
+    if reasons and reads(text):
+        return [with_comments(text)], reasons
+    fixes = [] if habits_only else _nearest_readable(text, games, reads)
+    return list(map(with_comments, fixes)), reasons
+
+
+def _nearest_readable(typed: str, games: Vocabulary, reads: Callable[[str], bool]) -> list[str]:
+    """Search breadth first, with one more repair at each level."""
+    level, seen = [typed], {typed}
     while level and len(seen) < _MOST_TRIED:
         changed = [pattern.sub(change, text) for text in level for pattern, change in _patterns()]
         labelled = [other for text in level for other in _labelled(text, games)]
         level = [text for text in dict.fromkeys([*changed, *labelled]) if text not in seen]
         seen.update(level)
-        fixes = [re.sub(" +", " ", text) + mark + comment for text in level if reads(text)]
-        if fixes:
+        if fixes := list(filter(reads, level)):
             # Of two ways to label, the first is enough, and a word that means something is never a label.
-            return [
-                fix for place, fix in enumerate(fixes) if not place or fix.count("[") == typed.count("[")
-            ][:3]
+            return [fixes[0], *(fix for fix in fixes[1:] if fix.count("[") == typed.count("["))][:3]
     return []

@@ -31,6 +31,14 @@ _LABEL = re.compile(r"\[([^\[\]]*)\]")
 NAME = re.compile(r"[a-z_][a-z0-9_]*")
 WORD = re.compile(r"[a-z_][a-z0-9_]*(?:[-.][a-z][a-z0-9_]*)*")
 SIGN = re.compile(r">=|<=|==|[<>=≥≤]")
+_LINE_BREAK = re.compile("[\r\v\f\x85\u2028\u2029]")
+_BETWEEN_LINES = re.compile(r"(?:(?:#.*)?\n\s*)+")
+_COMMENT = re.compile(r"#(.*)")
+_CONTINUES = re.compile(
+    r"[-+*%^<>=≥≤,]|!=|/(?![a-ce-z])"
+    r"|(?:and|or|mod|without|beats|vs|until|within|every|given|else|as|for)\b"
+)
+_DIE = re.compile(r"d[0-9%]")
 
 
 def fold(text: str) -> str:
@@ -39,15 +47,25 @@ def fold(text: str) -> str:
 
 
 class Scanner:
-    """Always rests on something that is not a space."""
+    """A cursor that always rests on something other than a space.
 
-    def __init__(self, text: str) -> None:
+    With `has_lines`, it also rests on a line break that may end a roll, and `next` is then `;`.
+    """
+
+    def __init__(self, text: str, has_lines: bool) -> None:
         if len(text) > limits.TEXT_LENGTH:
             raise LimitError(f"The text is past the limit of {limits.TEXT_LENGTH:,} characters. Shorten it.")
         self.text = text
-        self.folded = fold(text)
+        self.folded = fold(text if text.isprintable() else _LINE_BREAK.sub("\n", text))
+        self.has_lines = has_lines and "\n" in self.folded
+        self.unfinished = 0
+        """How many brackets and forms such as `let` are open, so that no line break ends the roll."""
         self.ranges: list[Range] = []
         self.hints: list[Hint] = []
+        self.prose: list[Place] = []
+        """Where the text has the user's own words: labels, quotes and comments."""
+        self.inner_comments: set[Place] = set()
+        """The comments that stand inside a roll of several lines, each with its `#`."""
         self.at = self.ended = 0
         self.next = ""
         self.go_to(0)
@@ -56,18 +74,47 @@ class Scanner:
         """Move past what ends at `place`."""
         self.ended = at = place
         while (following := self.folded[at : at + 1]).isspace():
+            if following == "\n" and self.has_lines:
+                following = ";"
+                break
             at += 1
         self.at, self.next = at, following
+        if self.has_lines and following in ("#", ";") and self._next_line_continues():
+            self.carry_on()
 
-    def blank(self, start: int, end: int) -> None:
-        """Read this part, which is not behind us, as spaces."""
-        self.folded = self.folded[:start] + " " * (end - start) + self.folded[end:]
+    def _next_line_continues(self) -> bool:
+        if not (gap := self.sees(_BETWEEN_LINES)):
+            return False
+        if self.unfinished:  # a die that starts a line never takes its count from the line above
+            return not _DIE.match(self.folded, gap.end())
+        return self.continues(gap.end())
+
+    def continues(self, start: int) -> bool:
+        """Whether the line that starts here goes on with the roll above it, as `+ 2` does."""
+        return bool(_CONTINUES.match(self.folded, start))
+
+    def carry_on(self) -> None:
+        """Move on to the next line, if this one ends here while the roll needs more."""
+        if self.has_lines and (gap := self.sees(_BETWEEN_LINES)):
+            self.inner_comments.update(found.span() for found in _COMMENT.finditer(self.folded, *gap.span()))
+            self.at, self.next = gap.end(), self.folded[gap.end() : gap.end() + 1]
+
+    def line_end(self) -> int:
+        end = self.folded.find("\n", self.at)
+        return len(self.folded) if end < 0 else end
+
+    def read_as(self, start: int, other: str) -> None:
+        """Read other characters in place of as many that start here, which must not be behind the cursor."""
+        self.folded = self.folded[:start] + other + self.folded[start + len(other) :]
         self.go_to(self.ended)
 
-    def unblanked(self, start: int) -> str:
-        """The text from here on, without what was blanked."""
-        pairs = zip(self.text[start:], self.folded[start:], strict=True)
-        return "".join(typed for typed, read in pairs if read != " " or not typed.isalpha())
+    def words_until(self, end: int) -> str:
+        """Take the text from here to `end` as the user's own words, less any that are read as spaces."""
+        pairs = zip(self.text[self.at : end], self.folded[self.at : end], strict=True)
+        words = "".join(typed for typed, read in pairs if read != " " or not typed.isalpha())
+        self.prose.append((self.at, end))
+        self.go_to(end)
+        return printable(words).strip()
 
     def sees(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.folded, self.at)
@@ -87,7 +134,10 @@ class Scanner:
         return self.folded.startswith(word, self.at) and not (after.isalpha() or after == "_")
 
     def skip_word(self, word: str) -> bool:
-        return self.sees_word(word) and self.skip(word)
+        """Move past a word of the notation, which always has more after it."""
+        if found := self.sees_word(word) and self.skip(word):
+            self.carry_on()
+        return found
 
     def since(self, start: int) -> str:
         return self.text[start : self.ended]
@@ -103,6 +153,7 @@ class Scanner:
 
     def label(self) -> str | None:
         if self.next == "[" and (match := self.take(_LABEL)):
+            self.prose.append(match.span())
             return printable(self.text[match.start(1) : match.end(1)]).strip()
         return None
 

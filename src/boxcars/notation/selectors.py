@@ -9,16 +9,17 @@ from boxcars.notation.syntax import DiceText, GroupText, MemberText, Modifier, R
 _OPERATOR = re.compile(r"r[roa]|m[ia]|[ekp]")
 _SELECTOR = re.compile(r"([hl<>]?)(?=[0-9])")
 _ADVANTAGE = re.compile(r"(?<!\S)(?:adv|dis)(?![^\s;])")
-_FIRST_D20 = re.compile(r"(?:^|;)(?:\s*[/!]r(?:oll)?)?(?:\s*[0-9]+\s*[x#])?[-+(\s]*1?d20$")
+_FIRST_D20 = re.compile(r"(?:^|[;\n])(?:\s*[/!]r(?:oll)?)?(?:\s*[0-9]+\s*[x#])?[-+(\s]*1?d20$")
 _ON_SETS = ("only", "except")
 
 
 def take_advantage(text: Reader) -> None:
     """The word may stand anywhere in a roll, so it is taken out before the roll is read."""
-    end = text.folded.find(";", text.at)
-    text.advantage = found = _ADVANTAGE.search(text.folded, text.at, len(text.folded) if end < 0 else end)
+    end = text.at + len(text.folded[text.at : text.line_end()].partition(";")[0])
+    # As typed, since Avrae knows it only in small letters: Dis Pater is a name.
+    text.advantage = found = _ADVANTAGE.search(text.text, text.at, end)
     if found:
-        text.blank(*found.span())
+        text.read_as(found.start(), " " * len(found[0]))
 
 
 def read_set(text: Reader) -> Syntax:

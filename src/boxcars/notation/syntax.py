@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from boxcars.model.dice import Die
@@ -51,6 +51,13 @@ class Signature(NamedTuple):
     """Whether a signed number is a modifier even if the roll has no parameters. In format 1 it is a sum."""
     idle: tuple[str, ...] = ()
     """Parameters that it takes, but that change nothing."""
+
+
+class OpenCall(NamedTuple):
+    """A game roll that is still being written, and the names of the parameters that it has been given."""
+
+    signature: Signature
+    given: Collection[str]
 
 
 class Vocabulary(Protocol):
@@ -202,6 +209,8 @@ class CallText(Syntax):
     arguments: tuple[tuple[Parameter, Syntax], ...]
     modifiers: tuple[tuple[Syntax, str | None], ...]
     labels: tuple[tuple[str, str], ...]
+    overrun: str | None = None
+    """An operator after it that could belong to its numbers or to its result. The binder refuses it."""
 
 
 Namings: TypeAlias = tuple[tuple[str, Syntax], ...]
@@ -291,19 +300,21 @@ class Range(NamedTuple):
 
 
 class PartText(NamedTuple):
-    """What lies between two semicolons."""
+    """What lies between two semicolons or line breaks."""
 
     roll: MemberText
     at: Place
     ranges: tuple[Range, ...]
-    wanted: Number | None
+    wanted: Number | None = None
     """The chance that `for 80%` asks a range to reach."""
+    comment: str | None = None
 
 
-class Line(NamedTuple):
+class WholeText(NamedTuple):
+    """All that a user typed. In `text`, a comment inside a roll of several lines has become spaces."""
+
     text: str
     parts: tuple[PartText, ...]
-    comment: str | None
     hints: tuple[Hint, ...]
     is_chat_command: bool
     dialect: Dialect

@@ -18,7 +18,7 @@ _BAND = re.compile(
     r"(?:more|higher|above))|\s*(-|or (?:less|lower|below)))?"
 )
 _PLAIN_WORDS = re.compile(r"[^\W\d][^,{}]*")
-_STARTS_A_ROLL = re.compile(r"\s*[(0-9]")
+_STARTS_A_ROLL = re.compile(r"[^\S\n]*[(0-9]")
 
 
 def template(text: str, start: int, end: int, read: Callable[[int, int], Syntax]) -> Quoted:
@@ -36,9 +36,12 @@ def read_quoted(text: Reader) -> Quoted:
     if (end := text.folded.find(text.next, start + 1)) < 0:
         raise text.error(f"This quote is never closed. Add a {text.next} after the words.", start, start + 1)
 
+    edges = [start]
+
     def read(first: int, last: int) -> Syntax:
+        edges.extend((first, last))
         text.go_to(first)
-        with text.deeper():
+        with text.deeper(), text.across_lines():
             blank = text.roll(alone=True)
         if text.at != last:
             raise text.stray()
@@ -46,7 +49,9 @@ def read_quoted(text: Reader) -> Quoted:
 
     quoted = template(text.text, start + 1, end, read)
     text.go_to(end + 1)
-    text.words.update([quoted.opening] * (not quoted.blanks))
+    text.prose += zip(edges[::2], [*edges[1::2], end], strict=True)
+    if not quoted.blanks:
+        text.words.add(quoted.opening)
     return quoted.but(at=text.place(start))
 
 
@@ -105,9 +110,9 @@ def read_bands(text: Reader, roll: Syntax) -> BandsText:
             )
         if text.next in QUOTES:
             return Band(*band_ends(found), read_quoted(text))
-        if not (plain := text.take(_PLAIN_WORDS)):
+        if not (plain := text.sees(_PLAIN_WORDS)):
             raise text.error(f"A word should come here, as in {example}.", text.at, text.at + 1)
-        return Band(*band_ends(found), Quoted(plain.span(), printable(text.since(plain.start())).strip()))
+        return Band(*band_ends(found), Quoted(plain.span(), text.words_until(plain.end())))
 
     if text.next != "{":
         raise text.error(f"The bands should come here, as in {example}.", text.at, text.at + 1)

@@ -15,6 +15,8 @@ from boxcars.play.trace import Hand, Thrown
 _DICE_PER_DRAW = 24
 _FACES_WORTH_LISTING = 100
 _SHORT_CARD = re.compile("([0-9]+|[a-z])([a-z])")
+_DIGITS = re.compile("[0-9]{1,9}")
+_FATE_FACES = {"+": 1, "plus": 1, "-": -1, "−": -1, "–": -1, "minus": -1, "": 0, "blank": 0}
 
 
 class Thrower(Protocol):
@@ -66,6 +68,7 @@ class Ask:
     def face(self, typed: int | str, so_far: Sequence[Face]) -> Face:
         """The face that a person means. Words may come in any order, and may be cut short."""
         die, faces = self.die, self.die.faces
+        typed = _as_printed(typed, die)
         if isinstance(faces, range):
             if isinstance(typed, int) and typed in faces:
                 return Face(typed, (), typed)
@@ -87,6 +90,19 @@ class Ask:
         if die.is_deck and so_far.count(fitting[0]) >= die.copies[faces.index(fitting[0])]:
             raise BoxcarsError(f"The deck has no more of {fitting[0].shows}: no card comes twice.")
         return fitting[0]
+
+
+def _as_printed(typed: int | str, die: Die) -> int | str:
+    """Read a face as real dice have it: 0 on a d10, 00 on d%, and a sign or nothing on a Fate die."""
+    if typed in die.showing or die.is_deck:
+        return typed
+    if isinstance(typed, str) and _DIGITS.fullmatch(typed):
+        typed = int(typed)
+    if (die.lowest, die.highest) == (-1, 1) and isinstance(typed, str) and not die.symbols:
+        return _FATE_FACES.get(typed.strip().lower(), typed)
+    if typed == 0 and die.lowest == 1 and die.highest == die.sides and die.sides in (10, 100, 1000):
+        return die.highest
+    return typed
 
 
 def _words(shows: object) -> list[str]:
