@@ -1,12 +1,17 @@
 """Every limit of the engine, in one place."""
 
+import sys
+
 from boxcars.errors import LimitError
 
 TEXT_LENGTH = 10_000
 PROGRAM_LENGTH = 100_000
 NESTING = 100
+# Of one thing worked out from another, through names and modifiers as well as brackets.
+DEPTH = 1_000
 DICE = 100_000
 DICE_IN_ALL = 1_000_000
+DICE_LOOKED_AT = 500_000
 SIDES = 1_000_000
 ROLLS = 1_000
 TEAM = 1_000
@@ -18,6 +23,15 @@ CHARACTERS_IN_ALL = 300_000
 GAME_FILE_BYTES = 1_000_000
 GAME_ROLL_PARTS = 50_000
 BUDGET_SECONDS = 10.0
+
+
+_ROOMY_STACK = 20 * DEPTH
+
+
+def make_room_on_stack() -> None:
+    """Raise Python's limit on recursion, as each level of a deep roll takes about a dozen frames."""
+    if sys.getrecursionlimit() < _ROOMY_STACK:
+        sys.setrecursionlimit(_ROOMY_STACK)
 
 
 def too_many_dice(limit: int = DICE) -> LimitError:

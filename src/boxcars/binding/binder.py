@@ -6,13 +6,14 @@ from typing import Any
 
 from boxcars import limits
 from boxcars.binding import calls, contests, pools, words
-from boxcars.binding.context import VALUE, Context, Names, known, single
+from boxcars.binding.context import VALUE, Context, Names, known, refuse_too_deep, single
 from boxcars.binding.modifiers import Modifying
 from boxcars.binding.revaluing import ByFaces
 from boxcars.errors import (
     IMPOSSIBLE,
     NEVER_STOPS,
     BoxcarsError,
+    LimitError,
     NeverEnds,
     Unplayable,
     closest,
@@ -45,6 +46,8 @@ from boxcars.model.tree import (
 from boxcars.notation import syntax as written
 from boxcars.notation.syntax import Apply, Dot, GivenText, LetText, LoopText, Named, Piece, Syntax
 
+_CHARACTERS_PER_NODE = 10
+
 
 class Binder(Context):
     def bind(self, syntax: Syntax) -> Node:
@@ -64,6 +67,11 @@ def _minus(ctx: Context, syntax: written.Minus) -> Node:
 def _named(ctx: Context, syntax: Named) -> Node:
     found = ctx.local.get(syntax.name) or ctx.scope.value(syntax.name)
     if not isinstance(found, Die):
+        ctx.looked += facts.first_dice(found)
+        if ctx.looked > limits.DICE_LOOKED_AT:
+            limit = f"{limits.DICE_LOOKED_AT:,} dice in all"
+            message = f"The looks at named dice are past the limit of {limit}. Look less often, or at fewer."
+            raise ctx.error(message, syntax.at, kind=LimitError)
         return found
     if not found.is_deck:
         raise ctx.error(
@@ -73,7 +81,9 @@ def _named(ctx: Context, syntax: Named) -> Node:
 
 
 def _modified(ctx: Context, syntax: written.Modified) -> Node:
-    return (ByFaces if ctx.dialect.tests_faces else Modifying)(ctx, syntax).result()
+    node = (ByFaces if ctx.dialect.tests_faces else Modifying)(ctx, syntax).result()
+    refuse_too_deep(node)
+    return node
 
 
 def _piece(ctx: Context, syntax: Piece) -> Node:
@@ -143,7 +153,11 @@ def _two_pools(ctx: Context, syntax: Apply) -> Node:
 
 
 def _mixed(ctx: Context, syntax: Apply) -> Node:
-    return Mixed(tuple(ctx.pool(operand, "pool(...) works") for operand in syntax.operands))
+    pool = Mixed(tuple(ctx.pool(operand, "pool(...) works") for operand in syntax.operands))
+    if facts.first_dice(pool) > limits.DICE:
+        message = f"This pool is past the limit of {limits.DICE:,} dice. Make it smaller."
+        raise ctx.error(message, syntax.at, kind=LimitError)
+    return pool
 
 
 def _anew(ctx: Context, syntax: Apply) -> Node:
@@ -156,6 +170,11 @@ def _anew(ctx: Context, syntax: Apply) -> Node:
             f"{node.label} throws no dice of its own. Use anew on the name of the dice.", syntax.at
         )
     fresh = node.like if isinstance(node, Name) else node
+    ctx.copied += _CHARACTERS_PER_NODE * facts.size(fresh)
+    if ctx.copied > limits.CHARACTERS_IN_ALL:
+        limit = f"{limits.CHARACTERS_IN_ALL:,} characters"
+        message = f"Written out in full, this is past the limit of {limit}. Use anew less often."
+        raise ctx.error(message, syntax.at, kind=LimitError)
     if shared := [name.label for name in facts.mentions(fresh) if name.label and facts.throws(name.like)]:
         ctx.hint(
             f"{ctx.written(syntax.at)} keeps the dice of {shared[0]}, which are thrown once.", syntax.at, None

@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
 
-from boxcars.errors import BoxcarsError, NeverEnds, Unplayable, pointing, printable
+from boxcars import limits
+from boxcars.errors import BoxcarsError, LimitError, NeverEnds, Unplayable, pointing, printable
 from boxcars.model import facts
 from boxcars.model.dice import Die
 from boxcars.model.kinds import bounds, kind_of, pool_bounds
@@ -36,6 +37,7 @@ from boxcars.notation.syntax import Hint, Place, Range, Syntax, Where
 VALUE = ""
 """The label of a record's first field, where the record can stand for that one value."""
 _NOTHING = Constant(0)
+_SHALLOW = 40
 
 
 class Scope(Protocol):
@@ -71,7 +73,9 @@ class Context(ABC):
         self.afresh: Callable[[Syntax], Node] | None = None
         """In a file, binds a formula with new dice for every rule that it rests on."""
         self.copied = 0
-        """The characters that each `5x` would add if it were written out, teams within teams included."""
+        """The characters that each `5x` and `anew` would add if it were written out in full."""
+        self.looked = 0
+        """The dice of the named pools, counted again wherever a name stands."""
 
     @abstractmethod
     def bind(self, syntax: Syntax) -> Node: ...
@@ -186,6 +190,15 @@ def known(node: Node) -> Number | None:
     return None if isinstance(value := bounds(node), Span) else value
 
 
+def refuse_too_deep(node: Node) -> None:
+    if (depth := facts.depth(node)) > limits.DEPTH:
+        raise LimitError(
+            f"This chain of names and modifiers is past the limit of {limits.DEPTH:,} parts. Shorten it."
+        )
+    if depth > _SHALLOW:
+        limits.make_room_on_stack()
+
+
 def has_only_words(pool: Node) -> bool:
     """Whether its faces are words, and all worth 0."""
     dice = kind_of(pool).dice
@@ -235,6 +248,7 @@ class Names:
             return node
         if (number := known(node)) is not None:
             return Constant(number, kind_of(node).words)
+        refuse_too_deep(node)
         self.naming.append((name := Name(label, node), node))
         return name
 

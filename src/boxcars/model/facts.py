@@ -1,7 +1,9 @@
 """What can be told about a roll without throwing it."""
 
+import math
 from collections.abc import Iterator, Mapping
 
+from boxcars import limits
 from boxcars.model.dice import Die
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import bounds, highest, inner, kind_of, words_of
@@ -16,11 +18,13 @@ from boxcars.model.tree import (
     Field,
     GameRoll,
     Given,
+    Group,
     If,
     Labelled,
     Let,
     Loop,
     Member,
+    Mixed,
     Name,
     Node,
     Operation,
@@ -85,6 +89,18 @@ def effort(node: Node) -> int:
     return 1 + sum(map(effort, children(node)))
 
 
+@remembered
+def size(node: Node) -> int:
+    """Return the number of its nodes, counting a shared part wherever it stands."""
+    return 1 + sum(map(size, children(node)))
+
+
+@remembered
+def depth(node: Node) -> int:
+    """Return the length of its longest chain of nodes, going on through names to what they stand for."""
+    return 1 + max(map(depth, [node.like] if isinstance(node, Name) else children(node)), default=0)
+
+
 def always_played(node: Node) -> tuple[Node, ...]:
     """The children that it is sure to play, apart from its names."""
     match node:
@@ -131,6 +147,21 @@ def is_whole(node: Node) -> bool:
         case Name():
             return is_whole(node.like)
     return words_of(node) is not None or all(map(is_whole, children(node)))
+
+
+@remembered
+def first_dice(node: Node) -> int:
+    """Return the most dice that a pool can start from, before any is dropped or added. A number has none."""
+    if isinstance(node, Dice | Draw):
+        most = highest(node.count)
+        return 1 if most == math.inf else int(min(most, limits.DICE))
+    if kind_of(node).form != "pool":
+        return 0
+    if isinstance(node, Mixed):
+        return sum(map(first_dice, node.pools))
+    if isinstance(node, Group):
+        return len(node.members)
+    return max(map(first_dice, [node.like] if isinstance(node, Name) else children(node)), default=0)
 
 
 def fewest_dice(node: Node) -> int:

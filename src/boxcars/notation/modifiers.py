@@ -43,12 +43,13 @@ def is_score(modifier: Modifier) -> bool:
 
 def read_modified(text: Reader, pool: Syntax, start: int, disputed: bool) -> Syntax:
     """`disputed` says that tools disagree on a comparison straight after this pool."""
+    depth = text.depth
     if read := _TOUCHING.get(text.dialect.conditions):
-        modifiers = read(text, pool)
+        modifiers, text.depth = read(text, pool), depth
         return Modified(text.place(start), pool, modifiers) if modifiers else pool
     if not text.next or (text.sees(_LOGIC) and not disputed and not text.dialect.comparison_counts):
         return pool
-    modifiers = _ModifierReader(text, pool, start).read()
+    modifiers, text.depth = _ModifierReader(text, pool, start).read(), depth
     dispute = _dispute(text, start) if disputed and not any(map(is_score, modifiers)) else None
     if not (modifiers or dispute):
         return pool
@@ -77,6 +78,7 @@ class _ModifierReader:
             at = text.at
             text.go_to(at + len(spelling))
             self._read(spelling, at)
+            text.go_deeper()
         meanings = {modifier.meaning for modifier in self.found}
         if "count" not in meanings and meanings & {"fail", "added"}:
             example = "5d10>8f1" if text.dialect.comparison_counts else "5d10 count>=8 fail=1"

@@ -1,7 +1,6 @@
 """What every part of the parser needs: names in scope, brackets, and numbers that may be rolled."""
 
 import re
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,8 +13,8 @@ from boxcars.notation.scanner import NAME, WORD, Scanner
 from boxcars.notation.syntax import Apply, Minus, Named, OpenCall, Signature, Syntax, Vocabulary
 
 _T = TypeVar("_T")
+_MOST_IN_A_ROW = 4 * limits.NESTING
 _PLAIN_DIE = re.compile(r"d(?:[0-9]|f?$)")
-_ROOMY_STACK = 10_000
 
 
 class Reader(Scanner, ABC):
@@ -102,18 +101,18 @@ class Reader(Scanner, ABC):
             message = f"The brackets are past the limit of {limits.NESTING} deep. Take some out."
             raise self.error(message, self.at, kind=LimitError)
         if self.brackets > 5:
-            make_room_on_stack()
+            limits.make_room_on_stack()
         yield
         self.brackets -= 1
 
     def go_deeper(self) -> None:
-        """One more operator over all that came before it, as in `a % b % c`."""
+        """Count one more operator or modifier over all that came before it, as in `a % b % c`."""
         self.depth += 1
-        if self.depth > 4 * limits.NESTING:
-            message = f"The operators are past the limit of {4 * limits.NESTING} deep. Simplify them."
+        if self.depth > _MOST_IN_A_ROW:
+            message = f"The operators and modifiers are past the limit of {_MOST_IN_A_ROW} deep. Use fewer."
             raise self.error(message, self.at, kind=LimitError)
         if self.depth > 10:
-            make_room_on_stack()
+            limits.make_room_on_stack()
 
     def between(self, opening: str, closing: str, read: Callable[[], _T]) -> _T:
         start, in_loop, self.in_loop = self.at, self.in_loop, False
@@ -167,9 +166,3 @@ class Reader(Scanner, ABC):
         if own is not None:
             operand = Minus(at, operand, own)
         return Apply(at, "negative", (operand,)) if (len(minuses) - (own is not None)) % 2 else operand
-
-
-def make_room_on_stack() -> None:
-    """Each level of nesting takes a dozen frames, so the deepest roll allowed needs more than the default."""
-    if sys.getrecursionlimit() < _ROOMY_STACK:
-        sys.setrecursionlimit(_ROOMY_STACK)

@@ -56,6 +56,7 @@ def read_modifiers(text: Reader, pool: Syntax) -> tuple[Modifier, ...]:
             picks = Tests(last.picks.tests + new.tests, ranks=last.picks.ranks + new.ranks)
             modifier = last._replace(at=text.place(last.at[0]), picks=picks)
         found.append(modifier)
+        text.go_deeper()
     start = pool.at[0] if is_dice else found[0].at[0] if found else text.ended
     if (typed := text.since(start)) != typed.lower():
         message = f"{text.dialect.title} reads only small letters here. Write {typed.lower()}."

@@ -34,7 +34,6 @@ from boxcars.model.tree import (
     Scored,
     Wording,
 )
-from boxcars.notation.reader import make_room_on_stack
 from boxcars.notation.syntax import Parameter, Syntax, Where
 from boxcars.rulebook import phrases
 from boxcars.rulebook.game import MODIFIERS, Bands, Formula, Game, Line, Mechanic
@@ -248,7 +247,7 @@ class RollScope:
                 key, "working out this roll is past the limit on a game file's size. Simplify it."
             )
         if len(trail.names) > 5:
-            make_room_on_stack()
+            limits.make_room_on_stack()
         trail.names.append(step)
         try:
             yield
