@@ -39,5 +39,5 @@ def test_what_is_too_large_is_refused_by_its_size(text, cause, ask):
     ids=["sums", "keeps", "named keeps"],
 )
 def test_a_long_chain_is_answered(text, value):
-    assert boxcars.roll(text).verdict
+    assert str(value) in str(boxcars.roll(text))
     assert [boxcars.roll(text).value, boxcars.odds(text).mean, boxcars.simulate(text, 10).mean] == [value] * 3
