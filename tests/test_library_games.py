@@ -199,7 +199,6 @@ SYMBOLS = dict(
         "ability ability boost setback",
         "proficiency proficiency",
         "challenge challenge",
-        "",
     ],
 )
 def test_genesys(dice):

@@ -26,8 +26,8 @@ def faults(game: Game, example: Example) -> list[str]:
 def unplayable(game: Game) -> list[str]:
     """Each roll that can never end, has a gap in its rows or is always refused, with sample numbers."""
     found = []
-    for mechanic in game.mechanics.values():
-        text = sample_text(mechanic.signature)
+    for mechanic in game.forms:
+        text = sample_text(game, mechanic)
         for asked in (text, *(f"({text}).{tally}" for tally in mechanic.tallies)):
             if cause := _why_unplayable(game, mechanic, asked):
                 found.append(f"{asked}: {cause}")
@@ -46,7 +46,7 @@ def _why_unplayable(game: Game, mechanic: Mechanic, text: str) -> str | None:
         if has_loop and (cause := _refusal(game, text)):
             return f"{cause} See that until is sure to be met: a turn can jump past an =, but not past a <=."
     except Unplayable as error:
-        others = sample_text(mechanic.signature, _OTHER_SAMPLE)
+        others = sample_text(game, mechanic, _OTHER_SAMPLE)
         if game.format > 1 and not mechanic.refuse and _refusal(game, others) == error.message:
             return error.message  # so the sample numbers were not at fault
     return None

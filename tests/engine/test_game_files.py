@@ -57,7 +57,7 @@ def rules(*lines, value="a"):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (SMALL.replace("format = 1", "format = 3"), "format: .*Update Boxcars"),
+        (SMALL.replace("format = 1", "format = 4"), "format: .*Update Boxcars"),
         (SMALL.replace("value", "valeu"), r'rolls.main.valeu: .*Did you mean "value"'),
         (SMALL + "takes = 3", "rolls.main.takes: this must be a list"),
         (SMALL + 'takes = ["dice"]', r"rolls.main.takes: .*\[parameters\]"),

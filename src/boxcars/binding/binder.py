@@ -188,7 +188,7 @@ def _joint(ctx: Context, syntax: Apply) -> Node:
         return Record(tuple(map(printable, labels)), tuple(map(ctx.value, syntax.operands)))
     names = Names()
     kind = kind_of(whole := names.define("", roll := ctx.bind(syntax.operands[0])))
-    places = range(_is_tallied(roll), len(kind.labels))
+    places = range(_is_tallied(roll), len(kind.reported))
     if len(places) < 2:
         raise ctx.error("joint takes two or more values, or one game roll that has tallies.", syntax.at)
     values = tuple(single(Field(whole, place)) for place in places)
@@ -201,7 +201,7 @@ def _is_tallied(roll: Node) -> bool:
         if (within := roll.otherwise if isinstance(roll, If) else inner(roll)) is None:
             return True
         roll = within
-    return roll.values[0] in roll.values[1:]
+    return roll.values[0] in roll.values[1 : len(kind_of(roll).reported)]
 
 
 def _dot(ctx: Context, syntax: Dot) -> Node:
@@ -210,7 +210,7 @@ def _dot(ctx: Context, syntax: Dot) -> Node:
         return pools.symbol(ctx, node, syntax.name, syntax)
     if syntax.name in kind.labels:
         return Field(node, kind.labels.index(syntax.name))
-    tallies = [label for label in kind.labels if label != VALUE]
+    tallies = [label for label in kind.reported if label != VALUE]
     advice = suggestion(syntax.name, tallies) if tallies else "Only a game roll or a loop has tallies."
     match, at = closest(syntax.name, tallies), (syntax.at[1] - len(syntax.name), syntax.at[1])
     raise ctx.error(f'This has no tally "{syntax.name}". {advice}', at, [match] if match else [])

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from boxcars import limits
-from boxcars.binding.context import Context, known, single
+from boxcars.binding.context import VALUE, Context, known, single
 from boxcars.errors import NO_PROGRESS, BoxcarsError, LimitError, NeverEnds, printable
 from boxcars.model import facts
-from boxcars.model.kinds import highest, kind_of
-from boxcars.model.tree import TRUTH, Constant, GameRoll, Member, Node, Until, Versus, children
+from boxcars.model.kinds import NUMBER, highest, kind_of
+from boxcars.model.tree import TRUTH, Constant, Field, GameRoll, Member, Node, Until, Versus, children
 from boxcars.notation.syntax import Apply, MemberText, Place, Syntax, UntilText, VersusText
 
 
@@ -55,10 +55,9 @@ def _team(
 
 
 def opposed(team: Sequence[Node], opponent: Node, duel: bool) -> Versus:
-    """A game's tie-break holds only if every side has the same one."""
+    """Set a team against an opponent. A tie-break holds only if every side has the same one."""
     sides = {id(side): side for side in (*team, opponent)}
-    tiebreaks = {kind_of(side).tiebreak for side in sides.values()}
-    values = {key: single(side) for key, side in sides.items()}
+    values = {key: _compared_first(side) for key, side in sides.items()}
     kinds = {
         (kind.form, None if kind.words == TRUTH else kind.words) for kind in map(kind_of, values.values())
     }
@@ -66,11 +65,22 @@ def opposed(team: Sequence[Node], opponent: Node, duel: bool) -> Versus:
         raise BoxcarsError("These rolls have different kinds of result. Use like rolls on both sides.")
     if kinds.pop()[0] != "number":
         raise BoxcarsError("These results have no order, so neither can win. Give them bands, with as.")
-    tiebreak = tiebreaks.pop() if len(tiebreaks) == 1 else ()
-    ranked = sides if tiebreak else values
+    rules = {kind_of(side).compared for side in sides.values()}
+    compared = rules.pop() if len(rules) == 1 else ()
+    ranked = sides if compared else values
     races = any(map(facts.is_rounds, values.values()))
     team = tuple(ranked[id(member)] for member in team)
-    return Versus(team, ranked[id(opponent)], duel, tiebreak, "lowest" if races else "highest")
+    return Versus(team, ranked[id(opponent)], duel, compared, "lowest" if races else "highest")
+
+
+def _compared_first(side: Node) -> Node:
+    """Return what a contest looks at first: the side's value, unless its game compares something else."""
+    kind = kind_of(side)
+    if not kind.compared or kind.compared[0] == VALUE:
+        return single(side)
+    if isinstance(side, Member):
+        return side.but(roll=_compared_first(side.roll))
+    return Field(side, kind.labels.index(kind.compared[0]))
 
 
 def versus(ctx: Context, syntax: VersusText) -> Node:
@@ -80,25 +90,50 @@ def versus(ctx: Context, syntax: VersusText) -> Node:
         contest = opposed(team, opponent, syntax.duel)
     except BoxcarsError as error:
         raise ctx.pointed(error, syntax.at) from None
-    if not (contest.tiebreak or ctx.in_file or ctx.hints):
-        _hint_at_tiebreak(ctx, syntax, [*dict.fromkeys(team), opponent])
+    if not (contest.compared or ctx.in_file or ctx.hints):
+        sides = [*dict.fromkeys(team), opponent]
+        _hint_at_tiebreak(ctx, syntax, sides)
+        _hint_at_words(ctx, syntax, sides)
     return contest
 
 
 def _hint_at_tiebreak(ctx: Context, syntax: VersusText, sides: list[Node]) -> None:
     found = [
-        {part.tiebreak for part in facts.walk(side, False) if isinstance(part, GameRoll)} for side in sides
+        {part.compared[1:] for part in facts.walk(side, False) if isinstance(part, GameRoll)}
+        for side in sides
     ]
-    if tiebreak := next(filter(None, set.intersection(*found)), None):
-        first, other = syntax.team[0].roll, None
-        if syntax.duel and isinstance(first, Apply) and first.op == "max" and kind_of(sides[-1]).tiebreak:
-            team = ", ".join(ctx.written(operand.at) for operand in first.operands)
-            other = f"({team} vs {ctx.written(syntax.opponent.at)}) >= 1"
-        message = (
-            "Arithmetic on a game roll drops its tie-break on "
-            f"{' and '.join(tiebreak)}, so level results tie."
-        )
-        ctx.hint(message + f" To keep it, ask whether any wins: {other}." * bool(other), syntax.at, other)
+    if not (tiebreak := next(filter(None, set.intersection(*found)), None)):
+        return
+    names = " and ".join(tiebreak).replace("_", " ")
+    message = f"Arithmetic on a game roll drops its tie-break on {names}, so level results tie."
+    first, other = syntax.team[0].roll, None
+    if syntax.duel and isinstance(first, Apply) and first.op == "max" and kind_of(sides[-1]).compared:
+        team = ", ".join(ctx.written(operand.at) for operand in first.operands)
+        other = f"({team} vs {ctx.written(syntax.opponent.at)}) >= 1"
+        message += f" To keep it, ask whether any wins: {other}."
+    ctx.hint(message, syntax.at, other)
+
+
+def _hint_at_words(ctx: Context, syntax: VersusText, sides: list[Node]) -> None:
+    """Where a game has no rule for contests, say that only its words were compared, and offer a number."""
+    kinds = [kind_of(side) for side in sides]
+    if any(kind.compared or not kind.fields or kind.fields[0].words in (None, TRUTH) for kind in kinds):
+        return
+    words = ", ".join(map(str, kinds[0].fields[0].words or ()))
+    message = f"The game has no rule for contests, so only the words are compared ({words}), and the same word ties."
+    numbers = [
+        label
+        for label in kinds[0].reported
+        if all(label in kind.reported and kind.fields[kind.labels.index(label)] == NUMBER for kind in kinds)
+    ]
+    if not numbers:
+        ctx.hint(message, syntax.at, None)
+        return
+    tally, other = "total" if "total" in numbers else numbers[0], ctx.text
+    for member in reversed([*syntax.team, syntax.opponent]):
+        start, end = member.roll.at
+        other = f"{other[:start]}({other[start:end]}).{tally}{other[end:]}"
+    ctx.hint(f"{message} To compare each {tally}, write {other}.", (0, len(ctx.text)), other)
 
 
 def until(ctx: Context, syntax: UntilText) -> Node:

@@ -62,10 +62,10 @@ def simplified(node: Node) -> Node:
                     (face.worth, Marks(face.symbols, cards)) for face, n in cards.listed() for _ in range(n)
                 )
             )
-        case Versus(tiebreak=tiebreak) if tiebreak:
+        case Versus(compared=compared) if compared:
             ranked = {id(side): side for side in (*node.team, node.opponent)}
             for key, side in ranked.items():
-                ranked[key] = picked(simplified(side), [0, *map(kind_of(side).labels.index, tiebreak)])
+                ranked[key] = picked(simplified(side), list(map(kind_of(side).labels.index, compared)))
             return node.but(
                 team=tuple(ranked[id(side)] for side in node.team), opponent=ranked[id(node.opponent)]
             )

@@ -266,7 +266,7 @@ class Solver:
         return self.work.deepen(find, progress)[0]
 
     def _versus(self, contest: Versus) -> Weights:
-        has_tiebreak = bool(contest.tiebreak)
+        has_tiebreak = bool(contest.compared)
         *team, opponent = (
             side if contest.best == "highest" else _negated(side)
             for side in (*contest.team, contest.opponent)

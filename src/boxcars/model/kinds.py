@@ -58,7 +58,13 @@ class Kind(NamedTuple):
     """Those of a pool, as far as they are known before the throw."""
     labels: tuple[str, ...] = ()
     fields: tuple[Kind, ...] = ()
-    tiebreak: tuple[str, ...] = ()
+    extras: int = 0
+    compared: tuple[str, ...] = ()
+
+    @property
+    def reported(self) -> tuple[str, ...]:
+        """The labels of a record's value and tallies, without its extras."""
+        return self.labels[: len(self.labels) - self.extras]
 
 
 NUMBER, YES_OR_NO, POOL = Kind("number"), Kind("number", TRUTH), Kind("pool")
@@ -104,12 +110,14 @@ def kind_of(node: Node) -> Kind:
         case If():
             return shared(map(kind_of, _branches(node)))
         case Record():
-            return Kind("record", labels=node.labels, fields=tuple(map(kind_of, node.values)))
+            return Kind(
+                "record", labels=node.labels, fields=tuple(map(kind_of, node.values)), extras=node.extras
+            )
         case Field():
             fields = kind_of(node.record).fields
             return fields[node.place] if fields else NUMBER
         case GameRoll():
-            return kind_of(node.body)._replace(tiebreak=node.tiebreak)
+            return kind_of(node.body)._replace(compared=node.compared)
         case Versus():
             return Kind("number", CONTEST) if node.duel else NUMBER
         case Until():
@@ -131,7 +139,7 @@ def shared(kinds: Iterable[Kind]) -> Kind:
         texts=tuple(dict.fromkeys(text for kind in alike for text in kind.texts)),
         dice=tuple(dict.fromkeys(die for kind in alike for die in kind.dice)),
         fields=tuple(map(shared, zip(*[kind.fields for kind in alike], strict=True))),
-        tiebreak=first.tiebreak if all(kind.tiebreak == first.tiebreak for kind in alike) else (),
+        compared=first.compared if all(kind.compared == first.compared for kind in alike) else (),
     )
 
 

@@ -132,6 +132,8 @@ class Given(Node):
 class Record(Node):
     labels: tuple[str, ...]
     values: tuple[Node, ...]
+    extras: int = 0
+    """How many of the last fields are no tallies, but only serve a game roll's contests or its verdict."""
 
 
 class Field(Node):
@@ -230,13 +232,18 @@ class Wording(NamedTuple):
     reading: Sequence[str]
     notes: tuple[str, ...]
     unit: tuple[str, str] | None  # singular and plural
+    spends: Sequence[str] = ()
+    """What each throw of the roll costs the player."""
+    edited_in: str | None = None
+    """The user's file, if its game goes by the name of a shipped one."""
 
 
 class GameRoll(Node):
     """Its body gives a record: the value, and then the tallies."""
 
     body: Node
-    tiebreak: tuple[str, ...]
+    compared: tuple[str, ...]
+    """The labels of the fields that `vs` compares, in order. With none, it compares the value alone."""
     pass_at: int | None
     wording: Wording
 
@@ -249,13 +256,13 @@ class Member(Node):
 class Versus(Node):
     """Each member against the opponent's one roll. A team scores its wins; a duel is won, tied or lost.
 
-    With a tie-break, each roll is a record that has those tallies.
+    With labels in `compared`, each roll is a record, and the first of those fields that differs decides.
     """
 
     team: tuple[Node, ...]
     opponent: Node
     duel: bool
-    tiebreak: tuple[str, ...] = ()
+    compared: tuple[str, ...] = ()
     best: Literal["highest", "lowest"] = "highest"
 
 

@@ -153,9 +153,15 @@ class Player:
 
     def _record(self, node: nodes.Record) -> Worked:
         outer, parts = self.is_aside, []
-        for value in node.values:
+        reported = len(node.values) - node.extras
+        for value in node.values[:reported]:
             parts.append(self.play(value))
             self.is_aside = outer or not node.labels[0]  # a game's tallies come after its value
+        if node.extras:
+            steps, dice = len(self.entries), len(self.dice)
+            parts += map(self.play, node.values[reported:])
+            if len(self.dice) == dice:  # their working is no part of the result, but every die must show
+                del self.entries[steps:]
         self.is_aside = outer
         return Worked(node, tuple([part.value for part in parts]), parts)
 
@@ -369,12 +375,13 @@ class Player:
 
 
 def standing(contest: nodes.Versus, worked: Worked) -> list[Number]:
-    """What a side is ranked by: its value, then each tie-breaking tally."""
+    """What a side is ranked by: its value, or else each field that the contest compares."""
     sign = 1 if contest.best == "highest" else -1
-    if not contest.tiebreak:
+    if not contest.compared:
         return [sign * worked.value]
     labels = kind_of(worked.node).labels
-    return [sign * worked.value[0], *(worked.value[labels.index(name)] for name in contest.tiebreak)]
+    first, *others = (worked.value[labels.index(name)] for name in contest.compared)
+    return [sign * first, *others]
 
 
 _PLAYS: dict[type[Node], Callable[[Player, Any], Worked]] = {

@@ -149,4 +149,5 @@ def notes(summaries: Sequence[Summary]) -> list[str]:
     own = (
         f"{each.name or each.text}: {note}" for each in summaries for note in each.notes if note not in shared
     )
-    return list(dict.fromkeys([*shared, *own]))
+    edited = (f"These are the odds of {game}." for each in summaries for game in each.edited)
+    return list(dict.fromkeys([*edited, *shared, *own]))

@@ -17,10 +17,12 @@ def records(report: Report[Summary]) -> list[Record]:
     tallies = [heading for summary in report.answers() for heading in _tally_headings(summary)]
     blank = dict.fromkeys(["roll", *(heading for own in headings for heading in own), "value", *tallies])
     is_named = any(each.label for each in report.sections) or any(each.name for each in report.answers())
+    is_edited = any(each.edited for each in report.answers())
     return [
         blank
         | {"roll": summary.text, **dict(zip(own, point, strict=True)), **dict(_figures(summary, chance))}
         | ({"name": summary.name or section.label} if is_named else {})
+        | ({"edited_game": "; ".join(summary.edited) or None} if is_edited else {})
         for section, own in zip(report.sections, headings, strict=True)
         for summary, point in zip(section.answers, section.points, strict=True)
         for chance in summary.chances

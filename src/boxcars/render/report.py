@@ -82,6 +82,8 @@ class Summary(NamedTuple):
     """The names of joint tallies."""
     given: tuple[float, Fraction | None] | None = None
     """The chance of the condition after `given`."""
+    edited: Sequence[str] = ()
+    """The games of the roll that a user has edited, and that must not pass for the shipped ones."""
 
     @property
     def kind(self) -> str:

@@ -1,5 +1,6 @@
 """A roll in plain words."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TypeGuard
@@ -115,7 +116,9 @@ def _form(node: Node) -> str | None:
             return "; ".join([*_naming(node.naming), reading(node.body)])
         case Given():
             condition = f"thrown again until {_statement(node.condition)}"
-            return "; ".join([*_naming(node.naming), f"{reading(node.body)}, {condition}"])
+            return "; ".join(
+                [*_naming(node.naming), f"{reading(node.body)}, {condition}", *_spent("throw", [node])]
+            )
         case Record():
             values = node.values[:1] if _has_tallies(node) else node.values
             return f"{_listed(map(_part, values))} together" if values[1:] else reading(values[0])
@@ -157,7 +160,8 @@ def _loop(node: Loop) -> str:
     start = _listed(f"{reading(name)} at {_part(value)}" for name, value in node.state)
     changes = _naming(node.turn.naming, "becomes") if isinstance(node.turn, Let) else []
     turn = f", in which {_listed(changes)}" if changes else ""
-    return f"turns that start with {start}{turn}, until {_statement(node.stop)}"
+    whole = f"turns that start with {start}{turn}, until {_statement(node.stop)}"
+    return "; ".join([whole, *_spent("turn", [node.turn])])
 
 
 def _statement(test: Node) -> str:
@@ -368,11 +372,10 @@ def _sides(*sides: Sequence[Node]) -> tuple[str, list[str], list[str]]:
 
 def _versus(contest: Versus) -> str:
     title, (team, opponent), shared = _sides(contest.team, [contest.opponent])
-    ties = (
-        f"level results go to the higher {', then '.join(contest.tiebreak)}"
-        if contest.tiebreak
-        else "level results tie"
-    )
+    first, *tiebreak = (label.replace("_", " ") for label in contest.compared or [""])
+    ties = f"level results go to the higher {', then '.join(tiebreak)}" if tiebreak else "level results tie"
+    if first:
+        ties = f"the higher {first} wins, and {ties}"
     if contest.best == "lowest":
         ties = f"fewer rounds win, and {ties}"
     head = (
@@ -395,4 +398,16 @@ def _until(task: Until) -> str:
         head = f"whether rounds of {team} reach {_part(task.goal)} within {within}"
     if task.every:
         head += f", at {duration(1, task.every)} a round"
-    return title + "; ".join(filter(None, [head, ", ".join(shared)]))
+    return title + "; ".join(filter(None, [head, ", ".join(shared), *_spent("round", task.team)]))
+
+
+def _spent(repeat: str, rolls: Sequence[Node]) -> list[str]:
+    """Say what the game rolls among these cost each time that they are repeated."""
+    games = (node for roll in rolls for node in facts.walk(roll, into_games=False))
+    costs = Counter(cost for game in games if isinstance(game, GameRoll) for cost in game.wording.spends)
+    if len(rolls) == 1:
+        return [f"every {repeat} spends {cost}" for cost in costs]
+    return [
+        f"every {repeat}, {counted(members, ('member spends', 'members each spend'))} {cost}"
+        for cost, members in costs.items()
+    ]

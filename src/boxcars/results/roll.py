@@ -3,11 +3,13 @@
 from itertools import pairwise
 
 from boxcars.binding.rows import Row
+from boxcars.errors import BoxcarsError
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
 from boxcars.model.tree import CONTEST, Until, Versus
 from boxcars.play.player import Player
 from boxcars.play.trace import Hand, Worked
+from boxcars.render.figures import shown
 from boxcars.render.json_form import Json, die_json, trace_json, value_json
 from boxcars.render.report import HandShown, Hint, Outcome, RoundShown, Trace
 from boxcars.render.screen import PLAIN, Screen, hint_lines
@@ -58,6 +60,23 @@ class Roll:
         return value if type(value) is int and not kind.words else values.outcome(value, kind)
 
     @property
+    def passed(self) -> bool | None:
+        """Whether it met its pass mark, or `None` if it has none."""
+        mark = facts.pass_mark(self._row.roll)
+        return None if mark is None else self._played.worked.value >= mark
+
+    def __bool__(self) -> bool:
+        """A roll is true if it passed or, with no pass mark, if its value is not 0."""
+        if (passed := self.passed) is not None:
+            return passed
+        if isinstance(value := self.value, str | tuple):
+            raise BoxcarsError(
+                f'{self.text} gave "{shown(value)}", and has no pass mark, so it is neither true nor false. '
+                "Compare its value."
+            )
+        return value != 0
+
+    @property
     def tallies(self) -> dict[str, Outcome]:
         """The figures behind the value, such as successes and total. A contest has none of its own."""
         return {} if facts.contest_of(self._row.roll) else verdict.tallies(self._played.hands[0])
@@ -103,13 +122,13 @@ class Roll:
 
     def to_json(self) -> Json:
         roll, played = self._row.roll, self._played
-        mark, compared = facts.pass_mark(roll), verdict.comparison(played.worked)
+        compared = verdict.comparison(played.worked)
         explained = trace_json(self._trace(), {id(die): place for place, die in enumerate(played.dice)})
         return {
             "text": self.text,
             "value": value_json(self.value),
             "tallies": {name: value_json(value) for name, value in self.tallies.items()},
-            "passed": None if mark is None else played.worked.value >= mark,
+            "passed": self.passed,
             "automatic": bool(facts.game_of(roll)) and not played.dice,
             "compared": compared and [value_json(verdict.value_of(side)) for side in compared.parts],
             "dice": [die_json(die_shown(die)) for die in played.dice],

@@ -45,6 +45,13 @@ class Results(Reported, Sequence[_T]):
     def __len__(self) -> int:
         return len(self._answers)
 
+    def __bool__(self) -> bool:
+        """Rolls are true as a roll is. Several have no one truth, and their number must not pass for it."""
+        rolls = self._rolls()
+        if len(rolls) > 1:
+            raise BoxcarsError("Several rolls are neither true nor false. Use all(...) or any(...) on them.")
+        return bool(rolls[0] if rolls else self._answers)
+
     @property
     def is_several(self) -> bool:
         return not self._parts or stands_for_several(self._parts)

@@ -10,7 +10,7 @@ from boxcars.binding.rows import stands_for_several as stands_for_several
 from boxcars.model import facts
 from boxcars.model.kinds import NUMBER, Kind, kind_of
 from boxcars.model.numbers import Number
-from boxcars.model.tree import Constant, Labelled, Node, Operation, Until, Versus
+from boxcars.model.tree import Constant, GameRoll, Labelled, Node, Operation, Until, Versus
 from boxcars.render.report import Axis, Hint, Report, Section
 from boxcars.results import values
 from boxcars.results.reading import reading
@@ -28,6 +28,8 @@ class Subject(NamedTuple):
     pass_mark: Number | None = None
     is_duel: bool = False
     comment: str | None = None
+    edited: tuple[str, ...] = ()
+    """Each of its games that goes by a shipped game's name, with the file that it really comes from."""
 
 
 def subject_of(row: Row | Subject) -> Subject:
@@ -44,6 +46,14 @@ def subject_of(row: Row | Subject) -> Subject:
         facts.pass_mark(roll),
         isinstance(roll, Versus) and roll.duel,
         row.comment,
+        edited_games(row.roll),
+    )
+
+
+def edited_games(roll: Node) -> tuple[str, ...]:
+    games = (node.wording for node in facts.walk(roll, into_games=False) if isinstance(node, GameRoll))
+    return tuple(
+        dict.fromkeys(f"{game.title}, as edited in {game.edited_in}" for game in games if game.edited_in)
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from boxcars.binding.context import VALUE
 from boxcars.model import facts
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import kind_of
@@ -26,6 +27,7 @@ from boxcars.render.report import Outcome
 from boxcars.results.reading import COMPARED
 from boxcars.results.values import ROUNDS, counted, duration, outcome, unit_of
 from boxcars.results.working import because, record_of, settled, value_text, working
+from boxcars.rulebook.game import VERDICT
 
 
 def value_of(worked: Worked) -> Outcome:
@@ -59,7 +61,7 @@ def tallies(hand: Hand) -> dict[str, Outcome]:
     inner = _outermost(roll)
     if len(inner) == 1 and isinstance(inner[0], GameRoll) and (game := next(_games(worked), None)):
         kind = kind_of(game.node)  # arithmetic on one game roll keeps its tallies
-        return dict(zip(kind.labels[1:], map(outcome, game.value[1:], kind.fields[1:]), strict=True))
+        return dict(zip(kind.reported[1:], map(outcome, game.value[1:], kind.fields[1:]), strict=False))
     while isinstance(worked.node, Labelled):
         worked = worked.parts[0]
     if isinstance(worked.node, Scored) and not isinstance(facts.steps_of(worked.node.pool)[0], Group):
@@ -87,7 +89,7 @@ def summary(hand: Hand, tallies: dict[str, Outcome]) -> str:
         record = record_of(next(_games(hand.worked)))
         assert isinstance(record.node, Record)
         own, *others = record.node.values
-        for (name, value), node in zip(tallies.items(), others, strict=True):
+        for (name, value), node in zip(tallies.items(), others, strict=False):
             if node != own and value is not False:
                 name = name.replace("_", " ")
                 said.append(
@@ -109,18 +111,23 @@ def notes(hand: Hand) -> list[str]:
 def why(hand: Hand, other: Hand, contest: Versus) -> str:
     """What decided between two sides, told from the first one's."""
     unit, ours, theirs = unit_of(hand.roll), standing(contest, hand.worked), standing(contest, other.worked)
-    if ours[0] != theirs[0]:
-        verb = "against" if unit else "beats" if ours > theirs else "loses to"
-        return (
-            f"{_with_unit(hand)} {verb} {_with_unit(other)}{', and fewer win' * (contest.best == 'lowest')}"
-        )
-    level = f"level on {unit[1]}" if unit else f"level at {_with_unit(hand)}"
-    for name, own, their in zip(contest.tiebreak, ours[1:], theirs[1:], strict=True):
-        if own != their:
-            first, second = (_tally(side.worked, name) for side in (hand, other))
-            return f"{level}, and {first} {'beats' if own > their else 'loses to'} {second}"
-        level += f" and on {name}"
-    return level
+    level = []
+    for label, own, their in zip(contest.compared or [VALUE], ours, theirs, strict=True):
+        if own == their:
+            counts = label.replace("_", " ") or (unit and unit[1])
+            level.append(f"on {counts}" if counts else f"at {_with_unit(hand)}")
+            continue
+        verb = "beats" if ours > theirs else "loses to"
+        if label == VALUE:
+            decided = f"{_with_unit(hand)} {'against' if unit else verb} {_with_unit(other)}"
+        else:
+            decided = f"{_tally(hand.worked, label)} {verb} {_tally(other.worked, label)}"
+            if not level or label not in kind_of(hand.worked.node).reported:
+                decided = f"{label.replace('_', ' ')} {decided}"
+        if level:
+            return f"level {' and '.join(level)}, and {decided}"
+        return f"{decided}, and fewer win" if contest.best == "lowest" else decided
+    return f"level {' and '.join(level)}"
 
 
 def _tally(record: Worked, name: str) -> str:
@@ -148,9 +155,11 @@ def verdict(roll: Node, played: Player) -> str:
 def _single(roll: Node, hand: Hand, automatic: bool) -> str:
     worked = hand.worked
     if facts.game_of(roll):
+        if said := _own_verdict(next(_games(worked))):
+            return said
         mark, words = facts.pass_mark(roll), kind_of(roll).words
         if mark is None or (words and words != TRUTH):
-            return f"Result: {_with_unit(hand)}" + "." * (_with_unit(hand)[-1:] not in ".!?")
+            return _sentence(f"Result: {_with_unit(hand)}")
         state = f"{'Passes' if worked.value >= mark else 'Fails'}{' automatically' * automatic}"
         return f"{state}." if words else f"{state}, with {_with_unit(hand)}."
     if compared := comparison(worked):
@@ -169,6 +178,17 @@ def _single(roll: Node, hand: Hand, automatic: bool) -> str:
     return f"Result: {value_text(worked) if is_logic else _equation(worked)}" + (
         f", as {reason}" if reason else ""
     )
+
+
+def _own_verdict(game: Worked) -> str:
+    """Return the sentence that the game's file makes of this roll, if it makes one."""
+    fields = zip(kind_of(game.node).labels, game.value, strict=True)
+    said = ", ".join(phrase for label, phrase in fields if label == VERDICT and phrase)
+    return said and _sentence(said[0].upper() + said[1:])
+
+
+def _sentence(words: str) -> str:
+    return words if words.endswith((".", "!", "?")) else f"{words}."
 
 
 def comparison(worked: Worked) -> Worked | None:

@@ -1,9 +1,10 @@
 """A game, as its file describes it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
+from boxcars.errors import BoxcarsError
 from boxcars.model.dice import Die
 from boxcars.model.numbers import Bound
 from boxcars.notation.syntax import Parameter, Signature, Syntax
@@ -12,6 +13,8 @@ from boxcars.rulebook.sections import Section
 MAIN = "main"
 """The key of the roll that goes by the game's own name."""
 MODIFIERS = "modifiers"
+VERDICT = "(verdict)"
+"""The label of each field of a game roll's record that holds one phrase of its verdict."""
 
 
 class Formula(NamedTuple):
@@ -66,6 +69,32 @@ class Mechanic(NamedTuple):
     pass_at: int | str | None = None
     again: Line | None = None
     refuse: tuple[Line, ...] = ()
+    compare: str | None = None
+    verdict: tuple[Line, ...] = ()
+    spends: tuple[Line, ...] = ()
+    needs_one_of: tuple[str, ...] = ()
+    without: tuple[tuple[str, "Mechanic"], ...] = ()
+    """Each target that may be unknown, with the roll that is made when it is left out."""
+    place: str = ""
+    """The section of the file that defines it."""
+
+    @property
+    def takes(self) -> list[str]:
+        names = [parameter.name for parameter in self.signature.parameters]
+        return [*names, MODIFIERS] if self.signature.takes_modifiers else names
+
+    @property
+    def forms(self) -> list["Mechanic"]:
+        """The roll itself, and what it becomes without each of its targets."""
+        return [self, *(form for _, form in self.without)]
+
+    def form_for(self, given: Collection[str]) -> "Mechanic":
+        """Return the form of the roll that suits the parameters given, or refuse what it cannot do without."""
+        name = self.signature.name
+        if self.needs_one_of and not any(each in given for each in self.needs_one_of):
+            first, listed = self.needs_one_of[0], ", ".join(self.needs_one_of)
+            raise BoxcarsError(f"{name} needs at least one of: {listed}. Add one, as in {first}=2.")
+        return next((form for target, form in self.without if target not in given), self)
 
 
 class Example(NamedTuple):
@@ -96,6 +125,8 @@ class Game:
     mechanics: Mapping[str, Mechanic]
     examples: tuple[Example, ...]
     warnings: tuple[str, ...] = ()
+    is_edited: bool = False
+    """Whether it goes by the name of a shipped game, and differs from it."""
     parsed: dict[object, Syntax] = field(default_factory=dict)
     """Each definition and formula is parsed once, when it is first needed."""
 
@@ -106,6 +137,11 @@ class Game:
     @property
     def text(self) -> str:
         return self.file.text
+
+    @property
+    def forms(self) -> list[Mechanic]:
+        """Every form of each of its rolls."""
+        return [form for mechanic in self.mechanics.values() for form in mechanic.forms]
 
     @property
     def dice(self) -> dict[str, Die]:
@@ -149,6 +185,7 @@ class Game:
                     "help": mechanic.help,
                     "modifiers": mechanic.signature.takes_modifiers,
                     "parameters": [_parameter_json(parameter) for parameter in mechanic.signature.parameters],
+                    "needs_one_of": list(mechanic.needs_one_of),
                 }
                 for mechanic in self.mechanics.values()
             ],

@@ -12,7 +12,7 @@ from boxcars.model.scores import TOTAL
 from boxcars.model.tree import Deck, GameRoll, Name, Scored
 from boxcars.notation.syntax import Named, Piece, Syntax
 from boxcars.rulebook.definitions import READERS
-from boxcars.rulebook.game import MODIFIERS, Game, Mechanic
+from boxcars.rulebook.game import Game, Mechanic
 from boxcars.rulebook.pieces import Pieces, parts_of
 from boxcars.rulebook.sections import NAME, Section
 
@@ -22,13 +22,14 @@ def _deciding(pieces: Pieces, mechanic: Mechanic) -> list[Syntax]:
     conditions = [line.when for line in (*mechanic.refuse, mechanic.again) if line and line.when]
     return [
         *map(pieces.formula, (mechanic.value, *conditions)),
-        *(Named((0, 0), name) for name in mechanic.tallies),
+        *(Named((0, 0), name) for name in (*mechanic.tallies, *mechanic.tiebreak, mechanic.compare) if name),
     ]
 
 
 def _shown(pieces: Pieces, mechanic: Mechanic) -> Iterator[Syntax]:
     yield from (Named((0, 0), name) for name in mechanic.working)
-    for when, text in filter(None, (*mechanic.reading, *mechanic.refuse, mechanic.again)):
+    lines = (*mechanic.reading, *mechanic.verdict, *mechanic.spends, *mechanic.refuse, mechanic.again)
+    for when, text in filter(None, lines):
         yield from (pieces.template(text), *map(pieces.formula, filter(None, [when])))
 
 
@@ -39,7 +40,7 @@ def refuse_idle_rules(pieces: Pieces, base: Section) -> None:
         return
     inherited = [name for kind in READERS for name in base.section(kind).entries]
     written = [pieces.definition(name) for name in game.definitions if name not in game.dice]
-    for mechanic in game.mechanics.values():
+    for mechanic in game.forms:
         written += [*_deciding(pieces, mechanic), *_shown(pieces, mechanic)]
     used = {part.name for syntax in written for part in parts_of(syntax) if isinstance(part, Named)}
     for name in game.definitions:
@@ -53,8 +54,7 @@ def with_warnings(pieces: Pieces, own: Section, tried: list[GameRoll]) -> Game:
     advice = "Use it in the rule that you replaced" if "extends" in own.entries else "Use it in a rule"
     for key, mechanic in game.mechanics.items():
         signature, used = mechanic.signature, pieces.reached_from(_deciding(pieces, mechanic))
-        takes = [*(each.name for each in signature.parameters), *[MODIFIERS] * signature.takes_modifiers]
-        idle = tuple(name for name in takes if name not in used)
+        idle = tuple(name for name in mechanic.takes if name not in used)
         mechanics[key] = mechanic._replace(signature=signature._replace(idle=idle))
         warnings += [
             f"{signature.name} takes {name}, but its result never uses it. {advice}, or take it out of takes."

@@ -70,7 +70,8 @@ class Library:
             return roll
         found = self.find(call.name)
         assert found
-        scope = self.scope(*found, trail)
+        game, mechanic = found
+        scope = self.scope(game, mechanic.form_for(arguments), trail)
         scope.take(arguments, modifiers)
         roll = scope.roll(call)
         if all(isinstance(node, Constant) for node in (*arguments.values(), *modifiers)):

@@ -1,6 +1,7 @@
 """A user's game file, and any that it extends, to a `Game` with every formula checked."""
 
 import os
+from dataclasses import replace
 
 from boxcars.errors import BoxcarsError, suggestion
 from boxcars.model.dice import Die
@@ -12,7 +13,7 @@ from boxcars.rulebook.idle import refuse_idle_rules, with_warnings
 from boxcars.rulebook.library import Library
 from boxcars.rulebook.pieces import Pieces
 from boxcars.rulebook.samples import tried_rolls
-from boxcars.rulebook.schema import format_of, read_game
+from boxcars.rulebook.schema import FORMAT, format_of, read_game
 from boxcars.rulebook.sections import Section
 
 _DEEPEST_EXTENDS = 10
@@ -23,6 +24,7 @@ def parse_game(text: str, source: str, folder: str | None = None) -> Game:
     own = read_toml(text, source)
     base = _base(own, folder, 0)
     game = read_game(extended(own, base) if base else own)
+    game = replace(game, is_edited=_could_pass_for_shipped(game))
     pieces = Pieces(game, Library([game]))
     for name, definition in game.definitions.items():
         if not isinstance(definition, Die):
@@ -30,6 +32,12 @@ def parse_game(text: str, source: str, folder: str | None = None) -> Game:
     if base:
         refuse_idle_rules(pieces, base)
     return with_warnings(pieces, own, list(tried_rolls(game)))
+
+
+def _could_pass_for_shipped(game: Game) -> bool:
+    names = {shipped.names().get(name) for name in (game.name, *game.aliases)}
+    own = {key: value for key, value in game.file.entries.items() if key != "format"}
+    return any(own | {"format": FORMAT} != shipped.file(name).entries for name in names if name)
 
 
 def _base(top: Section, folder: str | None, depth: int) -> Section | None:

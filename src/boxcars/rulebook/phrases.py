@@ -5,7 +5,7 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
-from boxcars.binding.context import Context
+from boxcars.binding.context import Context, known
 from boxcars.model.numbers import Number, spell_number
 from boxcars.model.tree import Call, Constant
 from boxcars.notation.syntax import Apply, Named, Piece, Syntax
@@ -16,8 +16,8 @@ from boxcars.rulebook.pieces import Pieces, parts_of
 class Deferred(Sequence[str]):
     """Lines that are worded when they are first read. Those of most rolls in a sweep never are."""
 
-    def __init__(self, find: Callable[[], tuple[str, ...]]) -> None:
-        self._find, self._lock = cache(find), Lock()
+    def __init__(self, find: Callable[[], tuple[str, ...]], lock: Lock) -> None:
+        self._find, self._lock = cache(find), lock
 
     def _lines(self) -> tuple[str, ...]:
         with self._lock:  # a parsed roll is shared, and its binder serves one thread at a time
@@ -39,6 +39,12 @@ class Deferred(Sequence[str]):
         return tuple, (self._lines(),)
 
 
+def worded(finders: Sequence[Callable[[], tuple[str, ...]]], can_wait: bool) -> list[Sequence[str]]:
+    """Return the lines of each finder: now or, if they can wait, when they are first read."""
+    lock = Lock()
+    return [Deferred(find, lock) if can_wait else find() for find in finders]
+
+
 def said(ctx: Context, pieces: Pieces, text: Formula) -> str | None:
     """The text with its blanks filled in, unless one of them depends on the dice."""
     if "{" not in text.text:
@@ -51,7 +57,8 @@ def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
     """Every line that applies. A roll given as an argument is said as it was typed."""
     given, parameters = dict(call.arguments), mechanic.signature.parameters
     rolls = {p.name: str(given.get(p.name, p.default)) for p in parameters if p.type == "roll"}
-    rolled = [f"{name} {value}" for name, value in call.arguments if _is_rolled(value) and name not in rolls]
+    others = [(name, value) for name, value in call.arguments if name in mechanic.takes and name not in rolls]
+    rolled = [f"{name} {value}" for name, value in others if _is_rolled(value)]
     rolled += [f"a modifier of {value}" for value, _ in call.modifiers if _is_rolled(value)]
     lines = []
     for when, text in mechanic.reading:
@@ -64,7 +71,17 @@ def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
             lines += [line] * bool(holds.value)
         elif not rolled:
             raise _too_early(pieces, text if line is None or when is None else when)
+    lines += [f"{name} is not used" for name in given if name not in mechanic.takes]
     return (*rolled, *lines) if mechanic.reading else ()
+
+
+def spends(ctx: Context, pieces: Pieces, mechanic: Mechanic) -> tuple[str, ...]:
+    """Return what each throw costs. A cost that hangs on a rolled argument is given too."""
+    return tuple(
+        said(ctx, pieces, text) or text.text
+        for when, text in mechanic.spends
+        if when is None or known(ctx.number(pieces.formula(when))) != 0
+    )
 
 
 def _is_rolled(value: object) -> bool:
@@ -79,7 +96,7 @@ def working(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
         if not isinstance(total, Constant) or isinstance(total.value, str):
             if any(_is_rolled(value) for pair in (*call.arguments, *call.modifiers) for value in pair):
                 continue
-            raise _too_early(pieces, Formula(name, f"rolls.{mechanic.key}.working"))
+            raise _too_early(pieces, Formula(name, f"{mechanic.place}.working"))
         is_sum = (
             isinstance(rule, Rule) and len(rule.lines) == 1 and isinstance(pieces.definition(name), Piece)
         )

@@ -36,7 +36,7 @@ from boxcars.model.tree import (
 )
 from boxcars.notation.syntax import Parameter, Syntax, Where
 from boxcars.rulebook import phrases
-from boxcars.rulebook.game import MODIFIERS, Bands, Formula, Game, Line, Mechanic
+from boxcars.rulebook.game import MODIFIERS, VERDICT, Bands, Formula, Game, Line, Mechanic
 from boxcars.rulebook.pieces import Pieces
 
 _DEEPEST_RULE = 30
@@ -83,8 +83,7 @@ class RollScope:
         self.pieces, self.game, self.mechanic = pieces, pieces.game, mechanic
         self.games, self.trail = games, trail
         self.checking, self.throws_all = checking, pieces.is_format_1
-        is_table = mechanic.key not in self.game.file.entries.get("rolls", ())
-        self.key = f"{'tables' if is_table else 'rolls'}.{mechanic.key}"
+        self.key = mechanic.place
         self.defined = Names(list(self.game.definitions))
         self.known: dict[str, Node] = {}
         self.binder = Binder(self)
@@ -114,6 +113,9 @@ class RollScope:
 
     def _default(self, parameter: Parameter) -> Node:
         default = parameter.default
+        if self.game.parameters[parameter.name].required:
+            roll = self.mechanic.signature.name
+            raise Unplayable(f"{roll} needs {parameter.name}=... too: {parameter.help}")
         if parameter.type == "roll":
             return self.binder.bind(
                 self.pieces.formula(Formula(str(default), f"parameters.{parameter.name}.default"))
@@ -127,11 +129,12 @@ class RollScope:
         with self._following(call.name, self.key):
             body = self._record()
             read = partial(phrases.reading, self.binder, self.pieces, mechanic, call)
+            costs = partial(phrases.spends, self.binder, self.pieces, mechanic)
             # A user's file may have a mistake in its reading, which must be found now.
             can_wait = self.game not in self.games.games and all(
                 type(n) is Constant for n in arguments.values()
             )
-            said = phrases.Deferred(read) if can_wait and not self.checking else read()
+            said, spends = phrases.worded([read, costs], can_wait and not self.checking)
             if (again := mechanic.again) and (when := self._when(again)):
                 second = RollScope(self.pieces, mechanic, self.games, self.trail)
                 second.known = arguments
@@ -144,10 +147,15 @@ class RollScope:
                         raise Unplayable(message)
                     body = If(((when, Refusal(message)),), body)
             notes = phrases.working(self.binder, self.pieces, mechanic, call)
-        wording = Wording(call, self.game.title, said, notes, mechanic.unit)
-        roll = GameRoll(self._whole(body), mechanic.tiebreak, self._pass_at(body), wording)
+        edited_in = self.game.source if self.game.is_edited else None
+        wording = Wording(call, self.game.title, said, notes, mechanic.unit, spends, edited_in)
+        roll = GameRoll(self._whole(body), self._compared(), self._pass_at(body), wording)
         self._refuse_large(roll, self.key)
         return roll
+
+    def _compared(self) -> tuple[str, ...]:
+        compare, tiebreak = self.mechanic.compare, self.mechanic.tiebreak
+        return (compare or VALUE, *tiebreak) if compare or tiebreak else ()
 
     def _when(self, line: Line) -> Node | None:
         """The line's condition, unless it cannot hold."""
@@ -160,12 +168,33 @@ class RollScope:
         value = self.binder.bind(self.pieces.formula(mechanic.value))
         labels, tallies = (VALUE, *mechanic.tallies), [single(self._tally(name)) for name in mechanic.tallies]
         whole = value.body if isinstance(value, Given) else value
-        record = Record(labels, (single(whole), *tallies))
+        extras = list(self._extras())
+        record = Record(
+            (*labels, *(label for label, _ in extras)),
+            (single(whole), *tallies, *(node for _, node in extras)),
+            len(extras),
+        )
         if any(kind.form == "record" for kind in kind_of(record).fields):
             raise self.game.file.error(
                 self.key, "a roll's value and tallies are single results, and not joint(...)."
             )
         return value.but(body=record) if isinstance(value, Given) else record
+
+    def _extras(self) -> Iterator[tuple[str, Node]]:
+        """Yield the fields that are no tallies: the rest of what `vs` compares, and the verdict's phrases."""
+        for name in dict.fromkeys(self._compared()):
+            if name == VALUE:
+                continue
+            if kind_of(node := single(self._tally(name))).form != "number":
+                raise self.game.file.error(self.key, f"{name} has no order, so a contest cannot compare it.")
+            if name not in self.mechanic.tallies:
+                yield name, node
+        for line in self.mechanic.verdict:
+            phrase = self.binder.bind(self.pieces.template(line.then))
+            if line.when is None:
+                yield VERDICT, phrase
+            elif when := self._when(line):
+                yield VERDICT, If(((when, phrase),), Constant(""))
 
     def _tally(self, name: str) -> Node:
         if isinstance(found := self.value(name), Die):
@@ -206,9 +235,11 @@ class RollScope:
         if found := self.known.get(name):
             return found
         if (definition := self.game.definitions.get(name)) is None:
-            taken = [each.name for each in self.mechanic.signature.parameters]
-            taken += [MODIFIERS] * self.mechanic.signature.takes_modifiers
-            listed = ", ".join(f'"{each}"' for each in (*taken, name))
+            if name in dict(self.game.mechanics[self.mechanic.key].without):
+                raise self.game.file.error(
+                    self.key, f'this uses "{name}", which is unknown here. Take it out.'
+                )
+            listed = ", ".join(f'"{each}"' for each in (*self.mechanic.takes, name))
             raise self.game.file.error(f"{self.key}.takes", f'this uses "{name}". Write takes = [{listed}].')
         if isinstance(definition, Die):
             return definition

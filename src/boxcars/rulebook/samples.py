@@ -6,7 +6,7 @@ from contextlib import suppress
 from boxcars.errors import Unplayable
 from boxcars.model.dice import Die
 from boxcars.model.tree import Call, Constant, Dice, GameRoll, Node
-from boxcars.notation.syntax import Parameter, Signature
+from boxcars.notation.syntax import Parameter
 from boxcars.rulebook.game import Game, Mechanic
 from boxcars.rulebook.library import Library
 from boxcars.rulebook.rolls import RollScope, Trail
@@ -22,10 +22,23 @@ def sample(parameter: Parameter, number: int = 2) -> int | str:
     return number if parameter.max is None else min(parameter.max, number)
 
 
-def sample_text(signature: Signature, number: int | None = None) -> str:
-    """With a number, every parameter that is one is given too."""
-    given = [each for each in signature.parameters if each.required or (number and each.type == "number")]
-    return " ".join([signature.name, *(f"{each.name}={sample(each, number or 2)}" for each in given)])
+def _needed(game: Game, form: Mechanic) -> list[Parameter]:
+    """Return the parameters that must be given for the roll to take this form."""
+    roll = game.mechanics[form.key]
+    return [
+        each
+        for each in form.signature.parameters
+        if game.parameters[each.name].required or each.name in (*dict(roll.without), *roll.needs_one_of[:1])
+    ]
+
+
+def sample_text(game: Game, form: Mechanic, number: int | None = None) -> str:
+    """Return a text that rolls this form. With a number, every parameter that is one is given too."""
+    needed = _needed(game, form)
+    given = [
+        each for each in form.signature.parameters if each in needed or (number and each.type == "number")
+    ]
+    return " ".join([form.signature.name, *(f"{each.name}={sample(each, number or 2)}" for each in given)])
 
 
 def _sample_node(parameter: Parameter) -> Node:
@@ -39,12 +52,12 @@ def tried_rolls(game: Game) -> Iterator[GameRoll]:
     library, trail, reached = Library([game]), Trail(), set[str]()
 
     def scope_of(mechanic: Mechanic) -> tuple[RollScope, Call]:
-        required = [each for each in mechanic.signature.parameters if each.required]
+        required = _needed(game, mechanic)
         scope = library.scope(game, mechanic, trail, checking=True)
         scope.take({each.name: _sample_node(each) for each in required}, ())
         return scope, Call(mechanic.signature.name, tuple((each.name, sample(each)) for each in required))
 
-    for mechanic in game.mechanics.values():
+    for mechanic in game.forms:
         scope, call = scope_of(mechanic)
         with suppress(Unplayable):
             yield scope.roll(call)

@@ -20,12 +20,13 @@ from boxcars.rulebook.game import (
 )
 from boxcars.rulebook.sections import WORD, Section
 
-FORMAT = 2
+FORMAT = 3
+_RESULT_KEYS = "takes value tallies compare tiebreak working reading verdict spends unit pass_at again refuse"
 _CHANCE = re.compile(r"-?[0-9]{1,999}(/0{0,9}[1-9][0-9]{0,999}|\.[0-9]{1,99})?%?")
 
 
 def format_of(top: Section) -> int:
-    if top.entries.get("format") in ("1", "2"):
+    if top.entries.get("format") in ("1", "2", "3"):
         return int(top.entries["format"])
     if not 1 <= (version := top.need("format", str(FORMAT), int)) <= FORMAT:
         advice = "Update Boxcars to open it." if version > FORMAT else f"Write format = {FORMAT}."
@@ -152,37 +153,81 @@ def _signature(game: Signature, key: str, section: Section, parameters: Mapping[
 def _mechanic(
     game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter], names: Collection[str]
 ) -> Mechanic:
-    section.allow("label help takes value tallies tiebreak working reading unit pass_at again refuse")
-    signature = _signature(game, key, section, parameters)
-    tallies = section.among("tallies", section.list_of("tallies", str), names, "under [rules]")
+    section.allow(f"label help needs_one_of without {_RESULT_KEYS}")
+    roll = _form(game, key, section, parameters, names)
+    own = {parameter.name: parameter for parameter in roll.signature.parameters}
+    without, forms = section.section("without"), list[tuple[str, Mechanic]]()
+    for target in without.entries:
+        without.among(target, [target], own, "a parameter that this roll takes")
+        if own[target].default is None:
+            rest = [name for name in roll.takes if name != target]
+            part = without.section(target)
+            part.allow(_RESULT_KEYS)
+            part.among("takes", part.list_of("takes", str), rest, "one of the roll's other parameters")
+            kept = {"takes": rest, "compare": roll.compare} if roll.compare else {"takes": rest}
+            part = without.within(target, {**kept, **part.entries})
+            forms.append((target, _form(game, key, part, parameters, names)))
+    # The parser must let through whatever some form of the roll can do without.
+    listed = tuple(
+        each._replace(optional=True)
+        if each.required and any(name not in form.takes for _, form in forms)
+        else each
+        for name, each in own.items()
+    )
+    return roll._replace(
+        signature=roll.signature._replace(parameters=listed),
+        needs_one_of=section.among(
+            "needs_one_of", section.list_of("needs_one_of", str), own, "a parameter that this roll takes"
+        ),
+        without=tuple(forms),
+    )
+
+
+def _form(
+    game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter], names: Collection[str]
+) -> Mechanic:
+    """Read the keys that say how a roll is worked out and worded."""
+
+    def rules(key: str, known: Collection[str] = names) -> tuple[str, ...]:
+        return section.among(key, section.list_of(key, str), known, "under [rules]")
+
     unit = section.list_of("unit", str)
     if len(unit) not in (0, 2):
         raise section.error("unit", 'give the word for one and for many, as in ["hit", "hits"].')
     again = line(section.section("again"), "say") if "again" in section.entries else None
+    if again and not again.when:
+        raise section.error("again", 'each line here needs a "when".')
     refuse = tuple(line(each, "say") for each in section.sections("refuse"))
-    if not all(each.when for each in (*refuse, *filter(None, [again]))):
-        raise section.error(
-            "again" if again and not again.when else "refuse", 'each line here needs a "when".'
-        )
+    if not all(each.when for each in refuse):
+        raise section.error("refuse", 'each line here needs a "when".')
+    if (compare := section.get("compare", str)) is not None:
+        section.among("compare", [compare], names, "under [rules]")
     return Mechanic(
         key=key,
-        signature=signature,
+        signature=_signature(game, key, section, parameters),
         label=_label(section, "roll" if key == MAIN else key),
         help=section.get("help", str) or "",
         value=formula(section, "value"),
-        tallies=tallies,
-        tiebreak=section.among(
-            "tiebreak", section.list_of("tiebreak", str), tallies, "one of this roll's tallies"
-        ),
-        working=section.among("working", section.list_of("working", str), names, "under [rules]"),
-        reading=(Line(None, formula(section, "reading")),)
-        if isinstance(section.entries.get("reading"), str)
-        else tuple(line(each, "say") for each in section.sections("reading")),
+        tallies=rules("tallies"),
+        compare=compare,
+        tiebreak=rules("tiebreak", [*names, *parameters]),
+        working=rules("working"),
+        reading=_phrases(section, "reading"),
+        verdict=_phrases(section, "verdict"),
+        spends=_phrases(section, "spends"),
         unit=(unit[0], unit[1]) if unit else None,
         pass_at=cast(int | str | None, section.get("pass_at", int, str)),
         again=again,
         refuse=refuse,
+        place=section.path.removesuffix("."),
     )
+
+
+def _phrases(section: Section, key: str) -> tuple[Line, ...]:
+    """Read one text, or a list of lines that each say something."""
+    if isinstance(section.entries.get(key), str):
+        return (Line(None, formula(section, key)),)
+    return tuple(line(each, "say") for each in section.sections(key))
 
 
 def _table_roll(game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter]) -> Mechanic:
@@ -191,7 +236,13 @@ def _table_roll(game: Signature, key: str, section: Section, parameters: Mapping
     reading = Line(None, Formula(f"the {(game.name if key == MAIN else key).replace('_', ' ')} table", place))
     signature = _signature(game, key, section, parameters)
     return Mechanic(
-        key, signature, label, section.get("help", str) or "", Formula(key, place), reading=(reading,)
+        key,
+        signature,
+        label,
+        section.get("help", str) or "",
+        Formula(key, place),
+        reading=(reading,),
+        place=place,
     )
 
 

@@ -254,11 +254,7 @@ class Batch:
     def _versus(self, contest: Versus, rolls: Array) -> Column:
         def standing(side: Node) -> list[Column]:
             values, labels = self.play(side, rolls), kind_of(side).labels
-            first, *others = (
-                [values[0], *(values[labels.index(name)] for name in contest.tiebreak)]
-                if labels
-                else [values]
-            )
+            first, *others = [values[labels.index(name)] for name in contest.compared] if labels else [values]
             return [first if contest.best == "highest" else first.mapped(UNARY["negative"]), *others]
 
         theirs, wins = standing(contest.opponent), np.zeros(rolls.size, np.int64)

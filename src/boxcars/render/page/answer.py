@@ -136,14 +136,19 @@ def summary_csv(report: Report[Summary]) -> str:
     ranges = list(dict.fromkeys(name for section in report.sections for name in section.axis_names()))
     is_sampled = any(each.sampled for each in summaries)
     headings = ["Roll", *map(measures.capital, ranges), *(column.name for column in columns)]
+    if is_sampled:
+        headings.append("Simulated rolls")
+    if is_edited := any(each.edited for each in summaries):
+        headings.append("Edited game")
     rows = (
         [
             summary.name or summary.text,
             *map(dict(zip(section.axis_names(), point, strict=True)).get, ranges),
             *(column.of(summary) for column in columns),
             *([summary.sampled.n] if summary.sampled else []),
+            *(["; ".join(summary.edited)] if is_edited else []),
         ]
         for section in report.sections
         for summary, point in zip(section.answers, section.points, strict=True)
     )
-    return csv_lines([headings + ["Simulated rolls"] * is_sampled, *rows])
+    return csv_lines([headings, *rows])
