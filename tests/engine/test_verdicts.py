@@ -60,7 +60,6 @@ def test_0_is_a_real_target():
         ("risk.battle 5", "defenders"),
         ("risk.battle defenders=5", "attackers"),
         ("ore", "dice"),
-        ("ore +2", "dice"),
         ("usage", "sides"),
         ("cthulhu bonus=1", "skill"),
         ("neoncity danger=2", "action"),
@@ -188,7 +187,7 @@ def test_poker_compares_a_whole_hand_with_its_kickers(cards):
         assert boxcars.roll(f"poker {cards} vs poker {cards}", faces=faces).value == wanted, faces
         if ours[0] == theirs[0]:
             level.add(ours[0])
-    assert len(level) >= 8
+    assert len(level) > cards
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ def _hint_at_words(ctx: Context, syntax: VersusText, sides: list[Node]) -> None:
     if any(kind.compared or not kind.fields or kind.fields[0].words in (None, TRUTH) for kind in kinds):
         return
     words = ", ".join(map(str, kinds[0].fields[0].words or ()))
-    message = f"The game has no rule for contests, so only the words are compared ({words}), and the same word ties."
+    message = f"The game has no rule for contests, so only the words are compared ({words})."
     numbers = [
         label
         for label in kinds[0].reported

@@ -89,7 +89,7 @@ class Mechanic(NamedTuple):
         return [self, *(form for _, form in self.without)]
 
     def form_for(self, given: Collection[str]) -> "Mechanic":
-        """Return the form of the roll that suits the parameters given, or refuse what it cannot do without."""
+        """Return the form of the roll that suits the parameters given."""
         name = self.signature.name
         if self.needs_one_of and not any(each in given for each in self.needs_one_of):
             first, listed = self.needs_one_of[0], ", ".join(self.needs_one_of)
