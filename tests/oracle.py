@@ -83,3 +83,14 @@ def assert_odds_match_play(text, games=(), plays=2500, dialect=None):
             value,
         )
     assert abs(sum(odds.values()) + odds.unlisted - 1) < 1e-11, text
+
+
+def assert_simulation_matches(odds, simulation):
+    for value in {*odds, *simulation}:
+        chance, n = odds[value], simulation.n
+        # Five standard errors, and room for the few hits that a rare value may get.
+        assert abs(simulation[value] - chance) <= 5 * math.sqrt(chance * (1 - chance) / n) + 4 / n, (
+            odds.text,
+            value,
+        )
+        assert chance > 0

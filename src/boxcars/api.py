@@ -22,6 +22,7 @@ from boxcars.notation.dialects import DIALECTS, dialect_named
 from boxcars.notation.scanner import fold as fold
 from boxcars.notation.syntax import OpenCall
 from boxcars.notation.unfinished import fill_blanks as fill_blanks
+from boxcars.play.decks import HeldDecks
 from boxcars.play.player import EFFORT_PER_DIE, Player
 from boxcars.play.sources import SYSTEM, RealDice, Source, seeded_source
 from boxcars.render.json_form import SCHEMA, hints_json
@@ -261,7 +262,9 @@ def _thrown(seed: int | None, faces: Sequence[int | str] | None, throw: Callable
     return rolls
 
 
-def play(parts: Sequence[Part], source: Source, max_dice: int = limits.DICE_IN_ALL) -> list[Roll]:
+def play(
+    parts: Sequence[Part], source: Source, max_dice: int = limits.DICE_IN_ALL, held: HeldDecks | None = None
+) -> list[Roll]:
     rolls, left, effort = [], max_dice, 0
     too_many = f"These rolls are past the limit of {max_dice:,} dice in all. Ask for fewer."
     rows = [row for part in parts for row in part.rows]
@@ -270,7 +273,7 @@ def play(parts: Sequence[Part], source: Source, max_dice: int = limits.DICE_IN_A
     if len(rows) > 1 and sum(facts.fewest_rounds(row.roll) for row in rows) > limits.ROUNDS:
         raise LimitError(f"These rolls are past the limit of {limits.ROUNDS:,} rounds in all. Ask for fewer.")
     for row in rows:
-        played = Player(row.roll, row.text, source, min(max_dice, limits.DICE))
+        played = Player(row.roll, row.text, source, min(max_dice, limits.DICE), held)
         if (left := left - len(played.dice)) < 0:
             raise LimitError(too_many)
         if (effort := effort + played.effort) > EFFORT_PER_DIE * min(max_dice, limits.DICE):

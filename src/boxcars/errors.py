@@ -82,6 +82,10 @@ class NeverEnds(Unplayable):
     """The roll would go on for ever."""
 
 
+class DeckRunsOut(Unplayable):
+    """A draw wants more cards than are left."""
+
+
 class Uncovered(Unplayable):
     """A roll can give a number for which its bands or rows have no result."""
 

@@ -9,9 +9,9 @@ from boxcars import api
 from boxcars.binding.binder import Binder
 from boxcars.binding.contests import opposed
 from boxcars.binding.rows import Part, Row
-from boxcars.dealing import CardsPutBack, Dealer, Dealt, DeckRunsOut
-from boxcars.errors import BoxcarsError, Unplayable
+from boxcars.errors import BoxcarsError, DeckRunsOut, Unplayable
 from boxcars.model import facts
+from boxcars.model.decks import file_decks
 from boxcars.model.kinds import words_of
 from boxcars.model.scores import Count
 from boxcars.model.tree import (
@@ -30,11 +30,16 @@ from boxcars.model.tree import (
 from boxcars.notation.lines import parse_formula
 from boxcars.notation.syntax import Parameter as Parameter
 from boxcars.notation.syntax import Where
-from boxcars.play.sources import RealDice
+from boxcars.play.decks import Dealt, HeldDecks
+from boxcars.play.sources import SYSTEM, RealDice
 from boxcars.render.json_form import hints_json
 from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
 from boxcars.rulebook.library import Library
+
+
+class CardsPutBack(BoxcarsError):
+    """The roll failed after it had drawn."""
 
 
 class Formula:
@@ -90,10 +95,7 @@ class Parsed:
     @property
     def draws(self) -> bool:
         """Whether it may draw from a deck of its games."""
-        return bool(self._dealer({}).decks)
-
-    def _dealer(self, dealt: Dealt) -> Dealer:
-        return Dealer((row.roll for row in self._rows), self._decks, dealt)
+        return any(not file_decks(row.roll).isdisjoint(self._decks.values()) for row in self._rows)
 
     def throw(self, faces: Sequence[int | str] | None, max_dice: int, dealt: Dealt) -> list[dict[str, Any]]:
         """Cards come from what is not `dealt`, and are added to it. Real ones come from a real deck."""
@@ -101,16 +103,17 @@ class Parsed:
             rolls = api.play(self._parts, real := RealDice(faces), max_dice)
             real.finish()
         else:
-            dealer = self._dealer(dealt)
+            held = HeldDecks(self._decks, dealt)
             try:
-                rolls = api.play(self._parts, dealer, max_dice)
+                rolls = api.play(self._parts, SYSTEM, max_dice, held)
             except BoxcarsError as error:
-                if dealer.drawn and not isinstance(error, DeckRunsOut):
+                if held.was_read and not isinstance(error, DeckRunsOut):
                     # Its words could name the cards, and so tell what is in other players' hands.
                     raise CardsPutBack(
                         "This roll could not be finished, so its cards were put back."
                     ) from None
                 raise
+            dealt.update(held.dealt)
         results: list[dict[str, Any]] = Results(rolls, self._parts).to_json()["results"]
         return results
 

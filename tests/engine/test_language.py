@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import combinations, permutations, product
 
 import pytest
+from oracle import exhaust
 
 import boxcars
 from boxcars import api
@@ -221,3 +222,17 @@ def test_for_names_the_fewest_dice_that_reach_a_chance():
 def test_what_has_no_meaning_is_refused(ask, text, cause):
     with pytest.raises(boxcars.BoxcarsError, match=cause):
         ask(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "ones"),
+    [
+        ("let a = 1d2 in (let b = 1d2 in b given b >= a)", Fraction(1, 4)),
+        ("let a = 1d2 in let b = 1d2 in b given b >= a", Fraction(1, 3)),
+        ("(let a = 1d2, b = 1d2 in b given b >= a)", Fraction(1, 3)),
+    ],
+)
+def test_given_throws_again_only_the_let_within_its_brackets(text, ones):
+    assert boxcars.odds(text, exact=True).fraction(1) == ones
+    assert boxcars.simulate(text, 20_000, seed=1)[1] == pytest.approx(ones, abs=0.02)
+    assert exhaust(text, enough=1e-4)[0][1] == pytest.approx(ones, abs=1e-3)

@@ -1,13 +1,12 @@
 """The three readings of the tree, against each other, on generated rolls."""
 
-import math
 from collections import Counter
 from functools import cache
 from pathlib import Path
 
 import pytest
 from expressions import rolls
-from oracle import TooLarge, assert_odds_match_play
+from oracle import TooLarge, assert_odds_match_play, assert_simulation_matches
 
 import boxcars
 from boxcars import api
@@ -51,17 +50,6 @@ def playable(count, seed):
     return found
 
 
-def assert_simulation_matches(odds, simulation):
-    for value in {*odds, *simulation}:
-        chance, n = odds[value], simulation.n
-        # Five standard errors, and room for the few hits that a rare value may get.
-        assert abs(simulation[value] - chance) <= 5 * math.sqrt(chance * (1 - chance) / n) + 4 / n, (
-            odds.text,
-            value,
-        )
-        assert chance > 0
-
-
 def kinds_in(text):
     nodes = list(facts.walk(api.parse(text)[0].rows[0].roll))
     parts = [getattr(node, name, None) for node in nodes for name in ("step", "score")]
@@ -85,7 +73,7 @@ def test_odds_equal_exhaustive_play_for_every_kind_of_node():
     }
     kinds |= {*steps.Step.__args__, *steps.Selector.__args__}
     kinds -= {steps.Pick, steps.AnyOf}  # only a dialect gives these, and test_dialects_agree.py has them
-    assert kinds - checked.keys() == {tree.Laid, scores.Points}  # which no text gives
+    assert kinds - checked.keys() == {tree.Laid, tree.Redrawn, scores.Points}  # which no text gives
     assert checked["rolls"] > 150
 
 

@@ -20,7 +20,7 @@ from boxcars.errors import (
     printable,
     suggestion,
 )
-from boxcars.model import facts
+from boxcars.model import decks, facts
 from boxcars.model.dice import Die
 from boxcars.model.kinds import bounds, inner, kind_of
 from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, ends
@@ -33,6 +33,7 @@ from boxcars.model.tree import (
     Given,
     If,
     Labelled,
+    Let,
     Loop,
     Mixed,
     Name,
@@ -77,7 +78,7 @@ def _named(ctx: Context, syntax: Named) -> Node:
         raise ctx.error(
             f"{found.name} is a die. To throw it, write 1d {found.name}.", syntax.at, [f"1d {found.name}"]
         )
-    return Deck(found)
+    return Deck(found, is_named=True)
 
 
 def _modified(ctx: Context, syntax: written.Modified) -> Node:
@@ -164,7 +165,7 @@ def _anew(ctx: Context, syntax: Apply) -> Node:
     node = ctx.bind(operand := syntax.operands[0])
     is_local = isinstance(operand, Named) and operand.name in ctx.local
     if ctx.afresh and not is_local and facts.mentions(node.like if isinstance(node, Name) else node):
-        return ctx.afresh(operand)
+        return _from_full_decks(ctx.afresh(operand))
     if isinstance(node, Name) and not facts.throws(node.like):
         raise ctx.error(
             f"{node.label} throws no dice of its own. Use anew on the name of the dice.", syntax.at
@@ -179,7 +180,11 @@ def _anew(ctx: Context, syntax: Apply) -> Node:
         ctx.hint(
             f"{ctx.written(syntax.at)} keeps the dice of {shared[0]}, which are thrown once.", syntax.at, None
         )
-    return fresh
+    return _from_full_decks(fresh)
+
+
+def _from_full_decks(node: Node) -> Node:
+    return Let((), node, shuffles=True) if decks.draws(node) else node
 
 
 def _joint(ctx: Context, syntax: Apply) -> Node:
@@ -221,7 +226,8 @@ def _let(ctx: Context, syntax: LetText) -> Node:
     try:
         for name, value in syntax.naming:
             ctx.local = {**ctx.local, name: names.define(name, ctx.bind(value))}
-        return names.around(ctx.bind(syntax.body))
+        node = names.around(ctx.bind(syntax.body))
+        return node.but(is_closed=True) if syntax.is_bracketed and isinstance(node, Given) else node
     finally:
         ctx.local = outer
 
@@ -246,8 +252,9 @@ def _loop(ctx: Context, syntax: LoopText) -> Node:
         for label, value in syntax.state:
             if label in state:
                 raise ctx.error(f"{label} starts twice. Take one out.", value.at)
-            start = starting.define(label, _state(ctx, value))
-            ctx.local, state[label] = {**ctx.local, label: start}, (Name(label, _unbounded(start)), start)
+            start = starting.define(label, node := _state(ctx, value))
+            ctx.local = {**ctx.local, label: start}
+            state[label] = Name(label, _unbounded(node), is_state=True), start
         ctx.local = {**outer, **{label: name for label, (name, _) in state.items()}}
         stop, current, turn = ctx.number(syntax.stop), dict(ctx.local), Names()
         for label, value in syntax.turn:

@@ -272,6 +272,6 @@ class Names:
             order = [name for name, node in own if facts.throws(node) and name in facts.needs(body)]
             order.sort(key=lambda name: self.written.index(name.label) if name.label in self.written else -1)
         first = tuple(name for name in order if name in used)
-        if isinstance(body, Given):  # all the names are thrown again
+        if isinstance(body, Given) and not body.is_closed:  # all the names are thrown again
             return Given(own + body.naming, body.condition, body.body, first + body.first)
         return Let(own, body, first)

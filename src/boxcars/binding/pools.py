@@ -7,19 +7,23 @@ from boxcars.binding.contests import members
 from boxcars.binding.context import Context, known
 from boxcars.errors import LimitError, Unplayable, suggestion
 from boxcars.model import facts
+from boxcars.model.decks import origin_of
 from boxcars.model.dice import Die, Face, dice_count, refuse_short_deck, symbols_in
 from boxcars.model.kinds import kind_of, pool_bounds
 from boxcars.model.numbers import ends
 from boxcars.model.scores import Symbol
+from boxcars.model.steps import Clamp
 from boxcars.model.tree import (
     Constant,
     Deck,
     Dice,
     Draw,
     Group,
+    If,
     Node,
     Operation,
     Scored,
+    Stepped,
 )
 from boxcars.notation.syntax import (
     DiceText,
@@ -128,7 +132,22 @@ def draw(ctx: Context, syntax: DrawText) -> Node:
             refuse_short_deck(dice_count(number), int(min(ends(pool_bounds(deck)[0])[1], limits.DICE)))
         except Unplayable as error:
             raise ctx.pointed(error, syntax.at) from None
+    return _drawn(count, deck) if origin_of(_unclamped(deck)).decks else Draw(count, deck)
+
+
+def _drawn(count: Node, deck: Node) -> Node:
+    """Put the draw inside any choice of deck or change of worth, where its cards are known."""
+    if isinstance(deck, If):
+        return If(
+            tuple((when, _drawn(count, then)) for when, then in deck.cases), _drawn(count, deck.otherwise)
+        )
+    if isinstance(deck, Stepped) and isinstance(deck.step, Clamp):
+        return deck.but(pool=_drawn(count, deck.pool))
     return Draw(count, deck)
+
+
+def _unclamped(deck: Node) -> Node:
+    return _unclamped(deck.pool) if isinstance(deck, Stepped) and isinstance(deck.step, Clamp) else deck
 
 
 def group(ctx: Context, syntax: GroupText) -> Node:

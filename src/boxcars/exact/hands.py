@@ -9,11 +9,11 @@ from boxcars.exact.waves import Cards, Waves, without_card
 from boxcars.exact.weights import Rows, crossed, mapped, mixed
 from boxcars.exact.work import Work
 from boxcars.model import facts
-from boxcars.model.dice import Die, Marks, Shows
+from boxcars.model.dice import Die, Marks, Shows, without
 from boxcars.model.kinds import pool_bounds
 from boxcars.model.numbers import ANYTHING, Span, Value, estimate, hull
 from boxcars.model.scores import Points
-from boxcars.model.steps import Clamp, Keep, Only, Pick, Step, ThrowAgain, window
+from boxcars.model.steps import Clamp, Keep, Only, Pick, Step, ThrowAgain, filled, window
 from boxcars.model.tree import Beats, Constant, Dice, Draw, Laid, Mixed, Node, Scored, Stepped, Without
 
 Known: TypeAlias = Callable[[Node, Sequence[View]], Rows | None]
@@ -83,6 +83,17 @@ def _with_cards(
     return mapped(ended, lambda end: (summing.read(end[0]), end[1]))
 
 
+def redrawn(step: ThrowAgain, hand: Any, deck: Any, *numbers: Any, work: Work) -> Rows:
+    """Return the odds of a known hand after a step that draws again, with the cards that the step draws."""
+    if is_vague(hand) or is_vague(deck) or Span in map(type, numbers):
+        return {(ANYTHING, ANYTHING): 1}
+    summing, before = Summing(_ALL, ANYTHING), Counter(deck)
+    ended = Waves(filled(step, numbers), summing, True, work).from_hands({(hand, tuple(before.items())): 1})
+    return mapped(
+        ended, lambda end: (*summing.read(end[0]), tuple((before - Counter(dict(end[1] or ()))).elements()))
+    )
+
+
 def _drawn(draw: Draw, work: Work) -> Mapping[tuple[Shows, Cards], int]:
     assert isinstance(draw.count, Constant)
     assert isinstance(draw.deck, Laid)
@@ -142,9 +153,5 @@ def _look(node: Node, hands: Mapping[Node, Shows]) -> Any:
             pairs = zip(_look(node.pool, hands)[::-1], _look(node.other, hands)[::-1], strict=False)
             return sum(ours[0] > theirs[0] for ours, theirs in pairs)
         case Without():
-            taken, left = Counter((worth, marks.symbols) for worth, marks in _look(node.other, hands)), []
-            for worth, marks in _look(node.pool, hands):
-                taken[worth, marks.symbols] -= 1
-                left += [(worth, marks)] * (taken[worth, marks.symbols] < 0)
-            return tuple(left)
+            return without(_look(node.pool, hands), _look(node.other, hands))
     return hands[node]

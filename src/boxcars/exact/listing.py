@@ -8,6 +8,7 @@ from boxcars.errors import OverBudget
 from boxcars.exact.simplify import simplified
 from boxcars.exact.solver import Solver
 from boxcars.exact.weights import Weights
+from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.kinds import Kind, in_order, kind_of
 from boxcars.model.numbers import Number, Span, Value
 from boxcars.model.tree import Given, Node
@@ -35,7 +36,7 @@ class Listing(NamedTuple):
 
 def list_odds(roll: Node, solver: Solver) -> Listing:
     def find() -> Listing:
-        node = simplified(roll)
+        node = simplified(with_cards_passed_on(roll))
         spread, given = solver.given(node) if isinstance(node, Given) else (None, None)
         if (kind := kind_of(roll)).form == "number":
             return _listed(solver.weights(node) if spread is None else Weights.of(spread))._replace(

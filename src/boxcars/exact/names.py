@@ -187,9 +187,11 @@ def _is_look(node: Node, ready: Mapping[Name, Node]) -> bool:
         case Stepped(step=ThrowAgain()):
             return False
         case Scored() | Stepped():
-            return not node.numbers and _is_look(node.pool, ready)
-        case Mixed() | Without() | Beats() | Field():
-            return all(_is_look(part, ready) for part in children(node))
+            return not node.numbers and not isinstance(node.pool, Field) and _is_look(node.pool, ready)
+        case Field():
+            return node.record in ready
+        case Mixed() | Without() | Beats():
+            return all(not isinstance(part, Field) and _is_look(part, ready) for part in children(node))
     return isinstance(node, Laid)
 
 

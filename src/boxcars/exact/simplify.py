@@ -11,7 +11,7 @@ from typing import Any
 from boxcars import limits
 from boxcars.errors import OverBudget, Unplayable
 from boxcars.model import facts
-from boxcars.model.dice import Die, Marks
+from boxcars.model.dice import Die, Marks, without
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import Kind, kind_of, reach
 from boxcars.model.numbers import ANYTHING, Span, estimate
@@ -35,11 +35,13 @@ from boxcars.model.tree import (
     Node,
     Operation,
     Record,
+    Redrawn,
     Refusal,
     Scored,
     Stepped,
     Text,
     Versus,
+    Without,
     rebuilt,
 )
 
@@ -144,6 +146,9 @@ def _inside(node: Node, change: Callable[[Node], Node]) -> Node:
             return _let(node.naming, _inside(node.body, change))
         case Given():
             return node.but(body=_inside(node.body, change))
+        case Redrawn():  # its fields come from one throw, so they must not each get a copy of it
+            name = Name("", node)
+            return Let(((name, node),), change(name))
         case Loop():
             return node.but(result=_inside(node.result, change))
         case If():
@@ -178,6 +183,10 @@ def _other(node: Node) -> Node:
             return Constant(ANYTHING if Span in map(type, values) else node.said(values))
         case Dice(count, Constant(value=sides)) if not isinstance(sides, Span):
             return Dice(count, Die.with_sides(sides))
+        case Without(Laid(dice), Laid(others)):
+            return Laid(without(dice, others))
+        case Mixed((Laid(dice), Laid(others))):
+            return Laid(tuple(sorted(dice + others)))
         case Mixed(pools):
             return _gathered(pools)
         case Stepped(pool, part, numbers) | Scored(pool, part, numbers):
@@ -281,7 +290,7 @@ def _let(naming: Naming, body: Node) -> Node:
         kept: list[tuple[Name, Node]] = []
         for name, value in reversed(live):
             value = replaced(value, found)
-            if uses[name] == 1 or (
+            if (uses[name] == 1 and not isinstance(value, Redrawn)) or (
                 not facts.throws(value) and facts.effort(value) <= _SMALL_ENOUGH_TO_REPEAT
             ):
                 found[name] = value

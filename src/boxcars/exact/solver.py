@@ -12,7 +12,7 @@ from boxcars import limits
 from boxcars.errors import IMPOSSIBLE, NeverEnds
 from boxcars.exact import arithmetic, contests, loops, names, questions, rounds
 from boxcars.exact.contests import Ranking
-from boxcars.exact.hands import is_vague
+from boxcars.exact.hands import is_vague, redrawn
 from boxcars.exact.names import Question
 from boxcars.exact.same_dice import thrown_once
 from boxcars.exact.simplify import folded, picked, simplified, truth_of, vague
@@ -30,6 +30,7 @@ from boxcars.exact.weights import (
 )
 from boxcars.exact.work import Work
 from boxcars.model import facts
+from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.dice import Die, dice_count
 from boxcars.model.kinds import highest, kind_of
 from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, estimate, whole
@@ -48,6 +49,7 @@ from boxcars.model.tree import (
     Node,
     Operation,
     Record,
+    Redrawn,
     Refusal,
     Scored,
     Stepped,
@@ -68,7 +70,7 @@ class Solver:
 
     def of(self, roll: Node) -> Weights:
         """The odds of any number."""
-        return self.weights(simplified(roll))
+        return self.weights(simplified(with_cards_passed_on(roll)))
 
     def weights(self, node: Node) -> Weights:
         found = self._odds(node)
@@ -99,6 +101,12 @@ class Solver:
                 return mapped(
                     self._together(node.values),
                     lambda row: ANYTHING if Span in map(type, row) else node.said(row),
+                )
+            case Redrawn():
+                cases = self._together((node.pool, node.deck, *node.numbers))
+                return mixed(
+                    ((weight, redrawn(node.step, *case, work=self.work)) for case, weight in cases.items()),
+                    self.work,
                 )
             case If():
                 return self._if(node)
@@ -158,7 +166,10 @@ class Solver:
             )
         if looks == (name,):
             return self._together([value])
-        return self.spread(picked(value, [cast(Field, look).place for look in looks]))
+        places = [cast(Field, look).place for look in looks]
+        if isinstance(value, Redrawn):
+            return mapped(self.spread(value), lambda both: tuple([both[place] for place in places]))
+        return self.spread(picked(value, places))
 
     def _let(self, let: Let) -> Weights | Spread:
         self.work.expect(0)

@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
 
 from boxcars import limits
-from boxcars.errors import LimitError, Unplayable
+from boxcars.errors import DeckRunsOut, LimitError, Unplayable
 from boxcars.model.frozen import Frozen
 from boxcars.model.numbers import Number, Value, spell_number, whole
 
@@ -145,6 +145,17 @@ Shows: TypeAlias = tuple[Shown, ...]
 """What the dice of a pool show, in rising order."""
 
 
+def without(dice: Shows, others: Shows) -> Shows:
+    """Return the dice that are left when each of the others takes away one that shows the same."""
+    taken, left = Counter((worth, marks.symbols) for worth, marks in others), []
+    for worth, marks in dice:
+        if taken[worth, marks.symbols]:
+            taken[worth, marks.symbols] -= 1
+        else:
+            left.append((worth, marks))
+    return tuple(left)
+
+
 def symbols_in(shows: str) -> Symbols:
     """Each word on a face is one of that symbol."""
     return tuple(sorted(Counter(re.findall(r"[a-z][a-z0-9_]*", shows.lower())).items()))
@@ -164,6 +175,6 @@ def dice_count(count: Number) -> int:
 
 def refuse_short_deck(wanted: int, left: int) -> None:
     if wanted > left:
-        raise Unplayable(
+        raise DeckRunsOut(
             f"Cannot draw {wanted:,} from a deck with {left:,} left. Draw fewer, or add cards to the deck."
         )

@@ -29,6 +29,7 @@ from boxcars.model.tree import (
     Node,
     Operation,
     Record,
+    Redrawn,
     Scored,
     Stepped,
     Until,
@@ -76,7 +77,9 @@ def mentions(node: Node) -> Mapping[Name, int]:
 @remembered
 def throws(node: Node) -> bool:
     """Whether it may throw dice of its own, apart from those behind the names that it uses."""
-    if isinstance(node, Dice | Draw) or (isinstance(node, Stepped) and isinstance(node.step, ThrowAgain)):
+    if isinstance(node, Dice | Draw | Redrawn) or (
+        isinstance(node, Stepped) and isinstance(node.step, ThrowAgain)
+    ):
         return True
     return any(map(throws, children(node)))
 

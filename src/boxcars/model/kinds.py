@@ -35,6 +35,7 @@ from boxcars.model.tree import (
     Node,
     Operation,
     Record,
+    Redrawn,
     Refusal,
     Scored,
     Slot,
@@ -113,6 +114,8 @@ def kind_of(node: Node) -> Kind:
             return Kind(
                 "record", labels=node.labels, fields=tuple(map(kind_of, node.values)), extras=node.extras
             )
+        case Redrawn():
+            return Kind("record", labels=("", ""), fields=(kind_of(node.pool), kind_of(node.deck)))
         case Field():
             fields = kind_of(node.record).fields
             return fields[node.place] if fields else NUMBER
@@ -190,7 +193,7 @@ def reach(node: Node) -> Any:
     match node:
         case Constant():
             return ANYTHING if isinstance(node.value, str) else node.value
-        case Text() | Refusal():
+        case Text() | Refusal() | Redrawn():
             return ANYTHING
         case Operation():
             try:

@@ -11,7 +11,7 @@ from boxcars.model.dice import Die, Shows
 from boxcars.model.frozen import Frozen, remembered
 from boxcars.model.numbers import Number, spell_number
 from boxcars.model.scores import TOTAL, Score
-from boxcars.model.steps import Step
+from boxcars.model.steps import Step, ThrowAgain
 
 Words: TypeAlias = tuple[str, ...] | tuple[bool, ...]
 """Results such as lose, tie and win. They are numbered from worst to best, and the number is the value."""
@@ -100,6 +100,8 @@ class Name(Node):
     label: str
     like: Node
     """What it names, or a node of the same kind with bounds as wide."""
+    is_state: bool = False
+    """Whether it is a loop's, and so has a new value in each turn."""
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__
@@ -118,6 +120,8 @@ class Let(Node):
     naming: Naming
     body: Node
     first: tuple[Name, ...] = ()
+    shuffles: bool = False
+    """Whether its draws start from full decks and leave the rest of the roll's alone, as in `anew`."""
 
 
 class Given(Node):
@@ -127,6 +131,8 @@ class Given(Node):
     condition: Node
     body: Node
     first: tuple[Name, ...] = ()
+    is_closed: bool = False
+    """Whether its `let` stands in brackets, so that a `let` around those is not thrown again with it."""
 
 
 class Record(Node):
@@ -160,6 +166,8 @@ class Deck(Node):
     """All of its cards, as a pool."""
 
     cards: Die
+    is_named: bool = False
+    """Whether it is a game file's, and so the same deck wherever it stands."""
 
 
 class Draw(Node):
@@ -171,6 +179,18 @@ class Laid(Node):
     """Dice that are already on the table. The odds put these in place of a named pool."""
 
     shows: Shows
+
+
+class Redrawn(Node):
+    """A record of a hand after a step that draws again from `deck`, and of all the cards that the step drew.
+
+    Only `dealing.py` makes these, so play never meets one.
+    """
+
+    pool: Node
+    deck: Node
+    step: ThrowAgain
+    numbers: tuple[Node, ...] = ()
 
 
 class Group(Node):

@@ -10,7 +10,7 @@ from boxcars.notation.dialects import BOXCARS
 from boxcars.notation.modifiers import read_modified
 from boxcars.notation.reader import Reader
 from boxcars.notation.scanner import NAME
-from boxcars.notation.syntax import Apply, Dot, GivenText, GroupText, Label, Named, Ready, Syntax
+from boxcars.notation.syntax import Apply, Dot, GivenText, GroupText, Label, LetText, Named, Ready, Syntax
 
 FUNCTIONS = ("floor", "ceil", "round", "abs", "min", "max", "pool", "joint", "anew", "trunc")
 _NOT, _COMPARISON, _POWER = 3, 4, 7
@@ -141,6 +141,8 @@ class Parser(Reader):
             return self._dotted(read_modified(self, selectors.read_set(self), start, False), start)
         elif self.next == "(":
             found = self.between("(", ")", self.roll)
+            if isinstance(found, LetText):
+                found = found.but(is_bracketed=True)
         elif self.dialect.inline_rolls and self.folded.startswith("[[", start):
             found = self.between("[[", "]]", self.roll)
         elif (name := self.sees(NAME)) and self.defines(name[0]) and not self._is_overloaded(name):

@@ -219,6 +219,7 @@ Namings: TypeAlias = tuple[tuple[str, Syntax], ...]
 class LetText(Syntax):
     naming: Namings
     body: Syntax
+    is_bracketed: bool = False
 
 
 class GivenText(Syntax):

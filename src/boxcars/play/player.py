@@ -8,14 +8,15 @@ from typing import Any
 
 from boxcars import limits
 from boxcars.errors import IMPOSSIBLE, NEVER_STOPS, LimitError, NeverEnds
-from boxcars.model import facts
+from boxcars.model import decks, facts
 from boxcars.model import tree as nodes
-from boxcars.model.dice import UNMARKED, Die, Face, dice_count, refuse_short_deck
+from boxcars.model.dice import UNMARKED, Die, Face, dice_count
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import Number, calculate, spell_number, whole
 from boxcars.model.steps import filled
 from boxcars.model.tree import Name, Node
 from boxcars.play import pools
+from boxcars.play.decks import Cards, HeldDecks, Out, Shoe
 from boxcars.play.sources import Ask, Source
 from boxcars.play.trace import Hand, Named, Pass, Thrown, Tray, Worked
 
@@ -36,8 +37,16 @@ class Player:
     quiet: Sequence[Name] = ()
     """A game's only dice, whose name would say nothing."""
 
-    def __init__(self, roll: Node, text: str, source: Source, most_dice: int = limits.DICE) -> None:
-        self.source, self.most_dice = source, most_dice
+    def __init__(
+        self,
+        roll: Node,
+        text: str,
+        source: Source,
+        most_dice: int = limits.DICE,
+        held: HeldDecks | None = None,
+    ) -> None:
+        self.source, self.most_dice, self.held = source, most_dice, held
+        self.out: Out = held.out() if held else {}
         self.dice: list[Thrown] = []
         self.hand = hand = Hand("", text, roll)
         self.entries = hand.entries
@@ -49,7 +58,9 @@ class Player:
             self.hands = []
             is_opposed = isinstance(contest, nodes.Versus)
             self.worked = (self._versus if is_opposed else self._until)(contest, self.hands)  # type: ignore[arg-type]
-        del self.source  # it is no part of the result, and may not pickle
+        if held:
+            held.keep_out(self.out)
+        del self.source, self.held  # they are no part of the result, and may not pickle
 
     def play(self, node: Node) -> Worked:
         return _PLAYS[type(node)](self, node)
@@ -123,16 +134,35 @@ class Player:
     def _enter(self, node: nodes.Let | nodes.Given) -> None:
         for name, _ in node.naming:
             self.known.pop(name, None)
+            self.out.pop(name, None)
         for name in node.first:
             self._name(name)
 
     def _let(self, node: nodes.Let) -> Worked:
+        if node.shuffles:
+            return self._from_full_decks(node)
         self._enter(node)
         return self.play(node.body)
 
+    def _deal_first(self, node: Node) -> None:
+        for name in decks.dealt_first(node):
+            self._name(name)
+
+    def _from_full_decks(self, node: nodes.Let) -> Worked:
+        self._deal_first(node)
+        outer, self.out = self.out, self._out_at_table()
+        worked = self.play(node.body)
+        self.out = outer | self._out_at_table()
+        return worked
+
+    def _out_at_table(self) -> Out:
+        return {deck: cards for deck, cards in self.out.items() if self.held and deck in self.held.names}
+
     def _given(self, node: nodes.Given) -> Worked:
-        outer, tries = self.entries, 0
+        self._deal_first(node)
+        outer, out, tries = self.entries, self.out, 0
         while True:
+            self.out = dict(out)  # the cards of a throw that is turned down go back
             thrown, self.entries = len(self.dice), []
             self._enter(node)
             self._note("given", condition := self.play(node.condition))
@@ -177,6 +207,7 @@ class Player:
         return whole
 
     def _loop(self, node: nodes.Loop) -> Worked:
+        self._deal_first(node)
         outer, outer_turn, turns = self.entries, self.turn, 0
         state = [self.play(start) for _, start in node.state]
         while True:
@@ -231,7 +262,7 @@ class Player:
 
     def _next_wave(self, tray: Tray, causes: list[Thrown]) -> list[Thrown]:
         start, number = len(self.dice), tray.dice[-1].wave + 1
-        if tray.deck is not None:
+        if tray.shoe is not None:
             wave = self._drawn(tray, causes[0].marks.die, len(causes), causes, number)
         else:
             wave = []
@@ -244,12 +275,12 @@ class Player:
     def _drawn(
         self, tray: Tray, deck: Die, count: int, causes: Sequence[Thrown], number: int
     ) -> list[Thrown]:
-        assert tray.deck is not None
-        refuse_short_deck(count, sum(tray.deck.values()))
-        wave = self._wave(Die.of(deck.name, tray.deck, is_deck=True), count, causes, number)
+        assert tray.shoe is not None
+        left = tray.shoe.draw_from(count, self.out, self.held)
+        wave = self._wave(Die.of(deck.name, left, is_deck=True), count, causes, number)
         for card in wave:
             card.marks = card.marks._replace(die=deck)
-        tray.deck = Counter(tray.deck) - Counter(card.face for card in wave)
+        tray.shoe.take([card.face for card in wave], self.out)
         return wave
 
     def _tray(self, source: Node, dice: list[Thrown], parents: tuple[Tray, ...] = ()) -> Tray:
@@ -291,16 +322,21 @@ class Player:
 
     def _draw(self, node: nodes.Draw) -> Worked:
         count, tray = dice_count(self._aside(node.count)), Tray(node, [])
-        if isinstance(node.deck, nodes.Deck):
-            deck, tray.deck = node.deck.cards, dict(node.deck.cards.listed())
-        else:
-            cards = self.play(node.deck).value.kept
-            deck = next(iter(kind_of(node).dice), Die("cards", ()))
-            tray.deck = Counter(card.face._replace(worth=card.worth) for card in cards)
+        cards, wholes = self._cards(node.deck), dict[decks.NamedDeck, Cards]()
+        for named in decks.origin_of(node.deck).decks:
+            wholes[named] = cards if named is node.deck else self._cards(named)
+            for part in decks.origin_of(named.like).decks if isinstance(named, Name) else ():
+                wholes[named] = wholes[named] - wholes[part]
+        deck, tray.shoe = next(iter(kind_of(node).dice), Die("cards", ())), Shoe(cards, wholes)
         tray.dice = tray.kept = self._drawn(tray, deck, count, (), 0)
         tray.count, tray.label, tray.is_aside = count, self.label, self.is_aside
         self.entries.append(tray)
         return Worked(node, tray)
+
+    def _cards(self, pool: Node) -> Cards:
+        if isinstance(pool, nodes.Deck):
+            return Counter(dict(pool.cards.listed()))
+        return Counter(card.face._replace(worth=card.worth) for card in self.play(pool).value.kept)
 
     def _group(self, node: nodes.Group) -> Worked:
         parts = list(map(self.play, node.members))
@@ -360,6 +396,7 @@ class Player:
 
     def _until(self, node: nodes.Until, hands: list[Hand] | None = None) -> Worked:
         """Its parts are the goal, and the progress after each round."""
+        self._deal_first(node)
         goal = whole(self._aside(node.goal), "The goal", 0)
         within = node.within and whole(self._aside(node.within), "The number of rounds", 0)
         total: Number = 0

@@ -115,9 +115,10 @@ def score(how: Score, tray: Tray) -> Number:
 
 
 def cancel(tray: Tray, others: Sequence[Thrown]) -> None:
-    """Of dice that show the same, the lowest in rank go first."""
+    """Drop a die for each of the others. Of those alike, the very card goes first, and then the lowest."""
     left, gone = Counter((die.worth, die.marks.symbols) for die in others), []
-    for die in sorted(tray.kept, key=_SHOWN):
+    cards = {die.face for die in others if die.marks.die.is_deck}
+    for die in sorted(tray.kept, key=lambda die: (die.face not in cards, _SHOWN(die))):
         if left[die.worth, die.marks.symbols] > 0:
             left[die.worth, die.marks.symbols] -= 1
             gone.append(die)

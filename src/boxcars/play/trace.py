@@ -10,6 +10,7 @@ from boxcars.model.numbers import Number
 from boxcars.model.scores import Score
 from boxcars.model.steps import Step
 from boxcars.model.tree import Node
+from boxcars.play.decks import Shoe
 
 
 class Thrown:
@@ -45,8 +46,8 @@ class Tray:
     steps: tuple[Step, ...] = ()
     score: Score | None = None
     value: Number | None = None
-    deck: dict[Face, int] | None = None
-    """The cards that are left to draw."""
+    shoe: Shoe | None = None
+    """What a hand draws its next cards from."""
     is_aside = False
     """Whether it only gives a tally or a number of dice, and so is not what the result rests on."""
 

@@ -109,6 +109,8 @@ def _form(node: Node) -> str | None:
             return _branches(node)
         case Let(((Name(label=""), GameRoll() as game),), Record(labels)):
             return f"{reading(game)}; its {_listed(labels).replace('_', ' ')} together"
+        case Let(shuffles=True):
+            return f"{reading(node.body)}, drawn anew"
         case Let():
             *naming, (name, value) = node.naming
             if (node.body.values[0] if _has_tallies(node.body) else node.body) is name:

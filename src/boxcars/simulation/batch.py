@@ -10,6 +10,7 @@ import numpy as np
 
 from boxcars import limits
 from boxcars.errors import LimitError
+from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.dice import Die, dice_count
 from boxcars.model.kinds import inner, kind_of
 from boxcars.model.numbers import BINARY, UNARY, whole
@@ -24,6 +25,7 @@ from boxcars.model.tree import (
     Given,
     Group,
     If,
+    Laid,
     Let,
     Loop,
     Mixed,
@@ -31,6 +33,7 @@ from boxcars.model.tree import (
     Node,
     Operation,
     Record,
+    Redrawn,
     Refusal,
     Scored,
     Stepped,
@@ -74,7 +77,7 @@ class Batch:
         """The most entries that one array has held, which sets the size of the next batch."""
 
     def result(self, roll: Node) -> Column:
-        values = self.play(roll, np.arange(self.size))
+        values = self.play(with_cards_passed_on(roll), np.arange(self.size))
         return Column.together(values, self.size) if isinstance(values, list) else values
 
     def play(self, node: Node, rolls: Array) -> Values:
@@ -89,6 +92,8 @@ class Batch:
                 return self._with_numbers(node, node.score, steps.score_dice, rolls)
             case Beats():
                 return steps.beats(self.play(node.pool, rolls), self.play(node.other, rolls), self.bag)
+            case Redrawn():
+                return self._redrawn(node, rolls)
             case Text():
                 return self._together(node.values, rolls).mapped(node.said)
             case If():
@@ -135,6 +140,18 @@ class Batch:
             numbers, lambda row, places: apply(filled(part, row), pools.only(places), self.bag)
         )
 
+    def _redrawn(self, node: Redrawn, rolls: Array) -> Values:
+        hands, decks = self.play(node.pool, rolls), self.bag.shuffled(self.play(node.deck, rolls))
+
+        def redrawn(numbers: tuple[Any, ...], places: Array) -> list[Pools]:
+            deck = decks.only(places)
+            hand = steps.apply_step(
+                filled(node.step, numbers), hands.only(places)._replace(deck=deck), self.bag
+            )
+            return [hand._replace(deck=None), steps.without(deck, hand.deck or deck, self.bag)]
+
+        return self._by_value(self._together(node.numbers, rolls), redrawn)
+
     def _pools(self, node: Node, rolls: Array) -> Values:
         match node:
             case Stepped():
@@ -149,6 +166,8 @@ class Batch:
                 )
             case Deck():
                 return self.bag.whole_deck(node.cards, rolls.size)
+            case Laid():
+                return self.bag.laid_out(node.shows, rolls.size)
             case Draw():
                 counts = self.play(node.count, rolls).array(dice_count)
                 return dealt(self.bag.shuffled(self.play(node.deck, rolls)), counts)

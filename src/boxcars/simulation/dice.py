@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from boxcars import limits
-from boxcars.model.dice import UNMARKED, Die, Marks, refuse_short_deck
+from boxcars.model.dice import UNMARKED, Die, Marks, Shows, refuse_short_deck
 from boxcars.model.numbers import COMPARISONS
 from boxcars.model.steps import Condition
 from boxcars.simulation.columns import Array, numbered
@@ -184,6 +184,12 @@ class Bag:
         owners = np.repeat(np.arange(rolls, dtype=np.int32), cards.sides)
         worth, mark = (np.tile(np.repeat(each, copies), rolls) for each in (worths, marks))
         return Pools(rolls, owners, worth, mark)
+
+    def laid_out(self, shows: Shows, rolls: int) -> Pools:
+        worths = exact_array([worth for worth, _ in shows])
+        marks = np.array([self.mark(marks) for _, marks in shows], np.int32)
+        owners = np.repeat(np.arange(rolls, dtype=np.int32), len(shows))
+        return Pools(rolls, owners, np.tile(worths, rolls), np.tile(marks, rolls))
 
     def shuffled(self, cards: Pools) -> Pools:
         return cards.only_dice(

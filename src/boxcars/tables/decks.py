@@ -7,8 +7,8 @@ import json
 from collections import Counter
 from collections.abc import Collection
 
-from boxcars.dealing import Dealt
 from boxcars.errors import BoxcarsError
+from boxcars.play.decks import Dealt
 from boxcars.tables import commands, games, log
 from boxcars.tables.log import Event
 from boxcars.tables.seat import Json, Seat

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from boxcars.dealing import CardsPutBack
 from boxcars.errors import BoxcarsError
+from boxcars.inquiry import CardsPutBack
 from boxcars.sheets.purse import CannotSpend
 from boxcars.tables import (
     challenges,

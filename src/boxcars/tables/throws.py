@@ -1,7 +1,6 @@
 """The engine, held to a table's limits. All tables share one writer, so no text may keep it long."""
 
-from boxcars.dealing import DeckRunsOut
-from boxcars.errors import BoxcarsError
+from boxcars.errors import BoxcarsError, DeckRunsOut
 from boxcars.inquiry import Parsed
 from boxcars.tables import decks, games, limits, log
 from boxcars.tables.refusals import Conflict
