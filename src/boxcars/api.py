@@ -14,6 +14,7 @@ from boxcars.anydice.dialect import ANYDICE, is_anydice, refuse_a_program
 from boxcars.binding.rows import Part, Row, stands_for_several
 from boxcars.binding.texts import read_text
 from boxcars.errors import BoxcarsError, LimitError, suggestion
+from boxcars.explain.reading import reading
 from boxcars.model import facts
 from boxcars.model.tree import Constant, Given, Loop, Member, Node, Versus
 from boxcars.notation import unfinished
@@ -26,7 +27,6 @@ from boxcars.play.decks import HeldDecks
 from boxcars.play.player import EFFORT_PER_DIE, Player
 from boxcars.play.sources import SYSTEM, RealDice, Source, seeded_source
 from boxcars.render.json_form import SCHEMA, hints_json
-from boxcars.results.reading import reading
 from boxcars.results.roll import Roll
 from boxcars.results.several import Results
 from boxcars.rulebook import shipped
@@ -402,7 +402,7 @@ def audit(
     dialect: str | None = None,
 ) -> Audit:
     """What a designer would want to be warned of, worked out from the exact odds."""
-    from boxcars.findings import audit_parts
+    from boxcars.results.findings import audit_parts
 
     return audit_parts(parse(text, games, dialect, lenient=True), _solver(budget, exact=False))
 

@@ -5,8 +5,7 @@ from fractions import Fraction
 
 from boxcars import api
 from boxcars.errors import BoxcarsError, NeverEnds, OverBudget, Uncovered, Unplayable
-from boxcars.render.figures import shown
-from boxcars.render.report import Outcome
+from boxcars.explain.values import Outcome, shown
 from boxcars.rulebook.game import Example, Game, Mechanic, Turns
 from boxcars.rulebook.samples import sample_text
 

@@ -131,7 +131,7 @@ class Parsed:
         rows = (self._rows[0], other._rows[0])
         ours, theirs = (Member(facts.game_of(row.roll) or row.roll, row.text) for row in rows)
         [judged] = api.play([Part("", (Row("", opposed([ours], theirs, duel=True)),), ())], RealDice(faces))
-        return judged.to_json()
+        return dict(judged.to_json())
 
 
 def _calls(node: Node, repeats: bool) -> Iterator[GameCall]:

@@ -3,7 +3,6 @@
 import math
 import operator
 import re
-from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
@@ -15,7 +14,6 @@ from library_rolls import LIBRARY_ROLLS
 import boxcars
 from boxcars import api
 from boxcars.cli.commands import boxcars as command
-from boxcars.results.plain import plain_text
 
 SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
 NUMBER = r"-?\d+(?:/\d+)?"
@@ -273,22 +271,8 @@ def test_a_band_gives_its_numbers():
     assert "result = partial, as total (8) is 7 to 9" in traced("pbta +1", [3, 4])[1]
 
 
-def test_a_plain_roll_prints_as_the_general_way_would():
-    random, quick = Random(5), 0
-    steps = ",,,kh2,dl1,!,!!,!p,ro1,rr<3,min2, count>=3, count>2 fail=1,!matching".split(",")  # noqa: SIM905
-    for seed in range(600):
-        terms = [
-            "{}d{}{}".format(*map(random.choice, ([0, 1, 1, 2, 4, 22], [4, 6, 20, "F", "%"], steps)))
-            for _ in range(random.choice([1, 1, 2, 3, 9]))
-        ] + random.choice([[], ["5"], ["(1d4 + 2)"], ["(2 - 1d4)"], ["-3"], ["1/2"]])
-        random.shuffle(terms)
-        text = "".join(
-            f" {random.choice('++-')} {term}{random.choice(['', '', '', '[fire]', '[a {b}]'])}"
-            for term in terms
-        ).removeprefix(" + ")
-        with suppress(boxcars.BoxcarsError):
-            roll = boxcars.roll(text, seed=seed)
-            if printed := plain_text(roll._row.roll, roll._played):
-                quick += 1
-                assert printed == roll.to_text(), text
-    assert quick > 100
+def test_the_same_faces_print_as_their_own_roll():
+    for text in ["1d6", "1d6 # one", "1d6[fire]", "1d8", "1d6 + 1", "1d6 >= 1", "1d6"]:
+        for face in (1, 2):
+            roll = boxcars.roll(text, faces=[face])
+            assert str(roll) == roll.to_text()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from boxcars import api
 from boxcars.bot import playing, traces
@@ -13,6 +13,7 @@ from boxcars.bot.memory import Saved
 from boxcars.bot.messages import Button, Message
 from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError, pointing
+from boxcars.explain.view import RollView
 from boxcars.sheets.saved import filled_in
 from boxcars.tables import commands
 from boxcars.tables.log import Event
@@ -191,4 +192,7 @@ def _told(roller: str, pieces: list[str], rolls: list[list[Json]], remarks: Sequ
     for results, words in zip(rolls, pieces[2::2], strict=True):
         spans += [strong(", ".join(spelt(result["value"]) for result in results)), words]
     every = [result for results in rolls for result in results]
-    return [key(*spans, *(f" · {remark}" for remark in remarks)), *traces.brief_lines(every)]
+    return [
+        key(*spans, *(f" · {remark}" for remark in remarks)),
+        *traces.brief_lines(cast("list[RollView]", every)),
+    ]

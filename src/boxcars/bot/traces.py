@@ -1,14 +1,15 @@
-"""Rolls and a table's events as lines for a chat. Like the page, it reads their JSON."""
+"""Rolls and a table's events painted as lines for a chat."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 
 from boxcars.bot.markup import Line, Span, code, detail, key, small, strong
+from boxcars.explain.view import DieView, HandView, RollView, StepView, dice_of
 from boxcars.tables.log import Event
 from boxcars.tables.seat import Json
 
 _MANNERS = {"whisper": "whispered to the GM", "blind": "blind"}
-_MOST_LOOKS = 3
 
 
 def heading(roller: str, name: str | None, text: str, remarks: Sequence[str] = ()) -> Line:
@@ -17,27 +18,31 @@ def heading(roller: str, name: str | None, text: str, remarks: Sequence[str] = (
     )
 
 
-def result_lines(results: Sequence[Json]) -> Iterator[Line]:
+def result_lines(results: Sequence[RollView]) -> Iterator[Line]:
     if len(results) > 1:
         yield from brief_lines(results)
         return
-    [result] = results
-    yield from [small(result["reading"])] * (" " in result["reading"])
-    yield from [*_trace(result), key(strong(result["verdict"]))]
+    [roll] = results
+    if " " in roll["reading"]:  # one word, such as 1d20, is in the heading already
+        yield small(roll["reading"])
+    yield from _trace(roll)
+    yield key(strong(roll["verdict"]))
 
 
-def brief_lines(results: Sequence[Json]) -> Iterator[Line]:
-    """Of several rolls, each has a line of its own, and more only for more steps."""
-    for result in results:
-        trace, verdict, value = list(_trace(result)), strong(result["verdict"]), str(result["value"])
-        if len(trace) != 1:
-            yield from [detail(code(result["text"]), " · ", verdict), *trace]
-        elif trace[0].spans[-1].text == f" = {value}":
-            yield detail(*trace[0].spans[:-1], " = ", strong(value))
-        elif [str(die["face"]) for die in result["dice"]] == [value]:
-            yield detail(*trace[0].spans, " = ", strong(value))
+def brief_lines(results: Sequence[RollView]) -> Iterator[Line]:
+    """Yield a line for each of several rolls, and more only for a roll of more steps."""
+    for roll in results:
+        hand, verdict = roll["hands"][0], strong(roll["verdict"])
+        if roll["form"] != "single" or hand["notes"] or len(hand["steps"]) != 1:
+            yield detail(code(roll["text"]), " · ", verdict)
+            yield from _trace(roll)
+            continue
+        [step] = hand["steps"]
+        dice = dice_of(step, hand, roll)
+        if step["value"] == str(roll["value"]) and not step["because"]:
+            yield detail(*_title(step), *_faces(dice), " = ", strong(str(roll["value"])))
         else:
-            yield detail(*trace[0].spans, " · ", verdict)
+            yield detail(*_title(step), *_faces(dice), _ending(step, dice, None), " · ", verdict)
 
 
 def hint_line(hint: Json) -> Line:
@@ -80,73 +85,72 @@ def events_lines(events: Sequence[Event]) -> list[Line]:
     return [line for event in events for line in event_lines(event)]
 
 
-def _trace(result: Json) -> Iterator[Line]:
-    rounds = {each["round"]: each for each in result.get("rounds", ())}
-    for number, hands in groupby(result["hands"], lambda hand: hand["round"]):
+def _trace(roll: RollView) -> Iterator[Line]:
+    for number, hands in groupby(roll["hands"], itemgetter("round")):
         for hand in hands:
-            yield from map(small, hand["notes"] if number in (None, 1) else ())
-            yield from _hand(hand, result)
-        if done := rounds.get(number):
+            yield from map(small, hand["notes"])
+            yield from _hand(hand, roll)
+        if number:
+            done = roll["rounds"][number - 1]
             after = f", after {done['time']}" if done["time"] else ""
-            yield detail(f"Round {number} makes {done['progress']} of {result['goal']}{after}.")
+            yield detail(f"Round {number} makes {done['progress']} of {roll['goal']}{after}.")
 
 
-def _hand(hand: Json, result: Json) -> Iterator[Line]:
-    steps = [step for step in _steps_of(hand) if step["kind"] != "dice" or _dice_of(step, hand, result)]
-    if _count(steps, "look") > _MOST_LOOKS * max(_count(steps, "turn"), 1):
-        steps = [step for step in steps if step["kind"] in ("dice", "turn", "state")]
-    rows = [_step(step, _dice_of(step, hand, result), is_alone=len(steps) == 1) for step in steps]
-    if result["form"] == "single":
-        yield from (detail(*row) for row in rows)
-        yield from [detail(hand["summary"])] * (len(hand["tallies"]) > 1 and len(rows) > 1)
+def _hand(hand: HandView, roll: RollView) -> Iterator[Line]:
+    steps = [(step, dice_of(step, hand, roll)) for step in hand["steps"] if not step["folded"]]
+    lines = [
+        detail(*_title(step), *_faces(dice), _ending(step, dice, step["also"] if len(steps) > 1 else None))
+        for step, dice in steps
+    ]
+    if roll["form"] == "single":
+        yield from lines
+        if hand["has_tallies"] and len(lines) > 1:
+            yield detail(hand["summary"])
         return
     who = [strong(hand["name"]), Span(" ")] if hand["name"] else []
-    outcome = f" · {hand['summary']}" + f": {hand['outcome']}" * bool(
-        result["form"] == "team" and hand["outcome"]
-    )
-    if len(rows) == 1:
-        yield detail(*who, *rows[0][:-1], outcome)
+    score = f" · {hand['summary']}"
+    if roll["form"] == "team" and hand["outcome"]:
+        score += f": {hand['outcome']}"
+    if len(steps) == 1:
+        [(step, dice)] = steps
+        yield detail(*who, *_title(step), *_faces(dice), score)
     else:
-        yield from [detail(*who, code(hand["text"]), outcome), *(detail(*row) for row in rows)]
+        yield detail(*who, code(hand["text"]), score)
+        yield from lines
 
 
-def _steps_of(hand: Json) -> list[Json]:
-    """The first release stored only a roll's pools."""
-    if "steps" in hand:
-        return list(hand["steps"])
-    return [
-        pool | {"kind": "dice", "pool": place, "name": None, "value": str(pool["value"]), "because": None}
-        for place, pool in enumerate(hand["pools"])
-    ]
+def _title(step: StepView) -> list[Span | str]:
+    name, text = step["name"] or "", step["text"]
+    return [f"{name} " if name and text else name, code(text), f" [{step['label']}]" if step["label"] else ""]
 
 
-def _count(steps: Sequence[Json], kind: str) -> int:
-    return sum(step["kind"] == kind for step in steps)
+def _ending(step: StepView, dice: Sequence[DieView], also: str | None) -> str:
+    """Return the step's value and the reason for it. A lone die is its own value."""
+    value, ending = step["value"], ""
+    if value is not None and also:
+        ending = f" = {value} ({also})"
+    elif value is not None and [str(die["face"]) for die in dice] != [value]:
+        ending = f" = {value}"
+    return f"{ending}, as {step['because']}" if step["because"] else ending
 
 
-def _dice_of(step: Json, hand: Json, result: Json) -> list[Json]:
-    if "pool" in step:
-        return [result["dice"][place] for place in hand["pools"][step["pool"]]["dice"]]
-    return list(step.get("dice", ()))
-
-
-def _step(step: Json, dice: Sequence[Json], is_alone: bool) -> list[Span | str]:
-    """The last of the pieces is the step's value."""
-    name, text, value = (step["name"] or "").replace("_", " "), step["text"], step["value"]
-    label = f" [{step['label']}]" if step.get("label") else ""
-    also = f" ({step['also'].replace('_', ' ')})" if step.get("also") and not is_alone else ""
-    is_plain = value is None or (len(dice) == 1 and str(dice[0]["face"]) == value and not also)
-    end = f" = {value}{also}" * (not is_plain) + f", as {step['because']}" * bool(step["because"])
-    return [name, " " * bool(name and text), code(text), label, *_faces(dice), end]
-
-
-def _faces(dice: Sequence[Json]) -> Iterator[Span | str]:
+def _faces(dice: Sequence[DieView]) -> Iterator[Span | str]:
     for place, die in enumerate(dice):
-        yield " " if not place else " → " if die["wave"] != dice[place - 1]["wave"] else ", "
-        text = "+" * (die["fate"] == "merged") + str(die["face"])
-        text += {None: "", "explodes": "!"}.get(die["again"], "↻")
-        text += f"[{die['worth']}]" * (die["worth"] != die["face"])
-        points = die["points"] or 0
-        text += f"({points:+})" * (points not in (0, 1))
-        is_gone = die["fate"] in ("dropped", "rerolled")
-        yield Span(text, "gone" if is_gone else "scores" if points > 0 else "plain")
+        if place == 0:
+            yield " "
+        else:
+            yield ", " if die["wave"] == dice[place - 1]["wave"] else " → "
+        yield _face(die)
+
+
+def _face(die: DieView) -> Span:
+    text, points = f"+{die['face']}" if die["fate"] == "merged" else str(die["face"]), die["points"] or 0
+    if die["again"]:
+        text += "!" if die["again"] == "explodes" else "↻"
+    if die["worth"] != die["face"]:
+        text += f"[{die['worth']}]"
+    if points not in (0, 1):
+        text += f"({points:+})"
+    if die["fate"] in ("dropped", "rerolled"):
+        return Span(text, "gone")
+    return Span(text, "scores" if points > 0 else "plain")

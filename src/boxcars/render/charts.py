@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boxcars.errors import BoxcarsError
+from boxcars.explain.values import shown
 from boxcars.render import figures
-from boxcars.render.figures import decimal, percent, shown
+from boxcars.render.figures import decimal, percent
 from boxcars.render.report import Axis, Report, Section, Setting, Summary
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 
-from boxcars.model.numbers import spell_number
-from boxcars.render.report import Chance, Outcome, Section, Setting, Summary
+from boxcars.explain.values import shown
+from boxcars.render.report import Chance, Section, Setting, Summary
 
 
 def percent(chance: float | None, decimals: int = 2) -> str:
@@ -40,14 +40,6 @@ def decimal(number: float | None) -> str:
     if number is None:
         return ""
     return f"{number:.3g}" if 0 < abs(number) < 0.01 or abs(number) >= 1e15 else f"{number:.2f}"
-
-
-def shown(value: Outcome) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, tuple):
-        return ", ".join(map(shown, value))
-    return value if isinstance(value, str) else spell_number(value)
 
 
 def _first_from(summary: Summary, place: Fraction | int) -> Chance | None:

@@ -4,20 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from boxcars.explain.values import Outcome, value_view
+from boxcars.explain.view import ValueView
 from boxcars.model.numbers import spell_number
 from boxcars.render.figures import reaching
-from boxcars.render.report import (
-    Chance,
-    DieShown,
-    Finding,
-    HandShown,
-    Hint,
-    Outcome,
-    Report,
-    Section,
-    Summary,
-    Trace,
-)
+from boxcars.render.report import Chance, Finding, Hint, Report, Section, Summary
 
 SCHEMA = 1
 Json = dict[str, Any]
@@ -25,22 +16,17 @@ Json = dict[str, Any]
 _T = TypeVar("_T")
 
 
-def value_json(value: Outcome | None) -> Any:
-    """Fractions, and integers that a JavaScript number would round, are strings."""
-    if value is None or isinstance(value, bool | str):
-        return value
-    if isinstance(value, tuple):
-        return list(map(value_json, value))
-    return value.numerator if value.denominator == 1 and abs(value.numerator) < 2**53 else spell_number(value)
+def _value_json(value: Outcome | None) -> ValueView | None:
+    return None if value is None else value_view(value)
 
 
-def report_json(report: Report[_T], entry_json: Callable[[_T], Json]) -> Json:
+def report_json(report: Report[_T], entry_json: Callable[[_T], Mapping[str, object]]) -> Json:
     sections = report.sections
     return {
         "schema": SCHEMA,
         "hints": hints_json(report.hints),
         "results": [
-            entry_json(answer) | {"part": number, "at": list(point)}
+            {**entry_json(answer), "part": number, "at": list(point)}
             for number, section in enumerate(sections)
             for answer, point in zip(section.answers, section.points, strict=True)
         ],
@@ -83,18 +69,18 @@ def summary_json(summary: Summary) -> Json:
         "kind": summary.kind,
         "ranked": summary.is_ranked,
         "labels": list(summary.labels),
-        "words": list(map(value_json, summary.words)) if summary.words else None,
+        "words": list(map(_value_json, summary.words)) if summary.words else None,
         "unit": summary.unit,
         "mean": summary.mean,
         "spread": summary.spread,
-        "pass_at": value_json(summary.pass_at),
+        "pass_at": _value_json(summary.pass_at),
         "pass": summary.passing,
         "outcomes": [_chance_json(chance, with_fractions) for chance in summary.chances],
     }
     if summary.every:
         entry["every"] = {"amount": summary.every[0], "unit": summary.every[1]}
     if exact:
-        entry |= {"min": value_json(exact.lowest), "max": value_json(exact.highest)}
+        entry |= {"min": _value_json(exact.lowest), "max": _value_json(exact.highest)}
         entry |= {"unlisted": exact.unlisted, "error": exact.error}
         if with_fractions:
             entry["mean_fraction"] = _fraction_json(exact.mean_fraction)
@@ -106,14 +92,14 @@ def summary_json(summary: Summary) -> Json:
         low, high = sampled.mean_interval or (None, None)
         entry |= {"n": sampled.n, "stopped": sampled.stopped, "mean_low": low, "mean_high": high}
     if asked:
-        entry["asked"] = {"value": value_json(asked.value), "p": asked.p}
+        entry["asked"] = {"value": _value_json(asked.value), "p": asked.p}
         if with_fractions:
             entry["asked"]["fraction"] = _fraction_json(asked.fraction)
     return entry
 
 
 def _chance_json(chance: Chance, with_fraction: bool) -> Json:
-    outcome: Json = {"value": value_json(chance.value), "p": chance.p, "at_least": chance.at_least}
+    outcome: Json = {"value": _value_json(chance.value), "p": chance.p, "at_least": chance.at_least}
     if with_fraction:
         outcome["fraction"] = _fraction_json(chance.fraction)
     if chance.interval:
@@ -127,72 +113,3 @@ def _fraction_json(fraction: Fraction | None) -> str | None:
 
 def hints_json(hints: Sequence[Hint]) -> list[Json]:
     return [{"message": message, "fix": fix} for message, fix in hints]
-
-
-def die_json(die: DieShown) -> Json:
-    return {
-        "face": value_json(die.face),
-        "wave": die.wave,
-        "die": die.die,
-        "worth": value_json(die.face if die.worth is None else die.worth),
-        "fate": die.fate,
-        "again": die.again,
-        "points": die.points,
-        "card": die.is_card,
-    }
-
-
-def trace_json(trace: Trace, places: Mapping[int, int]) -> Json:
-    """`places` has each thrown die's place in the roll's list of dice, by its `id`."""
-    entry: Json = {
-        "reading": trace.reading,
-        "form": trace.form,
-        "verdict": trace.verdict,
-        "comment": trace.comment,
-    }
-    entry["hands"] = [_hand_json(hand, places) for hand in trace.hands]
-    if trace.goal is not None:
-        entry["goal"] = value_json(trace.goal)
-        entry["rounds"] = [
-            {"round": number, "gain": value_json(gain), "progress": value_json(progress), "time": time}
-            for number, gain, progress, time in trace.rounds
-        ]
-    return entry
-
-
-def _hand_json(hand: HandShown, places: Mapping[int, int]) -> Json:
-    pools: list[Json] = []
-    steps: list[Json] = []
-    for step in hand.steps:
-        steps.append(
-            {name: getattr(step, name) for name in ("kind", "depth", "name", "text", "value", "because")}
-        )
-        if step.thrown is not None and step.pool:
-            dice = [places[id(die)] for die in step.thrown]
-            pools.append(
-                {
-                    "text": step.pool[0],
-                    "label": step.label or step.name,
-                    "value": value_json(step.pool[1]),
-                    "dice": dice,
-                }
-            )
-        if step.kind in ("dice", "look"):
-            steps[-1] |= {"label": step.label, "also": step.also}
-            is_whole_pool = step.thrown is not None and len(step.thrown) == len(step.dice)
-            steps[-1] |= (
-                {"pool": len(pools) - 1} if is_whole_pool else {"dice": list(map(die_json, step.dice))}
-            )
-    return {
-        "name": hand.name,
-        "round": hand.round,
-        "text": hand.text,
-        "value": value_json(hand.value),
-        "tallies": {name: value_json(value) for name, value in hand.tallies.items()},
-        "summary": hand.summary,
-        "outcome": hand.outcome,
-        "why": hand.why,
-        "notes": list(hand.notes),
-        "pools": pools,
-        "steps": steps,
-    }

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from boxcars.explain.values import shown
 from boxcars.render import figures
-from boxcars.render.figures import decimal, percent, shown
+from boxcars.render.figures import decimal, percent
 from boxcars.render.report import Chance, Finding, Report, Section, Summary
 
 _MOST_ROWS = 45

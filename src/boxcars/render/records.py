@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from boxcars.render.figures import shown
-from boxcars.render.report import Chance, Outcome, Report, Summary
+from boxcars.explain.values import Outcome, shown
+from boxcars.render.report import Chance, Report, Summary
 from boxcars.render.spreadsheet import csv_lines
 
 Record = dict[str, Any]

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-Single: TypeAlias = int | Fraction | bool | str
-Outcome: TypeAlias = Single | tuple[Single, ...]
-"""A tuple is several tallies at once."""
+from boxcars.explain.values import Outcome
+
 Setting: TypeAlias = int | str
 """One value of a range: a number, or a word where the sweep is over a choice."""
 Hint: TypeAlias = tuple[str, str | None]
@@ -145,70 +144,6 @@ class Report(NamedTuple, Generic[_T]):
 
     def answers(self) -> Iterator[_T]:
         return (answer for section in self.sections for answer in section.answers)
-
-
-class DieShown(NamedTuple):
-    face: int | str
-    worth: int | Fraction | None
-    """What it counts for. A face in words has one only if a step changed it."""
-    wave: int
-    die: str
-    fate: str
-    again: str | None
-    points: int | None
-    is_card: bool
-
-
-class TraceStep(NamedTuple):
-    """One line of a trace: "dice" thrown, another "look" at them, a "sum", a loop's "turn" or its "state"."""
-
-    kind: str
-    depth: int
-    name: str | None
-    text: str = ""
-    value: str | None = None
-    because: str | None = None
-    label: str | None = None
-    also: str | None = None
-    """The name of the look whose marks a named pool shows."""
-    dice: Sequence[DieShown] = ()
-    thrown: Sequence[object] | None = None
-    pool: tuple[str, int | Fraction | None] | None = None
-    """The pool's own spelling, and its value."""
-
-
-class HandShown(NamedTuple):
-    """One roller's part in a roll, in one round."""
-
-    name: str
-    round: int | None
-    text: str
-    value: Outcome
-    tallies: dict[str, Outcome]
-    summary: str
-    outcome: str | None
-    why: str | None
-    notes: Sequence[str]
-    steps: Sequence[TraceStep]
-
-
-class RoundShown(NamedTuple):
-    round: int
-    gain: int | Fraction
-    progress: int | Fraction
-    time: str | None
-
-
-class Trace(NamedTuple):
-    """A roll, explained."""
-
-    reading: str
-    comment: str | None
-    form: str
-    hands: Sequence[HandShown]
-    rounds: Sequence[RoundShown]
-    goal: int | None
-    verdict: str
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""What the API gives back: plain values that can put themselves into words and JSON."""
+"""What the library hands to its user: `Roll`, `Odds` and the rest, each of which can print itself."""

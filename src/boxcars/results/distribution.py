@@ -11,13 +11,12 @@ from numbers import Integral, Real
 from typing import Any
 
 from boxcars.errors import BoxcarsError, suggestion
+from boxcars.explain.values import Outcome, outcome, shown
 from boxcars.model.numbers import Number
-from boxcars.render.figures import shown
 from boxcars.render.json_form import Json, summary_json
-from boxcars.render.report import Asked, Chance, Outcome, Report, Section, Summary
+from boxcars.render.report import Asked, Chance, Report, Section, Summary
 from boxcars.results.reported import Reported
 from boxcars.results.subject import Row, Subject, kind_in, subject_of
-from boxcars.results.values import outcome
 
 
 class Distribution(Reported, Mapping[Outcome, float]):

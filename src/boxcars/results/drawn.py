@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from boxcars.binding.rows import Row
+from boxcars.explain.view import RollView
 from boxcars.model.dice import Die
 from boxcars.model.tree import Constant, Dice, Scored
 from boxcars.play.player import Player
 from boxcars.play.sources import Source
-from boxcars.render.json_form import Json
-from boxcars.render.report import Trace
 from boxcars.results.roll import Roll
 
 
@@ -28,9 +27,11 @@ class Drawn(Roll):
     def reading(self) -> str:
         return f"{self.name}: {self.text}"
 
-    def _trace(self) -> Trace:
-        trace = super()._trace()
-        return trace._replace(hands=[hand._replace(notes=self.notes) for hand in trace.hands])
+    def to_json(self) -> RollView:
+        view = super().to_json()
+        view["reading"], view["name"] = self.reading, self.name
+        view["notes"] = view["hands"][0]["notes"] = list(self.notes)
+        return view
 
-    def to_json(self) -> Json:
-        return super().to_json() | {"name": self.name, "notes": list(self.notes)}
+    def __str__(self) -> str:
+        return self.to_text()  # the text depends on the name too, so it is not remembered by the faces

@@ -11,11 +11,12 @@ from typing import Any
 
 from boxcars.exact.listing import Listing
 from boxcars.exact.weights import Weights
+from boxcars.explain import values
+from boxcars.explain.values import Outcome
 from boxcars.model.numbers import COMPARISONS, Number, Span, ends, estimate
 from boxcars.model.tree import Node
 from boxcars.render.figures import chance_in_words
-from boxcars.render.report import Asked, Chance, Exact, Outcome, Summary
-from boxcars.results import values
+from boxcars.render.report import Asked, Chance, Exact, Summary
 from boxcars.results.distribution import Distribution
 from boxcars.results.subject import Row, Subject, compared
 

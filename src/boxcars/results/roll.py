@@ -1,48 +1,32 @@
 """The result of one roll."""
 
-from itertools import pairwise
-
 from boxcars.binding.rows import Row
 from boxcars.errors import BoxcarsError
+from boxcars.explain import verdict
+from boxcars.explain.reading import reading
+from boxcars.explain.values import Outcome, outcome, shown
+from boxcars.explain.view import RollView
+from boxcars.explain.viewing import view_of
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
-from boxcars.model.tree import CONTEST, Until, Versus
 from boxcars.play.player import Player
-from boxcars.play.trace import Hand, Worked
-from boxcars.render.figures import shown
-from boxcars.render.json_form import Json, die_json, trace_json, value_json
-from boxcars.render.report import HandShown, Hint, Outcome, RoundShown, Trace
+from boxcars.render.report import Hint
 from boxcars.render.screen import PLAIN, Screen, hint_lines
 from boxcars.render.trace import trace_text
-from boxcars.results import values, verdict
-from boxcars.results.plain import plain_text
-from boxcars.results.reading import reading
-from boxcars.results.steps import Steps, die_shown
 
-
-def _form(contest: Versus | Until | None) -> str:
-    if isinstance(contest, Versus):
-        return "opposed" if contest.duel else "team"
-    return "cumulative" if contest else "single"
-
-
-def _rounds(task: Until, worked: Worked) -> tuple[int, list[RoundShown]]:
-    """The goal, and the way to it."""
-    goal, *progress = (part.value for part in worked.parts)
-    return goal, [
-        RoundShown(number, total - before, total, task.every and values.duration(number, task.every))
-        for number, (before, total) in enumerate(pairwise([0, *progress]), 1)
-    ]
+_FEW_DICE = 4
+_MOST_PRINTED = 4096
+_PRINTED: dict[tuple[object, ...], str] = {}
+"""The text of recent throws. Wording takes longer than rolling, and a few dice soon fall as before."""
 
 
 class Roll:
     """A roll that explains itself: `print` shows its trace."""
 
-    __slots__ = ("_explained", "_played", "_row")
+    __slots__ = ("_played", "_row")
 
     def __init__(self, row: Row, played: Player) -> None:
         self._row, self._played = row, played
-        self._explained: Trace | None = None
 
     @property
     def text(self) -> str:
@@ -57,13 +41,12 @@ class Roll:
     def value(self) -> Outcome:
         """A number, `True` or `False`, a word such as `"win"`, or a tuple of joint tallies."""
         value, kind = self._played.worked.value, kind_of(self._row.roll)
-        return value if type(value) is int and not kind.words else values.outcome(value, kind)
+        return value if type(value) is int and not kind.words else outcome(value, kind)
 
     @property
     def passed(self) -> bool | None:
         """Whether it met its pass mark, or `None` if it has none."""
-        mark = facts.pass_mark(self._row.roll)
-        return None if mark is None else self._played.worked.value >= mark
+        return verdict.passed(self._row.roll, self._played.worked)
 
     def __bool__(self) -> bool:
         """A roll is true if it passed or, with no pass mark, if its value is not 0."""
@@ -79,7 +62,7 @@ class Roll:
     @property
     def tallies(self) -> dict[str, Outcome]:
         """The figures behind the value, such as successes and total. A contest has none of its own."""
-        return {} if facts.contest_of(self._row.roll) else verdict.tallies(self._played.hands[0])
+        return {} if facts.contest_of(self._row.roll) else verdict.score_of(self._played.hands[0]).tallies
 
     @property
     def faces(self) -> list[int | str]:
@@ -91,57 +74,23 @@ class Roll:
         """Where the text was likely meant otherwise: a message, and the other spelling."""
         return self._row.hints
 
-    def _trace(self) -> Trace:
-        if self._explained is None:
-            roll, played = self._row.roll, self._played
-            contest, hands = facts.contest_of(roll), list(map(self._hand, played.hands))
-            goal, rounds = _rounds(contest, played.worked) if isinstance(contest, Until) else (None, [])
-            said = verdict.verdict(roll, played)
-            self._explained = Trace(
-                self.reading, self._row.comment, _form(contest), hands, rounds, goal, said
-            )
-        return self._explained
-
-    def _hand(self, hand: Hand) -> HandShown:
-        contest, outcome, why = facts.contest_of(self._row.roll), None, None
-        if isinstance(contest, Versus) and hand.outcome is not None:
-            outcome, why = str(CONTEST[hand.outcome]), verdict.why(hand, self._played.hands[-1], contest)
-        tallies = verdict.tallies(hand)
-        return HandShown(
-            hand.name,
-            hand.round,
-            hand.text,
-            verdict.value_of(hand.worked),
-            tallies,
-            verdict.summary(hand, tallies),
-            outcome,
-            why,
-            verdict.notes(hand),
-            list(Steps(hand)),
-        )
-
-    def to_json(self) -> Json:
-        roll, played = self._row.roll, self._played
-        compared = verdict.comparison(played.worked)
-        explained = trace_json(self._trace(), {id(die): place for place, die in enumerate(played.dice)})
-        return {
-            "text": self.text,
-            "value": value_json(self.value),
-            "tallies": {name: value_json(value) for name, value in self.tallies.items()},
-            "passed": self.passed,
-            "automatic": bool(facts.game_of(roll)) and not played.dice,
-            "compared": compared and [value_json(verdict.value_of(side)) for side in compared.parts],
-            "dice": [die_json(die_shown(die)) for die in played.dice],
-            **explained,
-        }
+    def to_json(self) -> RollView:
+        return view_of(self._row.roll, self.text, self._row.comment, self._played)
 
     def to_text(self, screen: Screen = PLAIN) -> str:
-        return trace_text(self._trace(), screen.paint)
+        return trace_text(self.to_json(), screen.paint)
 
     def __str__(self) -> str:
-        row = self._row
-        if not (row.hints or row.comment) and (text := plain_text(row.roll, self._played)):
-            return text
+        if len(self._played.dice) > _FEW_DICE:
+            return self._printed()
+        throw = (self._row, *self.faces)
+        if (text := _PRINTED.get(throw)) is None:
+            if len(_PRINTED) >= _MOST_PRINTED:
+                _PRINTED.clear()
+            text = _PRINTED[throw] = self._printed()
+        return text
+
+    def _printed(self) -> str:
         return "\n".join([self.to_text(), *hint_lines(self.hints)])
 
     def __repr__(self) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar, overload
 
 from boxcars.errors import BoxcarsError
+from boxcars.explain.values import Outcome
 from boxcars.render.json_form import Json, report_json, summary_json
-from boxcars.render.report import Hint, Outcome, Report, Section, Summary
+from boxcars.render.report import Hint, Report, Section, Summary
 from boxcars.render.screen import PLAIN, Screen, hint_lines
 from boxcars.results.reported import Reported
 from boxcars.results.roll import Roll

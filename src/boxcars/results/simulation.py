@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from boxcars.explain import values
+from boxcars.explain.values import Outcome
 from boxcars.model.kinds import in_order
 from boxcars.model.numbers import COMPARISONS, Number
-from boxcars.render.report import Chance, Outcome, Sampled, Summary
-from boxcars.results import values
+from boxcars.render.report import Chance, Sampled, Summary
 from boxcars.results.distribution import Distribution
 from boxcars.results.subject import Row, Subject
 

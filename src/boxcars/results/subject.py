@@ -7,13 +7,13 @@ from typing import NamedTuple, TypeVar
 from boxcars.binding.rows import Part as Part
 from boxcars.binding.rows import Row as Row
 from boxcars.binding.rows import stands_for_several as stands_for_several
+from boxcars.explain import values
+from boxcars.explain.reading import reading
 from boxcars.model import facts
 from boxcars.model.kinds import NUMBER, Kind, kind_of
 from boxcars.model.numbers import Number
 from boxcars.model.tree import Constant, GameRoll, Labelled, Node, Operation, Until, Versus
 from boxcars.render.report import Axis, Hint, Report, Section
-from boxcars.results import values
-from boxcars.results.reading import reading
 
 _T = TypeVar("_T")
 

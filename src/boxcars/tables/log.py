@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
 from boxcars.errors import BoxcarsError
+from boxcars.explain import view
 from boxcars.tables import limits
 from boxcars.tables.refusals import Conflict
 from boxcars.tables.seat import Json, Seat, digest
@@ -119,9 +120,17 @@ def page(seat: Seat, after: int) -> Page:
         if len(lines) == limits.PAGE_EVENTS or size >= limits.PAGE_BYTES:
             rows.close()
             return Page(lines, more=True)
-        lines.append((seq, text))
+        lines.append((seq, _upgraded(text)))
         size += len(text)
     return Page(lines, more=False)
+
+
+def _upgraded(stored: str) -> str:
+    """Return an event's JSON with its rolls as today's view. Nearly all are already, and are not parsed."""
+    if view.is_current(stored):
+        return stored
+    event = json.loads(stored)
+    return dump(event | {"results": list(map(view.upgraded, event["results"]))})
 
 
 def checked_page(seat: Seat, after: int, last: int) -> list[Event]:
@@ -141,7 +150,7 @@ def event_at(seat: Seat, seq: int) -> Event:
     ).fetchone()
     if row is None:
         raise Conflict(f"This table's log has no event {seq}.")
-    return Event.from_json(json.loads(row[1]))
+    return Event.from_json(json.loads(_upgraded(row[1])))
 
 
 def any_since(seat: Seat, seq: int, field: str, *values: object) -> bool:

@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from boxcars.explain.values import Outcome, shown
 from boxcars.render import figures
-from boxcars.render.report import Outcome, Summary
+from boxcars.render.report import Summary
 
 
 class Measure(NamedTuple):
@@ -38,7 +39,7 @@ def spoken(value: Outcome) -> str:
         return ", ".join(map(spoken, value))
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return value if isinstance(value, str) else figures.shown(value).replace("-", "−")
+    return value if isinstance(value, str) else shown(value).replace("-", "−")
 
 
 def passing(summary: Summary) -> Measure:

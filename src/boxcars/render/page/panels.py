@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from boxcars.explain.values import Outcome
 from boxcars.render import figures
 from boxcars.render.figures import percent
 from boxcars.render.json_form import Json
@@ -21,7 +22,7 @@ from boxcars.render.page.parts import (
     grid,
     table,
 )
-from boxcars.render.report import Chance, Outcome, Section, Setting, Summary
+from boxcars.render.report import Chance, Section, Setting, Summary
 
 _FEW_VALUES = 12
 _MOST_PAIRED_BARS = 24

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
+from boxcars.explain.values import Outcome
 from boxcars.render.json_form import Json
 from boxcars.render.page.measures import Measure, is_number, spoken
-from boxcars.render.report import Outcome, Summary
+from boxcars.render.report import Summary
 
 MOST_SERIES = 12
 """As many as the page has markers and dashes for."""

@@ -1,14 +1,13 @@
-// A roll's JSON as a picture: its verdict, and its dice wave by wave, laid out to suit its form.
+// A roll's view (explain/view.py), painted as a picture: its verdict, and its dice wave by wave.
 import { MEANINGS, drawDie, drawMark, marksOf } from "./die.js";
 import { button, el } from "./dom.js";
 import { capital, plural, valueText } from "./format.js";
 
 // Past these, more pictures only slow the page down. What is left out is always counted in words.
-const MOST = { dice: 300, hands: 40, rounds: 12, steps: 200, looksOnShow: 3 };
+const MOST = { dice: 300, hands: 40, rounds: 12, steps: 200 };
 export const VERBS = { win: "wins", tie: "ties", lose: "loses" };
 export const TONES = { win: "good", tie: "gold", lose: "bad" };
 
-const spaced = (name) => name.replaceAll("_", " ");
 const leftOut = (count, one, many) =>
   count > 0 && el("p", { class: "muted small" }, `and ${plural(count, one, many)}, not drawn`);
 
@@ -33,10 +32,10 @@ function nested(steps) {
   return open[0];
 }
 
-const drawSum = ({ name, text, value, because }) =>
+const drawSum = ({ name, text, value, because, folded }) =>
   el(
     "p",
-    { class: "step-name sum" },
+    { class: folded ? "step-name sum folded" : "step-name sum" },
     name && el("b", {}, capital(name)),
     text && [" ", el("code", {}, text)],
     " = ",
@@ -92,18 +91,17 @@ class Tray {
   throw(step, hand, isNamed) {
     const { kind, name, text, label, value, also } = step;
     const dice = step.dice ?? hand.pools[step.pool].dice.map((index) => this.roll.dice[index]);
-    if (dice.length === 0 && hand.steps.length > 1 && kind === "dice") return null;
-    // Among several steps, what is counted may as well be threats as successes.
-    const scoring = hand.steps.length === 1 || [name, also].includes("successes") || !kind ? "success" : "counted";
+    const scoring = step.decides ? "success" : "counted";
     const heading = [
-      name && [el("b", {}, capital(spaced(name))), " "],
+      name && [el("b", {}, capital(name)), " "],
       !(name && kind === "look") && el("code", {}, text),
       label && ` ${label}`,
       value != null && [" = ", el("b", {}, valueText(value))],
-      also && ` (${spaced(also)})`,
+      also && ` (${also})`,
     ];
     const drawn = this.dice(dice, isNamed && heading, { scoring, isPartlyOld: Boolean(step.dice) });
     drawn.classList.toggle("look", kind === "look");
+    drawn.classList.toggle("folded", step.folded);
     return drawn;
   }
 
@@ -130,11 +128,8 @@ class Tray {
   hand(hand) {
     const verb = VERBS[hand.outcome];
     const name = this.names[hand.name] ?? capital(hand.name);
-    // A roll that was stored by the first release has only its pools.
-    const steps = hand.steps ?? hand.pools.map(({ text, label, value }, pool) => ({ depth: 0, text, label, value, pool }));
-    const isTallied = !name && !Array.isArray(hand.value) && Object.keys(hand.tallies).length > 1 && steps.length > 1;
-    const drawn = this.steps(nested(steps), { ...hand, steps });
-    const isLong = drawn.querySelectorAll(".look").length > MOST.looksOnShow;
+    const drawn = this.steps(nested(hand.steps), hand);
+    const isLong = hand.steps.some((step) => step.folded);
     drawn.classList.toggle("brief", isLong);
     const toggle = ({ currentTarget }) => (currentTarget.ariaExpanded = !drawn.classList.toggle("brief"));
     return el(
@@ -148,7 +143,7 @@ class Tray {
           el("code", {}, hand.text),
           verb && el("span", { class: `badge ${TONES[hand.outcome]}` }, capital(verb)),
         ),
-      isTallied && el("p", { class: "hand-score" }, capital(hand.summary)),
+      !name && hand.has_tallies && hand.steps.length > 1 && el("p", { class: "hand-score" }, capital(hand.summary)),
       drawn,
       isLong && button("The working", toggle, { class: "quiet working", "aria-expanded": "false" }),
       name &&
@@ -173,14 +168,7 @@ class Tray {
 
   opposed() {
     const [first, second] = this.roll.hands;
-    const outcome = { win: "lose", tie: "tie", lose: "win" }[first.outcome];
-    return el(
-      "div",
-      { class: "duel" },
-      this.hand(first),
-      el("span", { class: "versus" }, "vs"),
-      this.hand({ ...second, outcome }),
-    );
+    return el("div", { class: "duel" }, this.hand(first), el("span", { class: "versus" }, "vs"), this.hand(second));
   }
 
   team() {
@@ -238,7 +226,7 @@ export function drawProgress(progress, goal) {
 function drawVerdict(roll) {
   const tone = roll.value === "tie" ? "gold" : { true: "good", false: "bad" }[roll.passed];
   const value = capital(valueText(roll.value));
-  const isRepeated = typeof roll.value === "string" && roll.verdict.endsWith(`: ${roll.value}.`) && roll.verdict.length < value.length + 12;
+  const isRepeated = roll.verdict_is_value;
   return el(
     "div",
     { class: value.length > 5 || isRepeated ? "verdict wordy" : "verdict" },

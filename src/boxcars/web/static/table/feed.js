@@ -19,10 +19,10 @@ function drawTime({ at }) {
 }
 
 // In a challenge the opponent or the goal judges the roll, and a pass of its own would mislead.
-const withoutPass = (roll) => (roll.form === "single" ? { ...roll, passed: null, verdict: capital(roll.hands[0].summary) } : roll);
+const withoutPass = (roll) => (roll.form === "single" ? { ...roll, passed: null, verdict_is_value: false, verdict: capital(roll.hands[0].summary) } : roll);
 
 // What a hand of cards adds up to is seldom the point of drawing it.
-const asCards = (roll) => ({ ...roll, reading: "", verdict: capital(roll.dice.map(({ face }) => face).join(", ")) });
+const asCards = (roll) => ({ ...roll, reading: "", verdict_is_value: false, verdict: capital(roll.dice.map(({ face }) => face).join(", ")) });
 
 function drawThrow(table, event, isNew) {
   const { challenge } = event;

@@ -6,18 +6,18 @@ A named pool's own line shows one look at it, if that look's marks are true of a
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from boxcars.explain.unused import below, unused
+from boxcars.explain.working import best_suit, record_of
 from boxcars.model import facts
 from boxcars.model.scores import TOTAL
 from boxcars.model.tree import Beats, Draw, GameRoll, Group, Mixed, Name, Scored, Without
 from boxcars.play.trace import Entry, Hand, Named, Pass, Thrown, Tray, Worked
-from boxcars.results.unused import below, unused
-from boxcars.results.working import best_suit, record_of
 
 _NO_TALLY = 99
 
 
 def tray_of(worked: Worked) -> Tray | None:
-    """The dice that a score read."""
+    """Return the dice that a score read."""
     worked = best_suit(worked) or worked
     return worked.parts[0].value if isinstance(worked.node, Scored | Beats) else None
 
@@ -32,6 +32,10 @@ class Looks:
         self._lesser_suits: set[Entry | None] = set()
         """These have no line either, but did see their cards."""
         self._decks: set[Name] = set()
+        if not all(type(entry) is Tray and not entry.parents for entry in hand.entries):
+            self._choose(hand)
+
+    def _choose(self, hand: Hand) -> None:
         entries = list(_flattened(hand.entries))
         named = [entry for entry in entries if isinstance(entry, Named)]
         if not facts.game_of(hand.roll) and any(isinstance(each.worked.node, GameRoll) for each in named):
@@ -49,7 +53,7 @@ class Looks:
         return entry not in self._hidden and entry not in self._lesser_suits
 
     def on_line_of(self, pool: Tray) -> list[Tray]:
-        """The look that the pool's line shows, then the one that that look's line would, and so on."""
+        """Return the look that the pool's line shows, then the one that that look's line would, and so on."""
         looks = []
         while pool in self._shown_with:
             looks.append(pool := self._shown_with[pool])
@@ -86,7 +90,7 @@ class Looks:
             tray.name = tray.name or entry.name
 
     def _merge(self, entries: Sequence[Entry]) -> None:
-        """From the last line up, so that a look is settled before the pool that it looks at."""
+        """Put looks on their pools' lines. Going from the last line up settles each look before its pool."""
         here = set(entries)
         for entry in reversed(entries):
             if isinstance(entry, Pass):
@@ -142,7 +146,7 @@ class Looks:
 
 
 def _count_what_it_left_out(others: list[Tray], look: Tray, pool: Tray) -> bool:
-    """If they do, "does not count" would be false on the pool's line."""
+    """Return whether other looks count dice that this one drops, so that "does not count" would be false."""
     if not (left_out := {die.origin for die in look.dice if die.fate == "dropped"}):
         return False
     for other in others:
@@ -154,14 +158,14 @@ def _count_what_it_left_out(others: list[Tray], look: Tray, pool: Tray) -> bool:
 
 
 def _only_reads(look: Tray) -> bool:
-    """Whether it scores the dice of one pool as they lie."""
+    """Return whether a look scores the dice of one pool as they lie."""
     if len(look.parents) != 1 or look.value is None or isinstance(look.source, Mixed):
         return False
     return all(die.origin and die.worth == die.origin.worth and not die.again for die in look.dice)
 
 
 def _copies_of(pool: Tray, look: Tray) -> list[Thrown]:
-    """Those whose fate is the whole truth. A die that `without` took away still decided something."""
+    """Return the copies whose fate is the whole truth. A die that `without` took still had its effect."""
     own = {die for die in pool.kept if not die.origin}
     return [] if isinstance(look.source, Without) else [die for die in look.dice if die.origin in own]
 

@@ -11,6 +11,9 @@ from boxcars.exact.heaviness import NoFormula, load_of
 from boxcars.exact.listing import Listing, list_odds
 from boxcars.exact.solver import Solver
 from boxcars.exact.weights import Weights
+from boxcars.explain import values
+from boxcars.explain.reading import reading
+from boxcars.explain.values import shown
 from boxcars.model import facts
 from boxcars.model.dice import Die, Face
 from boxcars.model.kinds import kind_of
@@ -19,11 +22,9 @@ from boxcars.model.tree import CONTEST, TRUTH, Constant, Dice, Node, Scored, Ste
 from boxcars.notation.spelling import spell, spell_step
 from boxcars.play.player import Player
 from boxcars.play.sources import Ask, seeded_source
-from boxcars.render.figures import decimal, percent, shown
+from boxcars.render.figures import decimal, percent
 from boxcars.render.report import Finding
-from boxcars.results import values
 from boxcars.results.audit import Audit
-from boxcars.results.reading import reading
 
 _ALL_BUT_CERTAIN = 0.99
 _NO_DIFFERENCE = 1e-11  # ten times the bound on any chance's error

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from boxcars.explain.values import by_suit, outcome, shown
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import COMPARISONS, LOGIC, spell_number
@@ -22,8 +23,6 @@ from boxcars.model.tree import (
 )
 from boxcars.notation.spelling import WHOLE, joined, number_part, spell
 from boxcars.play.trace import Tray, Worked
-from boxcars.render.figures import shown
-from boxcars.results.values import by_suit, outcome
 
 _OPPOSITES = {">=": "<", "<=": ">", ">": "<=", "<": ">=", "=": "is not", "same": "is not"}
 _MOST_REASONS = 3

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TypeGuard
 
+from boxcars.explain.values import ROUNDS, by_suit, counted, duration, outcome, shown
 from boxcars.model import facts
 from boxcars.model.dice import Die
 from boxcars.model.frozen import remembered
@@ -53,8 +54,6 @@ from boxcars.model.tree import (
     Without,
 )
 from boxcars.notation.spelling import in_runs, spell_die
-from boxcars.render.figures import shown
-from boxcars.results.values import ROUNDS, by_suit, counted, duration, outcome
 
 _LONGEST_UNWRITTEN = 160
 COMPARED = {">=": "at least", "<=": "at most", ">": "more than", "<": "less than", "=": "equal to"}

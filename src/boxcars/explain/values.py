@@ -2,16 +2,23 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, cast
+from fractions import Fraction
+from typing import Any, TypeAlias, cast
 
+from boxcars.explain.view import Figure, ValueView
 from boxcars.model import facts
+from boxcars.model.frozen import remembered
 from boxcars.model.kinds import Kind
 from boxcars.model.numbers import Number, spell_number
 from boxcars.model.scores import Score
 from boxcars.model.steps import Condition, Only
 from boxcars.model.tree import Name, Node, Operation, Scored, Stepped, Until, Versus
-from boxcars.render.report import Outcome
 
+Single: TypeAlias = int | Fraction | bool | str
+Outcome: TypeAlias = Single | tuple[Single, ...]
+"""A roll's value. A tuple is several tallies at once."""
+
+_SAFE = 2**53
 ROUNDS = ("round", "rounds")
 
 
@@ -23,8 +30,35 @@ def outcome(value: Any, kind: Kind) -> Outcome:
     return cast(Outcome, value if isinstance(value, int | str) or value.denominator > 1 else value.numerator)
 
 
+def shown(value: Outcome) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, tuple):
+        return ", ".join(map(shown, value))
+    return value if isinstance(value, str) else spell_number(value)
+
+
+def spaced(name: str) -> str:
+    """Return a name from a game file or a `let` as words."""
+    return name.replace("_", " ")
+
+
+def figure(number: Number) -> Figure:
+    """Return a number as JSON holds it: as text if it is a fraction, or if JavaScript would round it."""
+    if number.denominator == 1 and -_SAFE < number < _SAFE:
+        return number.numerator
+    return spell_number(number)
+
+
+def value_view(value: Outcome) -> ValueView:
+    if isinstance(value, (bool, str)):
+        return value
+    return list(map(value_view, value)) if isinstance(value, tuple) else figure(value)
+
+
+@remembered
 def unit_of(roll: Node) -> tuple[str, str] | None:
-    """What the value counts, for one and for many."""
+    """Return what the value counts, as the words for one and for many."""
     if game := facts.game_of(roll):
         return game.wording.unit
     match facts.unlabelled(roll):
@@ -35,8 +69,9 @@ def unit_of(roll: Node) -> tuple[str, str] | None:
     return None
 
 
+@remembered
 def by_suit(node: Node) -> tuple[Node, Score, list[Condition]] | None:
-    """The pool, the score and the suits of a score such as `hand run by suit`."""
+    """Return the pool, the score and the suits of a score such as `hand run by suit`."""
     if not (isinstance(node, Operation) and node.op == "max"):
         return None
     looks, suits = set[tuple[Node, Score]](), []
@@ -58,11 +93,11 @@ def counted(value: Number, unit: tuple[str, str] | None) -> str:
 def duration(rounds: Number, every: tuple[Number, str]) -> str:
     amount, unit = rounds * every[0], every[1]
     shown = amount.numerator if amount.denominator == 1 else round(float(amount), 2)
-    return f"{shown:,} {unit}{'s' * (amount != 1)}"
+    return f"{shown:,} {unit}" if amount == 1 else f"{shown:,} {unit}s"
 
 
 def spread(weights: Mapping[Number, int], total: int, mean: float) -> float:
-    """The standard deviation. Values are moved near 0 first, so that floats lose nothing on large ones."""
+    """Return the standard deviation. Values are moved near 0 first, so that large ones lose no digits."""
     centre = min(weights, key=lambda value: abs(value - mean))
     moves = [(float(value - centre), weight / total) for value, weight in weights.items()]
     shift = math.fsum(move * chance for move, chance in moves)

@@ -1,0 +1,87 @@
+"""A roll that has been played, as its view."""
+
+from itertools import pairwise
+
+from boxcars.explain import verdict
+from boxcars.explain.reading import reading
+from boxcars.explain.steps import Steps, die_view
+from boxcars.explain.values import duration, figure, outcome, value_view
+from boxcars.explain.view import Form, HandView, RollView, RoundView, weighed
+from boxcars.model import facts
+from boxcars.model.kinds import kind_of
+from boxcars.model.tree import CONTEST, Node, Until, Versus
+from boxcars.play.player import Player
+from boxcars.play.trace import Hand, Thrown
+
+
+def view_of(roll: Node, text: str, comment: str | None, played: Player) -> RollView:
+    contest, worked = facts.contest_of(roll), played.worked
+    places = {die: place for place, die in enumerate(played.dice)}
+    hands = [_hand(hand, places) for hand in played.hands]
+    said, is_value = verdict.verdict(roll, played)
+    compared = verdict.comparison(worked)
+    view: RollView = {
+        "text": text,
+        "value": value_view(outcome(worked.value, kind_of(roll))) if contest else hands[0]["value"],
+        "tallies": {} if contest else hands[0]["tallies"],
+        "passed": verdict.passed(roll, worked),
+        "automatic": not played.dice and bool(facts.game_of(roll)),
+        "compared": [value_view(verdict.value_of(side)) for side in compared.parts] if compared else None,
+        "dice": list(map(die_view, played.dice)),
+        "reading": reading(roll),
+        "form": _form(contest),
+        "verdict": said,
+        "verdict_is_value": is_value,
+        "comment": comment,
+        "hands": hands,
+    }
+    if isinstance(contest, Versus):
+        for shown, hand in zip(hands, played.hands, strict=True):
+            if hand.outcome is not None:
+                shown["outcome"] = str(CONTEST[hand.outcome])
+                shown["why"] = verdict.why(hand, played.hands[-1], contest)
+        if contest.duel:
+            hands[1]["outcome"] = str(CONTEST[::-1][worked.value])
+    elif contest:
+        goal, *progress = (part.value for part in worked.parts)
+        view["goal"], view["rounds"] = figure(goal), _rounds(contest, progress)
+    return view
+
+
+def _form(contest: Versus | Until | None) -> Form:
+    if contest is None:
+        return "single"
+    if isinstance(contest, Until):
+        return "cumulative"
+    return "opposed" if contest.duel else "team"
+
+
+def _rounds(task: Until, progress: list[int]) -> list[RoundView]:
+    return [
+        {
+            "round": number,
+            "gain": figure(total - before),
+            "progress": figure(total),
+            "time": task.every and duration(number, task.every),
+        }
+        for number, (before, total) in enumerate(pairwise([0, *progress]), 1)
+    ]
+
+
+def _hand(hand: Hand, places: dict[Thrown, int]) -> HandView:
+    score, trace = verdict.score_of(hand), Steps(hand, places)
+    with_dice = [step for step in trace.steps if "pool" not in step or trace.pools[step["pool"]]["dice"]]
+    return {
+        "name": hand.name,
+        "round": hand.round,
+        "text": hand.text,
+        "value": value_view(score.value),
+        "tallies": {name: value_view(value) for name, value in score.tallies.items()},
+        "summary": ", ".join(score.phrases),
+        "has_tallies": len(score.phrases) > 1,
+        "outcome": None,
+        "why": None,
+        "notes": verdict.notes(hand) if hand.round in (None, 1) else [],
+        "pools": trace.pools,
+        "steps": weighed(with_dice or trace.steps[:1]),
+    }
