@@ -372,6 +372,7 @@ def start_simulation(
     games: Iterable[Game] = (),
     dialect: str | None = None,
     budget: float = limits.BUDGET_SECONDS,
+    seconds: float = float("inf"),
 ) -> tuple[Results[Simulation], Iterator[int]]:
     """Results that fill up as the iterator runs. It yields the rolls made at each step, and may be left."""
     if not (isinstance(n, int | float | Real) and n >= 1 and n % 1 == 0):
@@ -390,8 +391,38 @@ def start_simulation(
         if any(isinstance(node, Loop | Given) for node in facts.walk(row.roll)):
             Player(row.roll, row.text, seeded_source(0))
     counts: list[dict[Any, int]] = [{} for _ in rows]
-    run = count_outcomes([row.roll for row in rows], counts, n, seed)
+    run = count_outcomes([row.roll for row in rows], counts, n, seed, seconds)
     return Results([Simulation(row, seen, n) for row, seen in zip(rows, counts, strict=True)], parts), run
+
+
+def estimate(
+    text: str,
+    *,
+    seconds: float,
+    n: int = limits.ESTIMATE_ROLLS,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+) -> Results[Simulation]:
+    """Simulate for so many seconds, or `n` times if that is sooner. Too few rolls to trust are refused."""
+    results, run = start_simulation(text, n, games=games, dialect=dialect, budget=seconds, seconds=seconds)
+    for _ in run:
+        pass
+    if min(each.n for each in results) < limits.FEWEST_ESTIMATE_ROLLS:
+        raise LimitError("This is past the limit on time, even for an estimate. Try a smaller roll.")
+    return results
+
+
+def can_estimate(
+    text: str, *, seconds: float, games: Iterable[Game] = (), dialect: str | None = None
+) -> bool:
+    """Whether `estimate` will answer in time. To find out, it makes the fewest rolls that will do."""
+    if _is_program(text, dialect):  # a program's simulation needs its exact odds
+        return False
+    try:
+        estimate(text, seconds=seconds / 2, n=limits.FEWEST_ESTIMATE_ROLLS, games=games, dialect=dialect)
+    except BoxcarsError:
+        return False
+    return True
 
 
 def audit(

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from boxcars.exact.polynomials import Polynomial, times
 from boxcars.exact.weights import Weights
 from boxcars.exact.work import Work
-from boxcars.model.numbers import Span, Value, ends
+from boxcars.model.numbers import Span, Value, between, ends
 
 Record: TypeAlias = Any
 """A number, or a tuple of a value and its tie-breakers."""
@@ -51,6 +51,11 @@ class Ranking:
     def entries(self) -> Iterator[tuple[Record, Record, int]]:
         yield from zip(self.records, self.records, self.weights, strict=True)
         yield from self.vague
+
+    def ends(self) -> tuple[Record, Record]:
+        """Return the lowest and the highest that its record can be."""
+        lows, highs = self.records[:1], self.records[-1:]
+        return min(lows + [low for low, _, _ in self.vague]), max(highs + [high for _, high, _ in self.vague])
 
     def surely_above(self, record: Record) -> int:
         known = self.below[-1] - self.below[bisect_right(self.records, record)]
@@ -127,7 +132,10 @@ def team_wins(team: Sequence[tuple[Ranking, int]], opponent: Ranking, work: Work
     totals = (1 << places if is_rounded else member.total**copies for member, copies in team)
     found: dict[Value, int] = dict(enumerate(wins))
     found[Span(0, size)] = opponent.total * math.prod(totals) - sum(wins)
-    return Weights.of(found)
+    low, high = opponent.ends()
+    fewest = sum(copies for member, copies in team if member.ends()[0] > high)
+    most = sum(copies for member, copies in team if member.ends()[1] > low)
+    return Weights.of(found).within(between(fewest, most))
 
 
 def _binomial(loses: int, wins: int, total: int, n: int, places: int) -> Polynomial:

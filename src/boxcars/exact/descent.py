@@ -14,7 +14,7 @@ from boxcars.exact.markov import Moves
 from boxcars.exact.polynomials import packed, unpacked
 from boxcars.exact.weights import Weights
 from boxcars.exact.work import Work
-from boxcars.model.numbers import Span
+from boxcars.model.numbers import Span, between
 
 _SPARE_DIGITS = 3  # what each state cuts off is lost to all those above it
 
@@ -23,6 +23,8 @@ class _Solved(NamedTuple):
     packed: int
     length: int
     fewest: int
+    most: float
+    """The fewest and the most points that can be scored from the state."""
 
 
 class Descent:
@@ -32,7 +34,7 @@ class Descent:
         self.work, self.unit = work, work.fixed_point
         self.places = self.unit.bit_length() - 1
         self.width = self.places // 4 + 1
-        self.solved = [_Solved(self.unit, 1, 0)]
+        self.solved = [_Solved(self.unit, 1, 0, 0)]
 
     def odds(self, rows: Sequence[Moves]) -> Weights:
         """From the last state. `rows` are the moves of every state from 1 up."""
@@ -43,9 +45,8 @@ class Descent:
         found = self.solved[len(rows)]
         weights = unpacked(found.packed, found.length, self.width)
         table = Weights({value: weight for value, weight in enumerate(weights) if weight}, self.unit)
-        if lost := self.unit - sum(weights):
-            table.unknown[Span(found.fewest, math.inf)] = lost
-        return table
+        table.unknown[Span(found.fewest, math.inf)] = self.unit - sum(weights)
+        return table.within(between(found.fewest, found.most))
 
     def _forecast(self, rows: Sequence[Moves]) -> None:
         if sum(map(len, rows)) < 500:
@@ -85,5 +86,8 @@ class Descent:
             if not value % 4096:
                 work.expect(0)
         fewest = min(points + self.solved[state].fewest for state, points in row if state < here)
+        most = max(points + self.solved[state].most for state, points in row if state < here)
+        if any(points for state, points in row if state == here):
+            most = math.inf
         work.hold(len(weights) / 6, keep=True)
-        return _Solved(packed(weights[len(loop) :], self.width), len(weights) - len(loop), fewest)
+        return _Solved(packed(weights[len(loop) :], self.width), len(weights) - len(loop), fewest, most)

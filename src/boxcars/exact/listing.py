@@ -55,6 +55,8 @@ def list_odds(roll: Node, solver: Solver) -> Listing:
 
     try:
         listing = solver.work.deepen(find, progress)
+        if solver.work.has_rounded and not solver.work.exact and _doubts_a_word(listing, kind_of(roll)):
+            listing = solver.work.without_rounding(lambda: solver.work.deepen(find, progress)) or listing
     except RecursionError:  # Python 3.12 has a fixed limit of its own on hashing a deep tree
         raise OverBudget(
             "This roll is nested past this Python's limit. Use simulate, or flatten it."
@@ -69,6 +71,12 @@ def list_odds(roll: Node, solver: Solver) -> Listing:
     if solver.work.exact:  # each fraction has yet to be reduced and printed
         solver.work.expect(4 * len(listing.values), bits, bits)
     return listing
+
+
+def _doubts_a_word(listing: Listing, kind: Kind) -> bool:
+    """Whether a result such as true or a tie was not found, and yet is not known to be impossible."""
+    unseen = [place for place in range(len(kind.words or ())) if place not in listing.table.known]
+    return any(span.low <= place <= span.high for span in listing.table.unknown for place in unseen)
 
 
 def _numbered(spread: Mapping[Any, int], kind: Kind) -> Listing:

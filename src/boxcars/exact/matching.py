@@ -38,6 +38,8 @@ def score_by_chain(die: Die, n: int, step: ThrowAgain, score: Points, work: Work
     if step.once or die.symbols or min(min(kind.first, kind.later) for kind in kinds) < 0:
         return None
     held = cast(Matching, step.selector).held
+    if n == 1:  # a lone die has nothing to match
+        return Weights.of(mapped(die.weights(), lambda shown: score.points(*shown)))
     if held or not adds or len(kinds) < 2 or any(kind.first != kind.later for kind in kinds):
         return markov.total_points(_chain(kinds, n, adds, held, work), adds, work)
 

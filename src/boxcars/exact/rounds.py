@@ -12,7 +12,7 @@ from boxcars.errors import NO_PROGRESS, NeverEnds
 from boxcars.exact.polynomials import Polynomial, times_by_packing
 from boxcars.exact.weights import Weights, is_whole, mapped
 from boxcars.exact.work import Work
-from boxcars.model.numbers import Number, Span, Value, ends, estimate
+from boxcars.model.numbers import Number, Span, Value, between, ends, estimate
 
 _BITS_BEFORE_ROUNDING = 1000
 _FEW_ROUNDS = 300
@@ -37,11 +37,20 @@ def rounds_to_reach(gain: Weights, goal: int, within: int | None, work: Work) ->
     else:
         work.expect(steps * (within is None))
         table = _on_one_scale(_one_by_one(gain := _shortened(gain, work), goal, within, work), work)
+    table = table.within(_possible_rounds(gain, goal, within))
     if work.exact and within is None and table.unknown and not gain.unknown and gain.ends().low >= 0:
         table.whole_mean = _mean_rounds(list(gain.known.items()), gain.total, goal, work)
     elif within is None and gain.ends().high == 1 and not gain.unknown and is_whole(gain.known):
         table.whole_mean = goal / gain.known_mean()  # Wald's identity, as the goal cannot be overshot
     return table
+
+
+def _possible_rounds(gain: Weights, goal: int, within: int | None) -> Value:
+    least, best = ends(gain.ends())
+    last = math.inf if within is None else within + 1
+    fewest = max(-(-goal // best), 1) if best > 0 else last
+    most = -(-goal // least) if least > 0 else last
+    return between(min(fewest, last), min(most, last))
 
 
 def _one_by_one(gain: Weights, goal: int, within: int | None, work: Work) -> _Settled:

@@ -32,7 +32,7 @@ from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.dice import Die, dice_count
-from boxcars.model.kinds import highest, kind_of
+from boxcars.model.kinds import bounds, highest, kind_of
 from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, estimate, whole
 from boxcars.model.steps import Keep
 from boxcars.model.tree import (
@@ -74,7 +74,8 @@ class Solver:
 
     def weights(self, node: Node) -> Weights:
         found = self._odds(node)
-        return found if isinstance(found, Weights) else Weights.of(found)
+        table = found if isinstance(found, Weights) else Weights.of(found)
+        return table.within(bounds(node)) if table.unknown else table
 
     def spread(self, node: Node) -> Spread:
         found = self._odds(node)

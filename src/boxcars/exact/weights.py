@@ -14,7 +14,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from boxcars.exact.decay import Decay
 from boxcars.exact.work import Work
-from boxcars.model.numbers import Number, Span, Value, ends
+from boxcars.model.numbers import Number, Span, Value, between, ends
 
 _A = TypeVar("_A", bound=Hashable)
 _B = TypeVar("_B", bound=Hashable)
@@ -84,6 +84,16 @@ class Weights:
 
     def mapped(self, change: Callable[[Value], Value]) -> Weights:
         return Weights.of(mapped(self.weights(), change))
+
+    def within(self, bounds: Value) -> Weights:
+        """Return the same odds with each span cut down to bounds that the value is known to keep."""
+        low, high = ends(bounds)
+        if all(low <= span.low and span.high <= high and weight for span, weight in self.unknown.items()):
+            return self
+        cut = mapped(self.unknown, lambda span: between(max(span.low, low), min(span.high, high)))
+        table = Weights.of(Counter(self.known) + Counter(cut))
+        table.whole_mean, table.decay = self.whole_mean, self.decay
+        return table
 
     def negated(self) -> Weights:
         known = {-value: weight for value, weight in self.known.items()}

@@ -1,13 +1,15 @@
 """The budget for one answer, and how deep it looks into endless rolls."""
 
+import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from time import perf_counter, thread_time
+from time import perf_counter
 from typing import Any, TypeVar
 
 from boxcars.errors import OverBudget
 from boxcars.model.numbers import Number
 
 _T = TypeVar("_T")
+thread_time: Callable[[], float] = getattr(time, "thread_time", perf_counter)  # a browser has no threads
 
 USUAL_DIGITS = 14
 _MOST_DIGITS = 500
@@ -48,12 +50,14 @@ class Work:
         self.deadline, self._lead = now + seconds, perf_counter() - now
         self.digits = USUAL_DIGITS
         """An endless roll is followed until less than 10 ** -digits of its chance is left."""
+        self.has_rounded = False
+        """Whether any weights have been rounded down."""
         self._kept = 0.0
         self._memory: dict[Hashable, Any] = {}
 
     def remembered(self, key: Hashable, find: Callable[[], _T]) -> _T:
         """A sweep or a loop meets the same roll many times. The memory lasts for one answer."""
-        if (found := self._memory.get(key := (key, self.digits))) is None:
+        if (found := self._memory.get(key := (key, self.digits, self.exact))) is None:
             found = self._memory[key] = find()
         return found
 
@@ -94,6 +98,14 @@ class Work:
             return None
         finally:
             self.deadline = deadline
+
+    def without_rounding(self, find: Callable[[], _T]) -> _T | None:
+        """Find an answer again in true fractions, if a quarter of the time that is left will do."""
+        exact, self.exact = self.exact, True
+        try:
+            return self.if_affordable(find)
+        finally:
+            self.exact = exact
 
     def paced(self, turns: Sequence[_T], later: float = 1) -> Iterator[_T]:
         """Refuses as soon as the turns left cannot fit, if each takes `later` times as long as the latest."""
@@ -168,4 +180,5 @@ class Work:
     @property
     def fixed_point(self) -> int:
         """A total so fine that rounding weights down to it loses far less than is negligible."""
+        self.has_rounded = True
         return 1 << (4 * self.digits + 50)

@@ -50,7 +50,9 @@ def _first_from(summary: Summary, place: Fraction | int) -> Chance | None:
 def at_least(summary: Summary, place: Fraction | int) -> float:
     """Past the end of an endless list the chance is tiny, but it is not 0."""
     chance = _first_from(summary, place)
-    return chance.at_least if chance else summary.unlisted
+    if chance:
+        return chance.at_least
+    return summary.unlisted if summary.goes_higher else 0.0
 
 
 def exactly(summary: Summary, place: Fraction | int) -> float:

@@ -12,6 +12,7 @@ from boxcars import limits
 from boxcars.errors import LimitError
 from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.dice import Die, dice_count
+from boxcars.model.frozen import remembered
 from boxcars.model.kinds import inner, kind_of
 from boxcars.model.numbers import BINARY, UNARY, whole
 from boxcars.model.steps import filled
@@ -22,12 +23,15 @@ from boxcars.model.tree import (
     Dice,
     Draw,
     Field,
+    GameRoll,
     Given,
     Group,
     If,
+    Labelled,
     Laid,
     Let,
     Loop,
+    Member,
     Mixed,
     Name,
     Node,
@@ -69,9 +73,23 @@ def _gathered(parts: Sequence[tuple[Array, Values]]) -> Values:
     )
 
 
+@remembered
+def _field_alone(field: Field) -> Node | None:
+    """Return the same value one step nearer to its record, so that the other fields are never played."""
+    record, place = field.record, field.place
+    if isinstance(record, Record):
+        return record.values[place]
+    if isinstance(record, Let | Given | GameRoll):
+        return record.but(body=Field(record.body, place))
+    if isinstance(record, If):
+        cases = tuple((when, Field(then, place)) for when, then in record.cases)
+        return If(cases, Field(record.otherwise, place))
+    return Field(record.roll, place) if isinstance(record, Labelled | Member) else None
+
+
 class Batch:
-    def __init__(self, random: np.random.Generator, size: int) -> None:
-        self.bag, self.size = Bag(random, size), size
+    def __init__(self, random: np.random.Generator, size: int, deadline: float) -> None:
+        self.bag, self.size = Bag(random, size, deadline), size
         self.known: dict[Name, tuple[Array, Values]] = {}
         self.widest = size
         """The most entries that one array has held, which sets the size of the next batch."""
@@ -81,6 +99,7 @@ class Batch:
         return Column.together(values, self.size) if isinstance(values, list) else values
 
     def play(self, node: Node, rolls: Array) -> Values:
+        self.bag.check_time()
         match node:
             case Constant():
                 return Column.repeating(node.value, rolls.size)
@@ -101,6 +120,8 @@ class Batch:
             case Record():
                 return [self.play(value, rolls) for value in node.values]
             case Field():
+                if (alone := _field_alone(node)) is not None:
+                    return self.play(alone, rolls)
                 return self.play(node.record, rolls)[node.place]
             case Refusal():
                 raise node.error()

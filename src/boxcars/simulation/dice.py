@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from time import monotonic
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,14 +88,23 @@ def exact_array(numbers: Sequence[Any]) -> Array:
     return np.array(numbers, np.int64 if is_small else object)
 
 
+class OutOfTime(Exception):
+    """The run's time is up, and this batch is given up."""
+
+
 class Bag:
     """The dice of one batch."""
 
-    def __init__(self, random: np.random.Generator, rolls: int) -> None:
+    def __init__(self, random: np.random.Generator, rolls: int, deadline: float) -> None:
+        self.deadline = deadline
         self.random, self.most, self.thrown = random, limits.DICE * rolls, 0
         self.marks = [UNMARKED]
         self._places = {UNMARKED: 0}
         self._faces: dict[Die, tuple[Array, Array, Array]] = {}
+
+    def check_time(self) -> None:
+        if monotonic() > self.deadline:
+            raise OutOfTime
 
     def mark(self, marks: Marks) -> int:
         if marks not in self._places:
@@ -122,6 +132,7 @@ class Bag:
         return np.argsort((pools.roll * np.int64(len(worths)) + rank) * len(ranks) + ranks[pools.mark])
 
     def count(self, dice: int) -> int:
+        self.check_time()
         self.thrown += dice
         if self.thrown > self.most or dice > _MOST_DICE_IN_A_WAVE:
             raise limits.too_many_dice()

@@ -1,12 +1,11 @@
 """The questions that only the page asks. Their replies change with it."""
 
-import time
 from functools import lru_cache
 from typing import Any
 
 from boxcars import api, examples
 from boxcars.anydice.dialect import is_anydice
-from boxcars.errors import BoxcarsError, LimitError
+from boxcars.errors import BoxcarsError
 from boxcars.render.json_form import Json
 from boxcars.render.page.answer import answer_json, summary_csv
 from boxcars.render.records import csv_text
@@ -18,9 +17,7 @@ from boxcars.rulebook.samples import sample
 from boxcars.web.asked import BUDGET_SECONDS, game_in, question_in
 from boxcars.web.body import Body
 
-_ESTIMATE_ROLLS = 1_000_000
 _ESTIMATE_SECONDS = 2.0
-_FEWEST_ROLLS = 100
 _MOST_EXAMPLES = 12
 
 
@@ -61,14 +58,7 @@ def _call_in(text: str, game: Game) -> Json | None:
 def _report(question: dict[str, Any], is_estimate: bool, budget: float = BUDGET_SECONDS) -> Report[Summary]:
     if not is_estimate:
         return report_from(api.odds_all(**question, budget=budget))
-    results, run = api.start_simulation(n=_ESTIMATE_ROLLS, budget=BUDGET_SECONDS, **question)
-    end = time.thread_time() + _ESTIMATE_SECONDS
-    for _ in run:
-        if time.thread_time() > end:
-            break
-    if min(each.n for each in results) < _FEWEST_ROLLS:
-        raise LimitError("This is past the server's limit on time, even for an estimate. Try a smaller roll.")
-    return report_from(results)
+    return report_from(api.estimate(seconds=_ESTIMATE_SECONDS, **question))
 
 
 def odds(body: Body) -> object:
