@@ -88,24 +88,25 @@ def edit_copy(page, title):
     return page.locator("#game")
 
 
-def paste(box, text):
+def paste(box, text, over_all=True):
     """In one edit, as a paste is. Playwright's `fill` makes two for each line."""
     box.evaluate(
-        """(box, text) => {
+        """(box, [text, overAll]) => {
             box.focus();
-            box.select();
+            box.setSelectionRange(0, overAll ? box.value.length : 0);
             box.dispatchEvent(new InputEvent("beforeinput", { bubbles: true }));
             box.value = text;
             box.dispatchEvent(new InputEvent("input", { bubbles: true }));
         }""",
-        text,
+        [text, over_all],
     )
 
 
 def rewrite(editor, old, new):
+    """As edits in place are, which replace no more than they change."""
     text = editor.input_value()
     assert old in text
-    paste(editor, text := text.replace(old, new))
+    paste(editor, text := text.replace(old, new), over_all=False)
     return text
 
 

@@ -1,5 +1,8 @@
 """Nothing that was typed on the page is lost."""
 
+import re
+from urllib.parse import urlencode
+
 import pytest
 from playwright.sync_api import expect
 from web.page_visitor import (
@@ -125,3 +128,58 @@ def test_earlier_rolls_and_the_game_survive_a_reload(page, server):
     press(page, "Forget these rolls")
     page.reload()
     expect(page.locator("#earlier")).to_be_hidden()
+
+
+@pytest.mark.parametrize("form", ["Opposed", "Alone"])
+def test_a_team_outlasts_a_tap_on_another_form(page, server, form):
+    team = "2x hc 2 blessed, 3x hc 4 vs hc 5"
+    box = visit(page, server, team)
+    page.get_by_text(form, exact=True).click()
+    expect(box).not_to_have_value(team)
+    expect(page.locator("#notice")).to_contain_text(f"This replaced {team}")
+    page.get_by_text("Team", exact=True).click()
+    expect(box).to_have_value(team)
+
+
+def test_entries_outlast_another_kind_of_roll(page, server):
+    box = visit(page, server, "sensation 7 reduce=2")
+    page.get_by_label("Kind of roll").select_option("sensation.check")
+    expect(box).to_have_value(re.compile(r"sensation\.check 7"))
+    press(page, "Bring it back")
+    expect(box).to_have_value("sensation 7 reduce=2")
+
+
+def test_a_file_of_the_same_name_pasted_over_a_draft_is_another(page, edited):
+    paste(page.locator("#game"), edited.replace("{ then = 3 }", "{ then = 6 }"))
+    expect(page.locator("#draft-list b")).to_have_text(["Hellcrashers 2", "Hellcrashers"])
+    press(page, "Open it")
+    expect(page.locator("#game")).to_have_value(edited)
+
+
+def test_a_program_outlasts_editing_a_game(page, server):
+    program = "output 2d6\noutput 1d12"
+    page.goto(f"{server.url}/#{urlencode({'dialect': 'anydice', 'odds': program})}")
+    expect(page.locator("#odds h2")).to_have_text("Odds of the program")
+    edit_copy(page, "Hellcrashers")
+    expect(page.locator("#odds h2")).to_contain_text("Odds of hc")
+    expect(page.locator("#problem")).to_be_empty()
+    press(page, "Bring it back")
+    expect(page.locator("#text")).to_have_value(program)
+    expect(page.locator("#odds h2")).to_have_text("Odds of the program")
+
+
+def test_a_typed_text_outlasts_a_tap_on_an_example(page, server):
+    box = visit(page, server, "17d4kh9 + 2")
+    page.locator(".example").first.click()
+    page.locator(".example").nth(1).click()
+    press(page, "Bring it back")
+    expect(box).to_have_value("17d4kh9 + 2")
+
+
+def test_a_draft_comes_back_with_its_question_and_view(page, server, edited):
+    page.locator("#text").fill("hc 1..3")
+    page.get_by_role("link", name="Odds", exact=True).click()
+    expect(page.locator("#odds h2")).to_have_text("Odds of hc 1..3")
+    page.goto(server.url)
+    expect(page.locator("#odds h2")).to_have_text("Odds of hc 1..3")
+    expect(page.locator("#game")).to_have_value(edited)

@@ -152,7 +152,9 @@ function openDialog(send, rehearse, firstNeeds, resolve) {
   const problem = el("p", { class: "error", role: "alert" });
   const keys = el("fieldset");
   const done = button("Done", finish, { class: "primary" });
+  const leave = () => dialog.close();
   const onclose = () => {
+    removeEventListener("popstate", leave);
     dialog.remove();
     turn.then(() => resolve(answer));
   };
@@ -171,6 +173,7 @@ function openDialog(send, rehearse, firstNeeds, resolve) {
   );
   // The second half of a double tap on the button that opened the dialog lands here.
   dialog.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true, once: true });
+  addEventListener("popstate", leave);
   document.body.append(dialog);
   dialog.showModal();
   draw();

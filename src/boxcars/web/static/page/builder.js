@@ -1,12 +1,10 @@
 // A form made from a game's parameters. It writes the roll's text, and the server's reading of any text
 // fills it in again.
 import { button, byId, el, show } from "../dom.js";
-import { shortened } from "../format.js";
 import { Fields, drawSwitch, labelOf } from "./fields.js";
 import { indexIn } from "./mirror.js";
 import { Picker } from "./picker.js";
 import { findRoll, firstCall, recast, reformed, setupOf, spell } from "./setup.js";
-import { showNotice } from "./text-box.js";
 
 const FORMS = Object.entries({ single: "Alone", opposed: "Opposed", team: "Team", cumulative: "Task" });
 const MOST_MEMBERS = 20;
@@ -69,19 +67,11 @@ export class Builder {
     this.#fields.showProblem(this.#written.spans.find(({ start, end }) => start <= at && at <= end), error.message);
   }
 
-  /** Turn to a game. The people of a contest stay, and a text that is lost can be had back. */
+  /** Turn to a game. The people of a contest stay. */
   start(game) {
     if (game === this.game) return;
-    const { text, dialect } = this.page.question;
-    const isUntouched = !text.trim() || text === this.started;
     this.#draw(recast(this.#setup, game.rolls[0], this.#games));
-    this.#write((changes) => this.page.change({ ...changes, dialect: "" }, { isStep: !isUntouched }));
-    this.started = this.#written.text;
-    const undo = () => {
-      showNotice();
-      this.page.change({ text, dialect });
-    };
-    if (!isUntouched) showNotice(["This replaced ", el("code", {}, shortened(text))], button("Bring it back", undo));
+    this.#write((changes) => this.page.change({ ...changes, dialect: "" }, { isStep: true }));
   }
 
   #write(change = this.page.type) {
@@ -89,10 +79,10 @@ export class Builder {
     change({ text: this.#written.text });
   }
 
-  /** Draw a change to the form's own shape, and put the focus back. */
-  #reshape(setup, focus) {
+  /** Draw a change to the form's own shape, and put the focus back. A step is one that leaves entries out. */
+  #reshape(setup, focus, isStep = false) {
     this.#draw(setup);
-    this.#write();
+    this.#write((changes) => this.page.change(changes, { isStep }));
     [...byId("options").querySelectorAll(focus)].at(-1)?.focus();
   }
 
@@ -110,7 +100,10 @@ export class Builder {
     const setup = this.#setup;
     const { game, roll } = this.#first;
     const newMember = () => ({ call: roll && firstCall(roll), text: setup.team[0].text, count: 1 });
-    const reform = (form) => this.#reshape(reformed(setup, form, newMember), ".switch :checked");
+    const reform = (form) => {
+      const next = reformed(setup, form, newMember);
+      this.#reshape(next, ".switch :checked", next.team.length < setup.team.length);
+    };
     return [
       drawSwitch("Who rolls", FORMS, setup.form, reform),
       game?.rolls.length > 1 && this.#rollChoice(game, roll),
@@ -121,7 +114,7 @@ export class Builder {
   }
 
   #rollChoice(game, current) {
-    const onchange = ({ target }) => this.#reshape(recast(this.#setup, game.rolls[target.selectedIndex], this.#games), "#roll-choice");
+    const onchange = ({ target }) => this.#reshape(recast(this.#setup, game.rolls[target.selectedIndex], this.#games), "#roll-choice", true);
     const options = game.rolls.map((roll) => el("option", { value: roll.name, selected: roll === current }, roll.label));
     return el("label", { class: "field" }, el("span", {}, "Kind of roll"), el("select", { id: "roll-choice", onchange }, options));
   }

@@ -4,7 +4,7 @@ import { keep, keysFrom, recall } from "./storage.js";
 
 const newKey = () => `draft.${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
 
-/** [{key, name, file, text, time}], with the latest first. `text` is the roll that was being tried. */
+/** [{key, name, file, time}], each with the question that was being asked of it. The latest is first. */
 export const allDrafts = () =>
   keysFrom("draft.")
     .map((key) => ({ ...recall(key), key }))
@@ -14,6 +14,9 @@ export const allDrafts = () =>
 export const lastDraft = () => allDrafts().find(({ key }) => key === recall("open"));
 export const closeDraft = () => keep("open", null);
 export const deleteDraft = (key) => keep(key, null);
+
+/** The part of a question that a draft keeps, or of a draft that is a question. Older drafts have only the text. */
+export const questionOf = ({ text = "", dialect = "", view = "roll", show = "" }) => ({ text, dialect, view, show });
 
 function unusedName(wanted) {
   const used = new Set(allDrafts().map(({ name }) => name));

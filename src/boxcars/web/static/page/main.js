@@ -7,13 +7,13 @@ import { askRealDice } from "../real-dice.js";
 import { letGo } from "./anchor.js";
 import { showAudit } from "./audit.js";
 import { Builder } from "./builder.js";
-import { Draft, lastDraft } from "./drafts.js";
+import { Draft, lastDraft, questionOf } from "./drafts.js";
 import { showExamples } from "./examples.js";
 import { originOf, rollsOwn, turnedToOwn, turnedToShipped } from "./games.js";
 import { fromLink, toLink } from "./link.js";
 import { drawHeadline, drawOdds, fileName } from "./odds.js";
 import { playedGames, rememberGame } from "./picker.js";
-import { input, showHints, showNotice, showProblem, showReading, showText } from "./text-box.js";
+import { clearNotices, input, showHints, showNotice, showProblem, showReading, showText } from "./text-box.js";
 import { showThrow } from "./throws.js";
 import { waitFor } from "./waiting.js";
 import { Workbench } from "./workbench.js";
@@ -23,8 +23,7 @@ const DOUBLE_TAP = 400;
 const CUT_LINK = "This link is cut short or damaged, so part of it cannot be read. Ask for it again.";
 
 const question = { view: "roll", text: "", dialect: "", game: "", show: "", isCut: false, isEstimate: false };
-const type = (changes) => change(changes, { pause: "game" in changes ? 2 * TYPING_PAUSE : TYPING_PAUSE });
-const page = { question, change, type, run };
+const page = { question, change, type, run, isProgram };
 const builder = new Builder(page);
 const workbench = new Workbench(page);
 let shipped = null;
@@ -33,6 +32,8 @@ let own = null;
 let refreshing = new AbortController();
 let throwing = new AbortController();
 let lastThrow = { time: -Infinity };
+/** The text that the page last put in the box by itself. Any other is the visitor's own work. */
+let offeredText = "";
 let hasFailed = false;
 let linksAsked = 0;
 let timer;
@@ -44,19 +45,39 @@ const body = () => ({
 });
 const dialectOption = (name) => [...byId("dialect").options].find(({ value }) => value === name);
 /** Whether the text is a program of several lines, and not a roll. */
-const isProgram = () => Boolean(dialectOption(question.dialect)?.dataset.program);
+function isProgram() {
+  return Boolean(dialectOption(question.dialect)?.dataset.program);
+}
 const subject = () => (isProgram() ? "the program" : shortened(question.text));
 const ask = (route, fields, signal) => waitFor(request(`/api/${route}`, fields, { signal }));
 const isPassing = ({ status }) => status === 0 || status === 408 || status === 429 || status >= 500;
 
-function applyFix(text) {
-  change({ text });
+/** The button that was pressed is about to go, so the focus moves to the text. */
+function applyFix(text, dialect = question.dialect) {
+  change({ text, dialect });
   input.focus();
+}
+
+function type(changes) {
+  return change(changes, { pause: "game" in changes ? 2 * TYPING_PAUSE : TYPING_PAUSE });
+}
+
+/** Before a step replaces a text that the visitor made, offer the way back to it. */
+function putTextAside(replacement) {
+  const { text, dialect, view } = question;
+  const undo = () => {
+    clearNotices("text");
+    change({ text, dialect, view });
+  };
+  if (text.trim() && text !== offeredText && !replacement.includes(text))
+    showNotice("text", ["This replaced ", isProgram() ? "your program" : el("code", {}, shortened(text))], button("Bring it back", undo));
+  offeredText = replacement;
 }
 
 /** A step gets its own place in the browser's history; typing does not. */
 function change(changes, { pause = 0, isStep = false } = {}) {
   if (isStep) history.pushState(null, "");
+  if (isStep && "text" in changes) putTextAside(changes.text);
   // Odds are an estimate only for the one question that it was asked for.
   Object.assign(question, { isEstimate: false }, changes);
   showText(question.text);
@@ -136,6 +157,7 @@ async function refresh(signal) {
   hasFailed = false;
   try {
     if (!question.isCut) await writeLinks();
+    workbench.keepQuestion();
     const isSound = await loadGames(signal);
     signal.throwIfAborted();
     offerExamples();
@@ -179,7 +201,7 @@ async function askOdds(signal) {
 
 function readAs(name) {
   const { text, value } = dialectOption(name) ?? dialectOption("");
-  return button(`Read it as ${text}`, () => change({ dialect: value }));
+  return button(`Read it as ${text}`, () => applyFix(question.text, value));
 }
 
 function report(error, retry, offer) {
@@ -301,9 +323,9 @@ async function followLink() {
   const linked = await fromLink(location.hash);
   // The address has the file as it was when this step was left; its draft has the edits made since.
   const game = (key && new Draft("", key).stored?.file) || linked.game;
-  showNotice();
+  clearNotices();
   workbench.take(game, game ? key : null);
-  await change({ ...linked, game, ...(resumed && { text: resumed.text }) });
+  await change({ ...linked, game, ...(resumed && questionOf(resumed)) });
   const played = shipped?.find(({ name }) => name === playedGames()[0]);
   if (isBare && played && !question.text && !question.game) builder.start(played);
 }

@@ -40,26 +40,40 @@ export function setupOf(results) {
   return call && { form: "single", team: [{ call, count: 1 }], comment };
 }
 
-/** The same people in another form. `newMember()` gives any that it lacks. */
+/**
+ * The same people in another form. `newMember()` gives any that it lacks. A form for one roller keeps the whole
+ * team on the `bench`, and the next form for a group brings it back.
+ */
 export function reformed(setup, form, newMember) {
-  const isGroup = form === "team" || form === "cumulative";
-  const team = isGroup ? setup.team : [{ ...setup.team[0], count: 1 }];
-  if (isGroup && team.length === 1 && team[0].count === 1) team[0].count = 2;
-  return { ...setup, form, team, opponent: setup.opponent ?? newMember(), goal: setup.goal ?? FIRST_GOAL };
+  const [first] = setup.team;
+  const whole = setup.bench ? [{ ...first, count: setup.bench[0].count }, ...setup.bench.slice(1)] : setup.team;
+  const others = { form, opponent: setup.opponent ?? newMember(), goal: setup.goal ?? FIRST_GOAL };
+  if (form === "single" || form === "opposed") return { ...setup, ...others, team: [{ ...first, count: 1 }], bench: whole };
+  const isAlone = whole.length === 1 && whole[0].count === 1;
+  return { ...setup, ...others, team: isAlone ? [{ ...first, count: 2 }] : whole, bench: null };
 }
 
-/** Another roll. The people of a contest stay, and so does each one's first number if it is of like size. */
+/** A call of another roll in the same game, with each entry that the roll has a place for. */
+function carriedOver(before, roll) {
+  const call = firstCall(roll);
+  for (const { name } of roll.parameters) if (name in before.arguments) call.arguments[name] = before.arguments[name];
+  return { ...call, modifiers: roll.modifiers ? before.modifiers : [], labels: before.labels };
+}
+
+/** Another roll. The people of a contest stay and, in another game, so does a first number of like size. */
 export function recast(setup, roll, games) {
-  if (!setup || setup.form === "single") return { form: "single", team: [{ call: firstCall(roll), count: 1 }] };
+  if (!setup) return { form: "single", team: [{ call: firstCall(roll), count: 1 }] };
   const firstOf = (of, call = of && firstCall(of)) => call?.arguments[of.parameters[0]?.name];
   const member = ({ call: before, count }) => {
-    const [call, old] = [firstCall(roll), findRoll(games, before).roll];
-    const [parameter] = roll.parameters;
+    const { game, roll: old } = findRoll(games, before);
+    if (game?.rolls.includes(roll)) return { call: carriedOver(before, roll), count };
+    const [call, [parameter]] = [firstCall(roll), roll.parameters];
     const isAlike = Math.abs(firstOf(roll) - firstOf(old)) <= 2 && Number.isInteger(firstOf(old, before));
-    if (isAlike) call.arguments[parameter.name] = clamped(firstOf(old, before), parameter);
+    if (isAlike && setup.form !== "single") call.arguments[parameter.name] = clamped(firstOf(old, before), parameter);
     return { call, count };
   };
-  return { ...setup, team: setup.team.map(member), opponent: setup.opponent && member(setup.opponent) };
+  const { team, bench, opponent } = setup;
+  return { ...setup, team: team.map(member), bench: bench?.map(member), opponent: opponent && member(opponent) };
 }
 
 /**

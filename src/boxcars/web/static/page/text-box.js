@@ -82,8 +82,14 @@ export function showProblem(error, replace, ...actions) {
   show(byId("problem"), drawProblem(error, { applyFix, hasExcerpt: error.text !== typed, actions }));
 }
 
-/** One line on what the page has just put aside, with the way back. Without arguments it is cleared. */
-export function showNotice(message, action) {
-  const close = button("×", () => showNotice(), { class: "quiet", "aria-label": "Dismiss" });
-  show(byId("notice"), message && el("div", { class: "notice row" }, el("p", {}, message), action, close));
+/** One line on what the page has just put aside, with the way back. It replaces the last on the same topic. */
+export function showNotice(topic, message, action) {
+  clearNotices(topic);
+  const close = button("×", () => clearNotices(topic), { class: "quiet", "aria-label": "Dismiss" });
+  byId("notice").append(el("div", { class: "notice row", "data-topic": topic }, el("p", {}, message), action, close));
+}
+
+/** Without a topic, all are cleared. */
+export function clearNotices(topic) {
+  for (const notice of [...byId("notice").children]) if (!topic || notice.dataset.topic === topic) notice.remove();
 }

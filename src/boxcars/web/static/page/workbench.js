@@ -2,10 +2,10 @@
 import { button, byId, download, el, show } from "../dom.js";
 import { capital, plural } from "../format.js";
 import { request } from "../http.js";
-import { Draft, allDrafts, closeDraft, deleteDraft } from "./drafts.js";
+import { Draft, allDrafts, closeDraft, deleteDraft, questionOf } from "./drafts.js";
 import { editor, lines, markMistake, placeOf } from "./editor.js";
 import { mentions, renamed, rollsOwn, turnedToOwn } from "./games.js";
-import { drawProblem, showNotice } from "./text-box.js";
+import { clearNotices, drawProblem, showNotice } from "./text-box.js";
 
 /** A key at the top of a file. It is read here because a file with a mistake has a name too. */
 const keyIn = (file, key) => file.split(/^\s*\[/m)[0].match(new RegExp(`^\\s*${key}\\s*=\\s*["']([^"'\\n]+)`, "m"))?.[1];
@@ -25,14 +25,13 @@ export class Workbench {
   /** `page` has the `question`, and the ways to alter it: `change`, `type` and `run`. */
   constructor(page) {
     this.page = page;
-    const { question } = page;
-    let replacesAll = false;
+    let replacesMost = false;
     editor.addEventListener("beforeinput", () => {
-      replacesAll = editor.selectionEnd - editor.selectionStart === editor.value.length;
+      replacesMost = editor.selectionEnd - editor.selectionStart > editor.value.length / 2;
     });
     editor.addEventListener("input", () => {
-      // Another game, pasted over this one, is another draft.
-      if (replacesAll && keyIn(editor.value, "name") !== keyIn(question.game, "name")) this.draft = this.draft.copy();
+      // What is pasted over a draft starts another, so that the first is not lost.
+      if (replacesMost) this.take(editor.value);
       this.#edit(editor.value, page.type);
     });
     const chooser = byId("game-chooser");
@@ -84,8 +83,8 @@ export class Workbench {
     const before = editor.value;
     try {
       const file = await (await request(`/static/games/${game.name}.toml`)).text();
-      const { text } = this.page.question;
-      if (editor.value === before) this.#open(file, { text: mentions(text, game) ? text : (game.examples[0]?.text ?? text) });
+      const isRolled = !this.page.isProgram() && mentions(this.page.question.text, game);
+      if (editor.value === before) this.#open(file, isRolled ? {} : { text: game.examples[0].text, dialect: "" });
     } catch (error) {
       show(byId("game-problem"), drawProblem(error));
     }
@@ -98,7 +97,7 @@ export class Workbench {
     if (file) byId("game-file").open = true;
     if (left.stored && left.key !== this.draft.key) {
       const reopen = button("Open it", () => this.#resume(left.key));
-      showNotice(`Your draft “${left.stored.name}” is kept in this browser.`, reopen);
+      showNotice("draft", `Your draft “${left.stored.name}” is kept in this browser.`, reopen);
     }
     this.#showDrafts();
   }
@@ -107,15 +106,15 @@ export class Workbench {
     if (this.draft.isAtRisk && !confirm("Your edits are not stored anywhere. Leave them?")) return;
     // A textarea has only one kind of line end.
     const game = file.replace(/\r\n?/g, "\n");
-    showNotice();
+    clearNotices("draft");
     this.take(game, key);
     this.page.change({ ...changes, game, isCut: false }, { isStep: true });
   }
 
   #resume(key) {
-    const { file, text } = new Draft("", key).stored ?? {};
-    if (file == null) return;
-    this.#open(file, text && { text }, key);
+    const { stored } = new Draft("", key);
+    if (!stored) return;
+    this.#open(stored.file, stored.text && questionOf(stored), key);
     this.#save({});
   }
 
@@ -125,9 +124,18 @@ export class Workbench {
   }
 
   #save(changes) {
-    const { game, text } = this.page.question;
-    this.draft.save(keyIn(game, "title") ?? keyIn(game, "name") ?? "Draft", { text, ...changes });
+    const { question } = this.page;
+    const title = keyIn(question.game, "title") ?? keyIn(question.game, "name") ?? "Draft";
+    this.draft.save(title, { ...questionOf(question), ...changes });
     this.#showDrafts();
+  }
+
+  /** Store the question with the open draft, so that coming back restores both. */
+  keepQuestion() {
+    const { stored } = this.draft;
+    const { question } = this.page;
+    const isChanged = stored && JSON.stringify(questionOf(stored)) !== JSON.stringify(questionOf(question));
+    if (isChanged && stored.file === question.game) this.#save({});
   }
 
   #showDrafts() {
