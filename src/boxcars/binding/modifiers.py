@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 from boxcars.binding.context import Context, Names, known
 from boxcars.binding.pools import listed_faces, symbol_amounts
@@ -11,23 +11,10 @@ from boxcars.model import facts
 from boxcars.model.dice import Die
 from boxcars.model.kinds import kind_of, pool_bounds
 from boxcars.model.numbers import between, ends, whole
+from boxcars.model.rolled import RolledNumber
 from boxcars.model.scores import Count, Score
-from boxcars.model.steps import (
-    TOP_FACE,
-    AnyOf,
-    Blank,
-    Clamp,
-    Condition,
-    Keep,
-    Matching,
-    Only,
-    Pick,
-    Ranked,
-    Selector,
-    Step,
-    ThrowAgain,
-    Unmatched,
-)
+from boxcars.model.selectors import TOP_FACE, AnyOf, Condition, Ranked, Selector
+from boxcars.model.steps import Change, Keep, Only, Pick, Step, ThrowAgain
 from boxcars.model.tree import (
     Constant,
     Deck,
@@ -42,11 +29,11 @@ from boxcars.model.tree import (
     Stepped,
     children,
 )
-from boxcars.notation.dialects import BOXCARS
-from boxcars.notation.modifiers import COUNTS, THROWS, is_score
+from boxcars.notation.dialects import BOXCARS, Action, Keeping, Throwing
 from boxcars.notation.scanner import SIGN, fold
 from boxcars.notation.spelling import Unspellable, spell
 from boxcars.notation.syntax import (
+    COUNTS,
     Dispute,
     GroupText,
     Modified,
@@ -56,15 +43,6 @@ from boxcars.notation.syntax import (
     Tests,
 )
 
-_EFFECTS: dict[str, tuple[Literal["add", "replace", "compound"], bool, int]] = {
-    "explode": ("add", False, 0),
-    "explode once": ("add", True, 0),
-    "penetrate": ("add", False, 1),
-    "compound": ("compound", False, 0),
-    "compound and penetrate": ("compound", False, 1),
-    "reroll": ("replace", False, 0),
-    "reroll once": ("replace", True, 0),
-}
 _MOST_LISTED_IN_A_CONDITION = 1000
 
 
@@ -93,12 +71,11 @@ class Modifying:
 
     def result(self) -> Node:
         ctx, syntax = self.ctx, self.syntax
-        scores = list(filter(is_score, syntax.modifiers))
+        scores = [modifier for modifier in syntax.modifiers if modifier.is_score]
         for modifier in syntax.modifiers[: len(syntax.modifiers) - len(scores)]:
-            if modifier.meaning in ("advantage", "disadvantage"):
-                self.pool = Stepped(
-                    self.pool.but(count=Constant(2)), Keep(1, modifier.meaning == "advantage", False)
-                )
+            if modifier.meaning in (Action.ADVANTAGE, Action.DISADVANTAGE):
+                better = Keep(1, highest=modifier.meaning is Action.ADVANTAGE, drop=False)
+                self.pool = Stepped(self.pool.but(count=Constant(2)), better)
             else:
                 self._apply(self._step(modifier), modifier)
         if syntax.dispute:
@@ -121,7 +98,7 @@ class Modifying:
         return pools[0] if len(pools) == 1 else Mixed(tuple(pools))
 
     def _amount(self, syntax: Syntax | None, what: str, least: int | None = None, less: int = 0) -> Any:
-        """A whole number, or a blank for one that is rolled. It is 1 if it is not written."""
+        """Return a whole number, or what stands for one that is rolled. It is 1 if it is not written."""
         node = Constant(1) if syntax is None else self.ctx.number(syntax)
         if (number := known(node)) is not None:
             try:
@@ -131,15 +108,15 @@ class Modifying:
         assert syntax
         text = node.label if isinstance(node, Name) else self.ctx.written(syntax.at)
         self.numbers.append(Operation("+", (node, Constant(-less))) if less else node)
-        return Blank(
-            len(self.numbers) - 1, what, least and least - less, f"({text}{f' - {less}' * bool(less)})"
-        )
+        spelling = f"({text} - {less})" if less else f"({text})"
+        return RolledNumber(len(self.numbers) - 1, what, least and least - less, spelling)
 
     def _taken(self) -> tuple[Node, ...]:
         numbers, self.numbers = tuple(self.numbers), []
         return numbers
 
-    def _condition(self, tests: Tests | str | None, modifier: Modifier, less: int = 0) -> Condition:
+    def _condition(self, modifier: Modifier, less: int = 0) -> Condition:
+        tests = modifier.picks
         assert isinstance(tests, Tests)
         if tests.symbols:
             for symbol in tests.symbols:
@@ -152,43 +129,42 @@ class Modifying:
             found = Condition(tuple(("=", int(face)) for run in runs for face in run))
         else:
             found = Condition(tuple((sign, self._amount(n, "A face", None, less)) for sign, n in tests.tests))
-        if not (self.ctx.in_file or self.numbers or modifier.meaning == "added" or self.syntax.spreads):
+        if not (self.ctx.in_file or self.numbers or modifier.meaning is Action.ADDED or self.syntax.spreads):
             self._refuse_slip(found, modifier)
         return found
 
     def _step(self, modifier: Modifier) -> Step:
-        meaning, picks = str(modifier.meaning), modifier.picks
-        several = self._any_of(picks, modifier) if isinstance(picks, Tests) and picks.ranks else None
-        sole = several.parts[0] if several and len(several.parts) == 1 else None
-        if several and meaning in ("only", "except"):
-            drop = meaning == "except"
-            return Keep(sole.number, sole.highest, drop) if isinstance(sole, Ranked) else Pick(several, drop)
-        if meaning in THROWS:
-            effect, once, penalty = _EFFECTS[meaning]
-            selector = sole if sole and once else several or self._selector(modifier)
-            limit = self._amount(modifier.limit, "A limit", 0) if modifier.limit else None
-            return ThrowAgain(selector, effect, once, penalty, limit)
-        if meaning in ("floor", "ceiling"):
-            return Clamp(self._amount(modifier.number, "A face"), meaning == "floor")
-        if meaning in ("only", "except"):
-            return Only(self._condition(modifier.picks, modifier), meaning == "except")
-        verb, end = meaning.split()
-        return Keep(self._amount(modifier.number, f"The dice to {verb}", 0), end == "highest", verb == "drop")
-
-    def _any_of(self, picks: Tests, modifier: Modifier) -> AnyOf:
-        numbers = [(end, self.ctx.whole(number, "The dice to pick", 0)) for end, number in picks.ranks]
-        highest, lowest = (max([n for end, n in numbers if end == top], default=0) for top in (True, False))
-        return AnyOf(highest, lowest, self._condition(picks, modifier) if picks.tests else None)
+        match meaning := modifier.meaning:
+            case Keeping(highest, drop):
+                return Keep(self._amount(modifier.number, f"The dice to {meaning.verb}", 0), highest, drop)
+            case Throwing(effect, once, penalty):
+                selector = self._selector(modifier)
+                if isinstance(selector, Ranked) and not once:  # then each new die is ranked among all
+                    selector = AnyOf(*((selector.number, 0) if selector.highest else (0, selector.number)))
+                limit = self._amount(modifier.limit, "A limit", 0) if modifier.limit else None
+                return ThrowAgain(selector, effect, once, penalty, limit)
+            case Action.ONLY | Action.EXCEPT:
+                selector, drop = self._selector(modifier), meaning is Action.EXCEPT
+                if isinstance(selector, Ranked):
+                    return Keep(selector.number, selector.highest, drop)
+                assert isinstance(selector, AnyOf | Condition)
+                return Pick(selector, drop) if isinstance(selector, AnyOf) else Only(selector, drop)
+        assert isinstance(meaning, type)
+        assert issubclass(meaning, Change)
+        return meaning(*[self._amount(modifier.number, "A face") for _ in meaning.fields])
 
     def _selector(self, modifier: Modifier) -> Selector:
-        picks = modifier.picks
-        if picks is None:
-            return TOP_FACE
-        if isinstance(picks, Tests):
-            return self._condition(picks, modifier)
-        if picks in ("lowest", "highest"):
-            return Ranked(self._amount(modifier.number, "The dice to throw again", 0), picks == "highest")
-        return Unmatched() if picks == "unmatched" else Matching(picks.endswith("held"))
+        if not isinstance(picks := modifier.picks, Tests):
+            return picks or TOP_FACE
+        if not picks.ranks:
+            return self._condition(modifier)
+        if len(picks.ranks) == 1 and not picks.tests:
+            [(is_highest, number)] = picks.ranks
+            return Ranked(self._amount(number, "The dice to pick", 0), is_highest)
+        numbers = [(end, self.ctx.whole(number, "The dice to pick", 0)) for end, number in picks.ranks]
+        highest, lowest = (max([n for end, n in numbers if end == top], default=0) for top in (True, False))
+        several = AnyOf(highest, lowest, self._condition(modifier) if picks.tests else None)
+        return several.parts[0] if len(several.parts) == 1 else several
 
     def _apply(self, step: Step, modifier: Modifier) -> None:
         if isinstance(step, ThrowAgain):
@@ -229,21 +205,23 @@ class Modifying:
             )
 
     def _scored(self, scores: list[Modifier]) -> Node:
-        first, by = scores[0], scores[-1].picks if scores[-1].meaning == "by" else None
-        score: Score | None = None
+        first, last = scores[0], scores[-1]
+        by = last.picks.symbols[0] if last.meaning is Action.BY and isinstance(last.picks, Tests) else None
+        how: Score | Keep
         if first.meaning in COUNTS:
-            score = self._count([each for each in scores if each.meaning != "by"])
-        elif not isinstance(first.meaning, str):
-            score = first.meaning(*[self._amount(first.number, "This number", 1)] * bool(first.number))
-        skipped = score or Keep(self._amount(first.number, "A die's place", 1, less=1), True, True)
+            how = self._count([each for each in scores if each.meaning is not Action.BY])
+        elif isinstance(first.meaning, type) and not issubclass(first.meaning, Change):
+            how = first.meaning(*([self._amount(first.number, "This number", 1)] if first.number else []))
+        else:  # the nth die is the highest, once those above it are dropped
+            how = Keep(self._amount(first.number, "A die's place", 1, less=1), highest=True, drop=True)
         numbers = self._taken()
 
         def scored(pool: Node) -> Node:
-            if isinstance(skipped, Score):
-                return Scored(pool, skipped, numbers)
-            return Scored(Stepped(Stepped(pool, skipped, numbers), Keep(1, True, False)))
+            if isinstance(how, Keep):
+                return Scored(Stepped(Stepped(pool, how, numbers), Keep(1, highest=True, drop=False)))
+            return Scored(pool, how, numbers)
 
-        if not isinstance(by, str):
+        if by is None:
             return scored(self.pool)
         names = Names()
         pool, numbers = names.define("", self.pool), tuple(names.define("", number) for number in numbers)
@@ -259,14 +237,14 @@ class Modifying:
         }
         found: dict[object, list[Condition]] = {meaning: [] for meaning in COUNTS}
         for modifier in modifiers:
-            if modifier.meaning == "added" and "compound" in effects:
+            if modifier.meaning is Action.ADDED and "compound" in effects:
                 raise self.ctx.error(
                     "Compounding adds no dice, so use ! in place of !! with added.", self.syntax.at
                 )
-            if modifier.meaning != "added" or "add" in effects:
-                found[modifier.meaning].append(self._condition(modifier.picks, modifier, self.bonus))
-        added = found["added"][0] if found["added"] not in ([], found["count"]) else None
-        return Count(tuple(found["count"]), tuple(found["fail"]), added)
+            if modifier.meaning is not Action.ADDED or "add" in effects:
+                found[modifier.meaning].append(self._condition(modifier, self.bonus))
+        successes, failures, added = (tuple(found[meaning]) for meaning in COUNTS)
+        return Count(successes, failures, added[0] if added and added != successes else None)
 
     def _refuse_slip(self, wanted: Condition, modifier: Modifier) -> None:
         """A condition that no die can meet was meant for the total."""
@@ -297,12 +275,12 @@ class Modifying:
         ctx, syntax, source = self.ctx, self.syntax, facts.steps_of(self.pool)[0]
         if ctx.dialect.conditions != "signs":  # the other spellings would not be the dialect's
             return
-        steps = [modifier for modifier in syntax.modifiers if not is_score(modifier)]
-        if steps and steps[-1].meaning in ("drop lowest", "drop highest") and not ctx.ranges:
+        steps = [modifier for modifier in syntax.modifiers if not modifier.is_score]
+        if steps and isinstance(last := steps[-1].meaning, Keeping) and last.drop and not ctx.ranges:
             self._hint_at_no_dice(steps[-1].at)
         if isinstance(source, Group) and len(source.members) == 1 and syntax.modifiers:
             pools, bonus = _pools_and_bonus(source.members[0])
-            is_plain = bonus == 0 or (bonus and not any(map(is_score, syntax.modifiers)))
+            is_plain = bonus == 0 or (bonus and len(steps) == len(syntax.modifiers))
             if pools and is_plain and ends(pool_bounds(Mixed(tuple(pools)))[0])[1] > 1:
                 with suppress(Unspellable):
                     dice = spell(Mixed(tuple(pools)) if pools[1:] else pools[0])

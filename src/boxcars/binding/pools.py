@@ -110,7 +110,7 @@ def dice(ctx: Context, syntax: DiceText) -> Node:
         assert isinstance(sides, Syntax)
         die = _counted(ctx, sides)
     try:
-        if isinstance(die, Node) and (number := known(die)) is not None:
+        if not isinstance(die, Die) and (number := known(die)) is not None:
             die = Die.with_sides(number)
         if isinstance(count, Constant):
             refuse_past_tool(ctx, dice_count(count.value), syntax.at)

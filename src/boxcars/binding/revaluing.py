@@ -7,12 +7,22 @@ from boxcars.binding.modifiers import Modifying
 from boxcars.errors import printable
 from boxcars.model import facts
 from boxcars.model.scores import Case, Count, NotAdded, Parity, Revalued, Score, Test
-from boxcars.model.steps import Condition, Keep, Step, ThrowAgain, adds_dice
+from boxcars.model.selectors import Condition
+from boxcars.model.steps import AtLeast, AtMost, Keep, Step, ThrowAgain, adds_dice
 from boxcars.model.tree import Node, Operation, Scored
-from boxcars.notation.modifiers import THROWS
+from boxcars.notation.dialects import Action, Meaning, Throwing
 from boxcars.notation.syntax import Modifier, Tests
 
-_REVALUING = ("floor", "ceiling", "successes", "failures", "even", "odd", "deduct", "subtract")
+_REVALUING = (
+    AtLeast,
+    AtMost,
+    Action.SUCCESSES,
+    Action.FAILURES,
+    Action.EVEN,
+    Action.ODD,
+    Action.DEDUCT,
+    Action.SUBTRACT,
+)
 _OPPOSITES = {">=": ("<",), "<=": (">",), ">": ("<=",), "<": (">=",), "=": ("<", ">")}
 _Dice: TypeAlias = list[tuple[Test, ...]]
 """Those that pass all the tests of any one entry."""
@@ -22,12 +32,13 @@ class ByFaces(Modifying):
     """Every modifier tests the face that a die shows. So what the dice count as can be settled last."""
 
     def result(self) -> Node:
-        margins = [each for each in self.syntax.modifiers if each.meaning == "margin"]
+        margins = [each for each in self.syntax.modifiers if each.meaning is Action.MARGIN]
         if margins[1:]:
             raise self.ctx.error("These dice have two margins. Take one out.", margins[0].at)
-        modifiers = [each for each in self.syntax.modifiers if each.meaning != "margin"]
+        modifiers = [each for each in self.syntax.modifiers if each.meaning is not Action.MARGIN]
         values = [each for each in modifiers if each.meaning in _REVALUING]
-        later = [each for each in modifiers if each.meaning in THROWS and values and each.at > values[0].at]
+        throws = [each for each in modifiers if isinstance(each.meaning, Throwing)]
+        later = [each for each in throws if values and each.at > values[0].at]
         for modifier in modifiers:
             if modifier.meaning not in _REVALUING:
                 self._apply(self._checked_step(modifier, values, later), modifier)
@@ -66,19 +77,19 @@ class ByFaces(Modifying):
     def _revalued(self, values: list[Modifier], later: list[Modifier]) -> Node:
         ctx, meanings = self.ctx, [each.meaning for each in values]
         ends = {each.meaning: known(ctx.number(each.number)) for each in values if each.number}
-        low, high = ends.get("floor"), ends.get("ceiling")
+        low, high = ends.get(AtLeast), ends.get(AtMost)
         is_range = len(values) == 2 and low is not None and high is not None and low <= high
-        if not values or (not later and (is_range or meanings in (["floor"], ["ceiling"]))):
+        if not values or (not later and (is_range or meanings in ([AtLeast], [AtMost]))):
             for modifier in values:
                 self._apply(self._step(modifier), modifier)
             return self.pool
         revaluing = _Revaluing()
         for modifier, following in zip(values, [*values[1:], None], strict=True):
-            condition = self._condition(modifier.picks, modifier) if modifier.picks else None
+            condition = self._condition(modifier) if modifier.picks else None
             if modifier.number:
-                sign = "<" if modifier.meaning == "floor" else ">"
+                sign = "<" if modifier.meaning is AtLeast else ">"
                 condition = Condition(((sign, self._amount(modifier.number, "A face")),))
-            revaluing.apply(str(modifier.meaning), condition)
+            revaluing.apply(modifier.meaning, condition)
             if later and modifier.at < later[0].at and not (following and following.at < later[0].at):
                 revaluing.spare_new_dice()
         if not revaluing.cases:
@@ -88,7 +99,7 @@ class ByFaces(Modifying):
             )
             return self.pool
         said = [
-            ctx.as_rolled(each.at) + " (first dice)" * bool(later and each.at < later[0].at)
+            ctx.as_rolled(each.at) + (" (first dice)" if later and each.at < later[0].at else "")
             for each in values
         ]
         return Scored(self.pool, revaluing.score(printable(" ".join(said))), self._taken())
@@ -112,25 +123,25 @@ class _Revaluing:
         self.missed: _Dice = []
         """The dice that did not succeed, and that nothing has yet made failures."""
 
-    def apply(self, meaning: str, condition: Condition | None) -> None:
-        test = Parity(meaning == "odd") if meaning in ("even", "odd") else condition
-        if meaning in ("deduct", "subtract"):
+    def apply(self, meaning: Meaning, condition: Condition | None) -> None:
+        test = Parity(meaning is Action.ODD) if meaning in (Action.EVEN, Action.ODD) else condition
+        if meaning in (Action.DEDUCT, Action.SUBTRACT):
             self.failed += [(test,)] if test else self.missed
             self.missed = _also(self.missed, _opposite(test)) if test else []
-            times, plus = (0, -1) if meaning == "deduct" else (-1, 0)
+            times, plus = (0, -1) if meaning is Action.DEDUCT else (-1, 0)
             older = [case for case in self.cases if case.tests not in self.failed]
             self.cases = older + [Case(tests, times, plus) for tests in self.failed]
             return
         assert test
-        if meaning in ("floor", "ceiling"):
+        if meaning in (AtLeast, AtMost):
             assert condition
             self.cases.append(Case((test,), 0, condition.tests[0][1]))
             return
         self.cases = [Case((), 0, 0), Case((test,), 0, 1)]
-        if meaning == "failures":
+        if meaning is Action.FAILURES:
             self.failed, self.missed = [(test,)], _also(self.missed, _opposite(test))
         else:
-            self.failed = _also(self.failed, _opposite(test)) if meaning == "successes" else self.failed
+            self.failed = _also(self.failed, _opposite(test)) if meaning is Action.SUCCESSES else self.failed
             self.missed = [(_opposite(test),)]
 
     def spare_new_dice(self) -> None:

@@ -16,7 +16,8 @@ from boxcars.model.dice import NO_DIE, UNMARKED, Die, Shown
 from boxcars.model.kinds import worth_bounds
 from boxcars.model.numbers import ANYTHING, Span, Value, ends, estimate
 from boxcars.model.scores import Total
-from boxcars.model.steps import Clamp, Condition, ThrowAgain, adds_dice
+from boxcars.model.selectors import Condition
+from boxcars.model.steps import Clamp, ThrowAgain, adds_dice
 
 DieStep: TypeAlias = Clamp | ThrowAgain
 Faces: TypeAlias = Mapping[Shown, int]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, assert_never
 
 from boxcars.exact.summaries import Summary, Summing, View, scored
 from boxcars.exact.waves import Cards, Waves, without_card
@@ -12,8 +12,9 @@ from boxcars.model import facts
 from boxcars.model.dice import Die, Marks, Shows, without
 from boxcars.model.kinds import pool_bounds
 from boxcars.model.numbers import ANYTHING, Span, Value, estimate, hull
+from boxcars.model.rolled import filled
 from boxcars.model.scores import Points
-from boxcars.model.steps import Clamp, Keep, Only, Pick, Step, ThrowAgain, filled, window
+from boxcars.model.steps import Change, Clamp, Filter, Keep, Only, Step, ThrowAgain, window
 from boxcars.model.tree import Beats, Constant, Dice, Draw, Laid, Mixed, Node, Scored, Stepped, Without
 
 Known: TypeAlias = Callable[[Node, Sequence[View]], Rows | None]
@@ -39,6 +40,12 @@ class Through(Points):
     def bounds(self, size: Value, worth: Value) -> Value:
         limits = [step.limit for step in self.steps if isinstance(step, Clamp)]
         return self.score.bounds(hull([0, size]), hull([worth, *limits]))
+
+    def spelling(self) -> str:
+        return "".join(step.spelling(None) for step in self.steps) + self.score.spelling()
+
+    def phrase(self) -> str:
+        return ", ".join(part.phrase() for part in (*self.steps, self.score))
 
 
 def is_vague(hand: Any) -> bool:
@@ -110,15 +117,18 @@ def _drawn(draw: Draw, work: Work) -> Mapping[tuple[Shows, Cards], int]:
 
 
 def _after(step: Step, hand: Shows) -> Shows:
-    if isinstance(step, Keep):
-        return hand[slice(*window([step], len(hand)))]
-    if isinstance(step, Only):
-        return tuple(die for die in hand if step.condition.truth(*die) != step.drop)
-    if isinstance(step, Pick):
-        gone = step.left_out(hand)
-        return tuple(die for place, die in enumerate(hand) if place not in gone)
-    assert isinstance(step, Clamp)
-    return tuple(sorted((estimate(step.op, [worth, step.limit]), marks) for worth, marks in hand))
+    match step:
+        case Keep():  # a hand is already in order
+            return hand[slice(*window([step], len(hand)))]
+        case Filter():
+            gone = set(step.left_out(hand))
+            return tuple(die for place, die in enumerate(hand) if place not in gone)
+        case Change():
+            return tuple(sorted((step.changed(*die), die[1]) for die in hand))
+        case ThrowAgain():
+            raise AssertionError("A step that throws dice makes a pool of its own, and is never a look.")
+        case _:
+            assert_never(step)
 
 
 def kept_of_both(keep: Keep, first: tuple[Any], second: tuple[Any]) -> tuple[Any]:

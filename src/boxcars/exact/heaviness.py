@@ -12,7 +12,8 @@ from boxcars.model import facts
 from boxcars.model.dice import Die
 from boxcars.model.numbers import Number
 from boxcars.model.scores import Count
-from boxcars.model.steps import Condition, ThrowAgain
+from boxcars.model.selectors import Condition
+from boxcars.model.steps import ThrowAgain
 from boxcars.model.tree import (
     Constant,
     Dice,

@@ -10,7 +10,8 @@ from boxcars.exact.weights import Weights, mapped
 from boxcars.exact.work import USUAL_DIGITS, Work
 from boxcars.model.dice import Die
 from boxcars.model.scores import Points
-from boxcars.model.steps import Matching, ThrowAgain
+from boxcars.model.selectors import Matching
+from boxcars.model.steps import ThrowAgain
 
 
 class _Kind(NamedTuple):

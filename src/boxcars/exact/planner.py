@@ -34,7 +34,8 @@ from boxcars.model.dice import NO_DIE, UNMARKED, Die, dice_count, refuse_short_d
 from boxcars.model.kinds import kind_of, pool_bounds
 from boxcars.model.numbers import ends, estimate
 from boxcars.model.scores import Count, NotAdded, Points, Revalued, Symbol, Which
-from boxcars.model.steps import Clamp, Condition, Keep, Only, Step, ThrowAgain
+from boxcars.model.selectors import Condition
+from boxcars.model.steps import Clamp, Keep, Only, Step, ThrowAgain
 from boxcars.model.tree import (
     Constant,
     Dice,

@@ -18,24 +18,14 @@ from boxcars.model.dice import Die, Shown, Shows
 from boxcars.model.kinds import worth_bounds
 from boxcars.model.numbers import ANYTHING, Number, Span, Value
 from boxcars.model.scores import Matches, Points, Score, Total
-from boxcars.model.steps import (
-    Clamp,
-    Condition,
-    Keep,
-    Matching,
-    Only,
-    Pick,
-    Step,
-    ThrowAgain,
-    adds_dice,
-    window,
-)
+from boxcars.model.selectors import Condition, Matching
+from boxcars.model.steps import Clamp, Keep, Step, ThrowAgain, adds_dice, window
 
 
 def can_follow(steps: Sequence[Step]) -> bool:
     """Whether `SameDice` has a method for these steps."""
     throws = [(place, step) for place, step in enumerate(steps) if isinstance(step, ThrowAgain)]
-    return not any(isinstance(step, Only | Pick) for step in steps) and all(
+    return all(isinstance(step, Keep | Clamp | ThrowAgain) for step in steps) and all(
         step.is_die_by_die or (not place and isinstance(step.selector, Matching) and step.limit is None)
         for place, step in throws
     )

@@ -15,7 +15,8 @@ from boxcars.model.dice import Die, Marks, without
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import Kind, kind_of, reach
 from boxcars.model.numbers import ANYTHING, Span, estimate
-from boxcars.model.steps import Clamp, ThrowAgain, filled
+from boxcars.model.rolled import filled
+from boxcars.model.steps import Clamp, ThrowAgain
 from boxcars.model.tree import (
     Constant,
     Deck,
@@ -42,6 +43,7 @@ from boxcars.model.tree import (
     Text,
     Versus,
     Without,
+    is_node,
     rebuilt,
 )
 
@@ -92,7 +94,7 @@ def replaced(node: Node, found: Mapping[Node, Node]) -> Node:
 
 def standing_for(value: Any, kind: Kind) -> Node:
     """The node that gives this value."""
-    if isinstance(value, Node):
+    if is_node(value):
         return value
     if not isinstance(value, tuple):
         return Constant(value)
@@ -231,7 +233,7 @@ def _operation(node: Operation) -> Node:
             for part in (each.operands if isinstance(each, Operation) and each.op == op else (each,))
         ]
         numbers = [part.value for part in parts if isinstance(part, Constant)]
-        rolls = [part for part in parts if not isinstance(part, Constant)]
+        rolls: list[Node] = [part for part in parts if not isinstance(part, Constant)]
         if numbers and (number := estimate(op, numbers)) != _GATHERED[op]:
             rolls.append(Constant(number))
         return Operation(op, tuple(rolls)) if rolls[1:] else rolls[0]

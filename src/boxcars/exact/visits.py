@@ -17,7 +17,7 @@ from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.dice import Shown
 from boxcars.model.numbers import ANYTHING, Span, Value, ends, estimate
-from boxcars.model.scores import Points
+from boxcars.model.scores import Pattern, Points
 from boxcars.model.steps import Keep, Only, Step, window
 from boxcars.model.tree import Beats, Laid, Mixed, Name, Node, Scored, Stepped, Without
 
@@ -268,8 +268,9 @@ class _Reader:
     """Keeps one look's state from worth to worth."""
 
     def __init__(self, look: Node, downward: bool) -> None:
-        self.score = look.score if isinstance(look, Scored) else None
-        self.is_sum = isinstance(look, Beats) or isinstance(self.score, Points)
+        score = look.score if isinstance(look, Scored) else None
+        self.score = score if isinstance(score, Pattern) else None
+        self.is_sum = isinstance(look, Beats) or isinstance(score, Points)
         self.start = 0 if self.is_sum else self.score.start if self.score else ()
         self.downward = downward
         self.shortcuts: dict[tuple[int, _Place, _Place, Any], dict[Any, Any]] = {}

@@ -9,7 +9,8 @@ from boxcars.exact.summaries import Summary, Summing
 from boxcars.exact.weights import mapped, mixed
 from boxcars.exact.work import Work
 from boxcars.model.dice import Die, Shown, Shows, refuse_short_deck
-from boxcars.model.steps import Condition, ThrowAgain
+from boxcars.model.selectors import Condition
+from boxcars.model.steps import ThrowAgain
 
 Cards: TypeAlias = tuple[tuple[Shown, int], ...] | None
 """What is left of a deck, with the copies of each card. Dice have none."""

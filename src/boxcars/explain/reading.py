@@ -11,20 +11,8 @@ from boxcars.model.dice import Die
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import COMPARISONS, ROOT_PLACES
-from boxcars.model.scores import TOTAL, Case, Count, NotAdded, Parity, Revalued, Score, Which
-from boxcars.model.steps import (
-    AnyOf,
-    Clamp,
-    Condition,
-    Keep,
-    Matching,
-    Only,
-    Pick,
-    Ranked,
-    Selector,
-    Step,
-    adds_dice,
-)
+from boxcars.model.scores import TOTAL, Revalued, Score, Which
+from boxcars.model.steps import Keep, adds_dice
 from boxcars.model.tree import (
     Beats,
     Constant,
@@ -57,7 +45,6 @@ from boxcars.notation.spelling import in_runs, spell_die
 
 _LONGEST_UNWRITTEN = 160
 COMPARED = {">=": "at least", "<=": "at most", ">": "more than", "<": "less than", "=": "equal to"}
-_SHOWING = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "less than {}", "=": "{}"}
 _JOINERS = {"+": "plus", "*": "times", "%": "leaves over when divided by", "^": "to the power of"}
 _FUNCTIONS = {
     "floor": "{}, rounded down",
@@ -217,8 +204,8 @@ def _source(node: Node) -> str:
                 if isinstance(count, Constant)
                 else f"as many {name} as {_part(count)}"
             )
-            return ", ".join([dice, *(f"{_step(step)} (added dice too)" for step in die.rerolls)])
-        case Dice(count, Node() as sides):
+            return ", ".join([dice, *(f"{step.phrase()} (added dice too)" for step in die.rerolls)])
+        case Dice(count, sides) if not isinstance(sides, Die):
             return (
                 f"{_part(count)} {'die' if count == Constant(1) else 'dice'} "
                 f"with as many sides as {_part(sides)}"
@@ -238,75 +225,20 @@ def _source(node: Node) -> str:
 
 def _scored(pool: Node, score: Score | None) -> str:
     source, steps = facts.steps_of(pool)
-    said = [_source(source), *map(_step, steps)]
+    said = [_source(source), *(step.phrase() for step in steps)]
     is_one = (
         isinstance(source, Dice | Draw) and source.count == Constant(1) and not any(map(adds_dice, steps))
     )
     is_one |= isinstance(source, Group) and len(source.members) == 1
     is_one |= not steps and isinstance(source, Name)
     keeps_one = bool(steps) and isinstance(last := steps[-1], Keep) and last.number == 1 and not last.drop
-    if isinstance(score, Count):
-        said += [f"count those showing {_condition(success)}" for success in score.successes]
-        said += [f"but added dice count on {_condition(score.added)}"] if score.added else []
-        said += [f"take one off for each showing {_condition(failure)}" for failure in score.failures]
-    elif isinstance(score, Revalued):
-        said += [", then ".join(map(_case, score.cases)), *["add them up"] * (not is_one)]
-    elif score == TOTAL and not (steps or is_one):
+    if score == TOTAL and not (steps or is_one):
         return f"the total of {said[0]}"
-    elif score and not (score == TOTAL and (is_one or keeps_one)):
-        said.append(score.phrase.format(**dict(zip(score.fields, score.contents(), strict=True))))
+    if score and not (score == TOTAL and (is_one or keeps_one)):
+        said.append(score.phrase())
+    if isinstance(score, Revalued) and not is_one:
+        said.append(TOTAL.phrase())
     return ", ".join(said)
-
-
-def _case(case: Case) -> str:
-    tests = [
-        ("odd", "even")[not test.is_odd] if isinstance(test, Parity) else _condition(test)
-        for test in case.tests
-        if not isinstance(test, NotAdded)
-    ]
-    which = (
-        "each" + " first die" * (NotAdded() in case.tests) + f" that is {' and '.join(tests)}" * bool(tests)
-    )
-    return f"{which} counts as {'minus its face' if case.times else case.plus}"
-
-
-def _step(step: Step) -> str:
-    if isinstance(step, Pick):
-        return f"{'drop' if step.drop else 'keep'} {_picked(step.selector)}"
-    if isinstance(step, Keep):
-        number = "" if step.number == 1 else f" {step.number}"
-        return f"{'drop' if step.drop else 'keep'} the {'highest' if step.highest else 'lowest'}{number}"
-    if isinstance(step, Only):
-        return f"{'drop' if step.drop else 'keep only'} those showing {_condition(step.condition)}"
-    if isinstance(step, Clamp):
-        return f"any {'below' if step.is_floor else 'above'} {step.limit} counts as {step.limit}"
-    which, limit = _picked(step.selector), "" if step.limit is None else f", at most {step.limit} in all"
-    limit += ", in the order thrown" * step.in_order
-    if step.effect == "replace":
-        return f"re-roll {which} {'once' if step.once else 'until there is none'}{limit}"
-    if step.effect == "compound":
-        return f"{which} explodes into the same die{', less one' * step.penalty}{limit}"
-    return f"{which} adds a die{' worth one less' * step.penalty}{' (once only)' * step.once}{limit}"
-
-
-def _picked(selector: Selector) -> str:
-    if isinstance(selector, Condition):
-        return f"any {_condition(selector)}"
-    if isinstance(selector, Matching):
-        return "any matching die (held ones too)" if selector.held else "any matching die"
-    if isinstance(selector, AnyOf):
-        return " and ".join(map(_picked, selector.parts)) or "no die"
-    if isinstance(selector, Ranked):
-        end = "highest" if selector.highest else "lowest"
-        return f"the {end}" if selector.number == 1 else f"each of the {end} {selector.number}"
-    return "any die outside the largest set"
-
-
-def _condition(condition: Condition) -> str:
-    if symbols := " or ".join(condition.symbols):
-        [(sign, number)] = condition.tests
-        return {"<": f"face with no {symbols}", "=": f"{symbols} {number}"}.get(sign, symbols)
-    return " or ".join(_SHOWING[sign].format(number) for sign, number in condition.tests) or "top face"
 
 
 def _operation(node: Operation) -> str:
@@ -324,7 +256,9 @@ def _operation(node: Operation) -> str:
         return f"{_operation(node.but(op='^'))}, to {ROOT_PLACES} decimal places"
     if suited := by_suit(node):
         pool, score, suits = suited
-        return f"{_scored(pool, score)}, within the best of {_listed(map(_condition, suits))}"
+        return (
+            f"{_scored(pool, score)}, within the best of {_listed(suit.faces_in_words() for suit in suits)}"
+        )
     if op in ("min", "max"):
         return f"the {'lowest' if op == 'min' else 'highest'} of {_listed(map(_part, operands))}"
     words = [_part(operands[0])]

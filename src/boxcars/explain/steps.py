@@ -20,7 +20,7 @@ from boxcars.explain.working import (
 from boxcars.model.dice import Die
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import spell_number
-from boxcars.model.scores import TOTAL, Points, Score, Symbol
+from boxcars.model.scores import TOTAL, Pattern, Score, Symbol
 from boxcars.model.steps import Step
 from boxcars.model.tree import (
     Beats,
@@ -35,7 +35,7 @@ from boxcars.model.tree import (
     Text,
     Without,
 )
-from boxcars.notation.spelling import Unspellable, after, in_runs, spell, spell_die, spell_score, spell_step
+from boxcars.notation.spelling import Unspellable, after, in_runs, spell, spell_die
 from boxcars.play.trace import Entry, Hand, Named, Pass, Thrown, Tray
 
 _LONGEST_GROUP = 30
@@ -164,7 +164,7 @@ def _worth_showing(look: Tray, score: Score | None) -> list[Thrown]:
     dice = [die for die in look.dice if die.origin is None or die.fate == "kept"]
     if any(die.origin is None for die in dice):
         return dice
-    if score and not (score.counts_dice or isinstance(score, Points)):
+    if isinstance(score, Pattern) and not score.counts_dice:
         making = score.made_of(Counter(die.worth for die in dice))
         return [die for die in dice if die.worth in making]
     has_words = any(isinstance(die.face.shows, str) and die.marks.die.name for die in dice)
@@ -206,10 +206,10 @@ def _source(tray: Tray) -> str:
 
 def _followed(source: str, steps: Sequence[Step], score: Score | None, die: Die | None = None) -> str:
     for step in steps:
-        source = after(source, spell_step(step, die))
+        source = after(source, step.spelling(die))
     if isinstance(score, Symbol) and " " in source:
         source = f"({source})"
-    return source + spell_score(score or TOTAL)
+    return source + (score or TOTAL).spelling()
 
 
 def _spelt_all(looks: Sequence[Tray], source: str) -> str:

@@ -11,7 +11,8 @@ from boxcars.model.frozen import remembered
 from boxcars.model.kinds import Kind
 from boxcars.model.numbers import Number, spell_number
 from boxcars.model.scores import Score
-from boxcars.model.steps import Condition, Only
+from boxcars.model.selectors import Condition
+from boxcars.model.steps import Only
 from boxcars.model.tree import Name, Node, Operation, Scored, Stepped, Until, Versus
 
 Single: TypeAlias = int | Fraction | bool | str

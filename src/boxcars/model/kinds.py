@@ -5,13 +5,25 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, assert_never
 
 from boxcars.errors import Unplayable
 from boxcars.model.dice import Die
 from boxcars.model.frozen import remembered
-from boxcars.model.numbers import ANYTHING, TESTS, Bound, Span, Value, between, ends, estimate, hull
-from boxcars.model.steps import Blank, Clamp, Keep, Only, Pick, Step, ThrowAgain, adds_dice
+from boxcars.model.numbers import (
+    ANY_NUMBER_OF,
+    ANYTHING,
+    TESTS,
+    Bound,
+    Span,
+    Value,
+    between,
+    ends,
+    estimate,
+    hull,
+)
+from boxcars.model.rolled import RolledNumber
+from boxcars.model.steps import Step
 from boxcars.model.tree import (
     CONTEST,
     TRUTH,
@@ -34,6 +46,7 @@ from boxcars.model.tree import (
     Name,
     Node,
     Operation,
+    Pool,
     Record,
     Redrawn,
     Refusal,
@@ -46,8 +59,6 @@ from boxcars.model.tree import (
     Without,
     Words,
 )
-
-ANY_NUMBER_OF = Span(0, math.inf)
 
 
 class Kind(NamedTuple):
@@ -72,7 +83,7 @@ NUMBER, YES_OR_NO, POOL = Kind("number"), Kind("number", TRUTH), Kind("pool")
 
 
 def inner(node: Node) -> Node | None:
-    """The node whose value this one hands on."""
+    """Return the node whose value this one hands on, if it only wraps one."""
     match node:
         case Name(like=found) | Labelled(roll=found) | Member(roll=found) | Loop(result=found):
             return found
@@ -125,9 +136,12 @@ def kind_of(node: Node) -> Kind:
             return Kind("number", CONTEST) if node.duel else NUMBER
         case Until():
             return NUMBER if node.within is None else YES_OR_NO
-    found = inner(node)
-    assert found
-    return kind_of(found)
+        case Name(like=found) | Labelled(roll=found) | Member(roll=found) | Loop(result=found):
+            return kind_of(found)
+        case Let(body=found) | Given(body=found):
+            return kind_of(found)
+        case _:
+            assert_never(node)
 
 
 def shared(kinds: Iterable[Kind]) -> Kind:
@@ -215,7 +229,12 @@ def reach(node: Node) -> Any:
             return Span(0, 2 if node.duel else len(node.team))
         case Until():
             return Span(0, math.inf if node.within is None else 1)
-    return reach(found) if (found := inner(node)) else _pool_reach(node)
+        case Name(like=part) | Labelled(roll=part) | Member(roll=part) | Loop(result=part):
+            return reach(part)
+        case Let(body=part) | Given(body=part) | GameRoll(body=part):
+            return reach(part)
+        case _:
+            return _pool_reach(node)
 
 
 def _widest(options: Sequence[Any]) -> Any:
@@ -226,12 +245,11 @@ def _widest(options: Sequence[Any]) -> Any:
     return tuple(map(_widest, zip(*options, strict=True)))
 
 
-def _pool_reach(node: Node) -> tuple[Value, Value]:
+def _pool_reach(node: Pool) -> tuple[Value, Value]:
     match node:
-        case Dice(count, Die() as die):
-            return estimate("max", [bounds(count), 0]), between(die.lowest, die.highest)
-        case Dice(count, Node() as sides):
-            return estimate("max", [bounds(count), 0]), between(1, max(highest(sides), 1))
+        case Dice(count, die):
+            low, high = (die.lowest, die.highest) if isinstance(die, Die) else (1, max(highest(die), 1))
+            return estimate("max", [bounds(count), 0]), between(low, high)
         case Deck(cards):
             return cards.sides, between(cards.lowest, cards.highest)
         case Draw():
@@ -246,41 +264,25 @@ def _pool_reach(node: Node) -> tuple[Value, Value]:
         case Without():
             size, worth = pool_bounds(node.pool)
             return hull([0, size]), worth
-    assert isinstance(node, Stepped)
+        case Stepped():
+            return _after_step(node)
+        case _:
+            assert_never(node)
+
+
+def _after_step(node: Stepped) -> tuple[Value, Value]:
     size, worth = pool_bounds(node.pool)
     fresh = [between(die.lowest, die.highest) for die in kind_of(node).dice]
-    rolled = [bounds(number) for number in node.numbers]
-    return after_step(node.step, size, worth, hull([worth, 1, *fresh]) if not fresh else hull(fresh), rolled)
 
+    def bounded(number: int | RolledNumber) -> Value:
+        return bounds(node.numbers[number.place]) if isinstance(number, RolledNumber) else number
 
-def after_step(
-    step: Step, size: Value, worth: Value, fresh: Value, rolled: Sequence[Value] = ()
-) -> tuple[Value, Value]:
-    """`fresh` bounds a new face, and `rolled` the numbers for the step's blanks."""
-
-    def number(written: Any) -> Value:
-        return rolled[written.place] if isinstance(written, Blank) else written
-
-    if isinstance(step, Clamp):
-        return size, estimate(step.op, [worth, number(step.limit)])
-    if isinstance(step, Only | Pick):
-        return hull([0, size]), worth
-    if isinstance(step, Keep):
-        left = size + estimate("negative", [number(step.number)])
-        return estimate(
-            "max", [left if step.drop else estimate("min", [size, number(step.number)]), 0]
-        ), worth
-    assert isinstance(step, ThrowAgain)
-    more = ANY_NUMBER_OF if step.limit is None else hull([0, number(step.limit)])
-    fresh += -step.penalty
-    if step.effect == "compound":
-        return size, worth + estimate("*", [more, fresh])
-    return size + more if adds_dice(step) and size != 0 else size, hull([worth, fresh])
+    return node.step.bounds(size, worth, hull(fresh or [worth, 1]), bounded)
 
 
 def worth_bounds(die: Die, steps: Iterable[Step]) -> Value:
     """Bounds on what one die of a pool is worth after the steps."""
     worth = fresh = between(die.lowest, die.highest)
     for step in steps:
-        worth = after_step(step, 1, worth, fresh)[1]
+        worth = step.bounds(1, worth, fresh, int)[1]
     return worth

@@ -44,6 +44,7 @@ class Span(Frozen):
 
 Value: TypeAlias = Number | Span
 ANYTHING = Span(-math.inf, math.inf)
+ANY_NUMBER_OF = Span(0, math.inf)
 
 
 def ends(value: Value) -> tuple[Bound, Bound]:

@@ -1,41 +1,58 @@
-"""The ways to read a pool as a number. A new one is a class here and a line in `notation/dialects.py`."""
+"""The ways to read a pool as a number: `Points` for each die, or a `Pattern` among them.
+
+A new one is a class here and a line in `notation/dialects.py`. Mark it `@final`, and mypy names any method
+that it lacks.
+"""
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias, final
 
 from boxcars.model.dice import Marks, Shows, Symbols
 from boxcars.model.frozen import Frozen
 from boxcars.model.numbers import ANYTHING, Number, Span, Value, estimate, hull
-from boxcars.model.steps import Blank, Condition
+from boxcars.model.rolled import RolledNumber
+from boxcars.model.selectors import Condition
 
 
-class Score(Frozen):
-    """A small machine that visits each worth that shows, in order from either end."""
+class _Score(Frozen):
+    @abstractmethod
+    def bounds(self, size: Value, worth: Value) -> Value:
+        """Return bounds on the score of a pool with this many dice, each with this worth."""
+
+    @abstractmethod
+    def spelling(self) -> str:
+        """Return what follows the dice in our notation."""
+
+    @abstractmethod
+    def phrase(self) -> str:
+        """Return the score in plain words, for a reading."""
+
+
+class Pattern(_Score):
+    """A score of the dice together: a small machine that visits each worth that shows, from either end.
+
+    For 2, 5, 5 it visits (2, one die) and then (5, two dice).
+    """
 
     start: ClassVar[Any] = 0
-    phrase: ClassVar[str] = ""
-    """For readings. It may name the score's fields in braces."""
-    rises: ClassVar[bool] = True
-    """Whether one more die never lowers it."""
+    rises: ClassVar[bool] = False
+    """Whether one more die is sure never to lower it, which lets the odds of endless rolls stop sooner."""
     counts_dice: ClassVar[bool] = False
     """Whether it is the number of the dice that make it, so that each has earned a mark."""
 
-    def visit(self, state: Any, worth: Any, dice: int) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def visit(self, state: Any, worth: Any, dice: int) -> Any: ...
 
     def result(self, state: Any) -> Any:
         return state
 
-    def bounds(self, size: Value, worth: Value) -> Value:
-        """For a pool with this many dice, each with this worth."""
-        return hull([0, size])
-
+    @abstractmethod
     def made_of(self, sets: Mapping[Any, int]) -> Mapping[Any, int]:
-        """For the trace: how many dice of each worth make the score."""
-        return sets
+        """Return how many dice of each worth make the score, for the trace."""
 
     def of(self, dice: Shows) -> Any:
         state = self.start
@@ -44,26 +61,32 @@ class Score(Frozen):
         return self.result(state)
 
 
-class Points(Score):
+class Points(_Score):
     """Each die scores by itself, and the points are added up."""
 
-    def points(self, worth: Value, marks: Marks) -> Value:
-        raise NotImplementedError
+    @abstractmethod
+    def points(self, worth: Value, marks: Marks) -> Value: ...
 
     def of(self, dice: Shows) -> Any:
         return estimate("+", [0, *[self.points(*die) for die in dice]])
 
 
+@final
 class Total(Points):
-    phrase = "add them up"
-
     def points(self, worth: Value, marks: Marks) -> Value:
         return worth
 
     def bounds(self, size: Value, worth: Value) -> Value:
         return estimate("*", [size, worth])
 
+    def spelling(self) -> str:
+        return ""
 
+    def phrase(self) -> str:
+        return "add them up"
+
+
+@final
 class Count(Points):
     """A point for each success, and one off for each failure. Added dice may succeed on their own terms."""
 
@@ -82,12 +105,26 @@ class Count(Points):
     def bounds(self, size: Value, worth: Value) -> Value:
         return estimate("*", [size, Span(-len(self.failures), len(self.successes))])
 
+    def spelling(self) -> str:
+        parts = {"count": self.successes, "added": filter(None, [self.added]), "fail": self.failures}
+        return "".join(f" {word}{each.spelling('=')}" for word, wanted in parts.items() for each in wanted)
+
+    def phrase(self) -> str:
+        said = [f"count those showing {success.faces_in_words()}" for success in self.successes]
+        if self.added:
+            said.append(f"but added dice count on {self.added.faces_in_words()}")
+        said += [f"take one off for each showing {failure.faces_in_words()}" for failure in self.failures]
+        return ", ".join(said)
+
 
 class Parity(Frozen):
     is_odd: bool
 
     def truth(self, worth: Value, marks: Marks) -> Value:
         return Span(0, 1) if isinstance(worth, Span) else int(worth % 2 == self.is_odd)
+
+    def faces_in_words(self) -> str:
+        return "odd" if self.is_odd else "even"
 
 
 class NotAdded(Frozen):
@@ -105,7 +142,15 @@ class Case(Frozen):
     times: int
     plus: int
 
+    def phrase(self) -> str:
+        tests = [test.faces_in_words() for test in self.tests if not isinstance(test, NotAdded)]
+        which = "each first die" if NotAdded() in self.tests else "each"
+        if tests:
+            which += f" that is {' and '.join(tests)}"
+        return f"{which} counts as {'minus its face' if self.times else self.plus}"
 
+
+@final
 class Revalued(Points):
     """Each die counts as the last of the cases that fits it, or else as its worth."""
 
@@ -126,19 +171,27 @@ class Revalued(Points):
 
     def bounds(self, size: Value, worth: Value) -> Value:
         each = [
-            ANYTHING if isinstance(case.plus, Blank) else estimate("*", [worth, case.times]) + case.plus
+            ANYTHING
+            if isinstance(case.plus, RolledNumber)
+            else estimate("*", [worth, case.times]) + case.plus
             for case in self.cases
         ]
         return estimate("*", [size, hull([*each, worth] if self.cases[0].tests else each)])
 
+    def spelling(self) -> str:
+        return f" {self.text}"
 
+    def phrase(self) -> str:
+        return ", then ".join(case.phrase() for case in self.cases)
+
+
+@final
 class Symbol(Points):
     """How many of one symbol show. A face has from `least` to `most` of it."""
 
     name: str
     least: int
     most: int
-    phrase = "count each {name}"
 
     def points(self, worth: Value, marks: Marks) -> Value:
         return marks.amount(self.name)
@@ -146,7 +199,14 @@ class Symbol(Points):
     def bounds(self, size: Value, worth: Value) -> Value:
         return estimate("*", [size, hull([self.least, self.most])])
 
+    def spelling(self) -> str:
+        return f".{self.name}"
 
+    def phrase(self) -> str:
+        return f"count each {self.name}"
+
+
+@final
 class Which(Points):
     """Which of these faces a lone die or card shows, by its symbols."""
 
@@ -161,20 +221,31 @@ class Which(Points):
     def bounds(self, size: Value, worth: Value) -> Value:
         return hull([0, len(self.faces) - 1])
 
+    def spelling(self) -> str:
+        return ""
 
+    def phrase(self) -> str:
+        return "read its face"
+
+
+@final
 class Size(Points):
-    phrase = "count them"
-
     def points(self, worth: Value, marks: Marks) -> Value:
         return 1
 
     def bounds(self, size: Value, worth: Value) -> Value:
         return size
 
+    def spelling(self) -> str:
+        return " size"
 
-class Matches(Score):
-    phrase = "count the largest set of equal faces"
-    counts_dice = True
+    def phrase(self) -> str:
+        return "count them"
+
+
+@final
+class Matches(Pattern):
+    rises = counts_dice = True
 
     def visit(self, state: int, worth: Number, dice: int) -> int:
         return max(state, dice)
@@ -185,6 +256,12 @@ class Matches(Score):
     def made_of(self, sets: Mapping[Any, int]) -> Mapping[Any, int]:
         return _widest(sets)
 
+    def spelling(self) -> str:
+        return " matches"
+
+    def phrase(self) -> str:
+        return "count the largest set of equal faces"
+
 
 def _widest(sets: Mapping[Any, int]) -> Mapping[Any, int]:
     """The widest set of two or more, or the highest such set."""
@@ -192,10 +269,9 @@ def _widest(sets: Mapping[Any, int]) -> Mapping[Any, int]:
     return {worth: dice} if dice > 1 else {}
 
 
-class Height(Score):
+@final
+class Height(Pattern):
     start = (1, 0)
-    phrase = "read the face of the largest set of two or more, or of the highest such set"
-    rises = False
 
     def visit(self, state: tuple[int, Number], worth: Number, dice: int) -> tuple[int, Number]:
         return max(state, (dice, worth)) if dice > 1 else state
@@ -209,10 +285,17 @@ class Height(Score):
     def made_of(self, sets: Mapping[Any, int]) -> Mapping[Any, int]:
         return _widest(sets)
 
+    def spelling(self) -> str:
+        return " height"
 
-class Sets(Score):
+    def phrase(self) -> str:
+        return "read the face of the largest set of two or more, or of the highest such set"
+
+
+@final
+class Sets(Pattern):
     width: int = 2
-    phrase = "count the sets of {width} or more equal faces"
+    rises = True
 
     def visit(self, state: int, worth: Number, dice: int) -> int:
         return state + (dice >= self.width)
@@ -220,10 +303,19 @@ class Sets(Score):
     def made_of(self, sets: Mapping[Any, int]) -> Mapping[Any, int]:
         return {worth: dice for worth, dice in sets.items() if dice >= self.width}
 
+    def bounds(self, size: Value, worth: Value) -> Value:
+        return hull([0, size])
 
-class Distinct(Score):
-    phrase = "count the different faces"
-    counts_dice = True
+    def spelling(self) -> str:
+        return f" sets {self.width}"
+
+    def phrase(self) -> str:
+        return f"count the sets of {self.width} or more equal faces"
+
+
+@final
+class Distinct(Pattern):
+    rises = counts_dice = True
 
     def visit(self, state: int, worth: Number, dice: int) -> int:
         return state + 1
@@ -231,11 +323,20 @@ class Distinct(Score):
     def made_of(self, sets: Mapping[Any, int]) -> Mapping[Any, int]:
         return dict.fromkeys(sets, 1)
 
+    def bounds(self, size: Value, worth: Value) -> Value:
+        return hull([0, size])
 
-class Run(Score):
+    def spelling(self) -> str:
+        return " distinct"
+
+    def phrase(self) -> str:
+        return "count the different faces"
+
+
+@final
+class Run(Pattern):
     start = (0, 0, 0)
-    phrase = "count the longest run of faces in a row"
-    counts_dice = True
+    rises = counts_dice = True
 
     def visit(self, state: tuple[int, int, Number], worth: Number, dice: int) -> tuple[int, int, Number]:
         longest, length, last = state
@@ -254,5 +355,15 @@ class Run(Score):
             longest, top = (state[1], worth) if state[1] >= longest else (longest, top)
         return {top - below: 1 for below in range(longest)} if longest > 1 else {}
 
+    def bounds(self, size: Value, worth: Value) -> Value:
+        return hull([0, size])
 
+    def spelling(self) -> str:
+        return " run"
+
+    def phrase(self) -> str:
+        return "count the longest run of faces in a row"
+
+
+Score: TypeAlias = Points | Pattern
 TOTAL = Total()

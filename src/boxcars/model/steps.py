@@ -1,147 +1,170 @@
-"""The steps that a pool goes through, and the ways in which they pick dice."""
+"""The steps that a pool goes through. Each class says all that there is to say of one step.
+
+There are three families: a `Filter` drops dice, a `Change` alters what each die is worth, and `ThrowAgain`
+throws more. The readings know the families, so a new step is a class here and a line in
+`notation/dialects.py`. Mark it `@final`, and mypy names any method that it lacks.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal, TypeAlias, TypeVar
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import ClassVar, Literal, TypeAlias, final
 
 from boxcars.errors import NeverEnds
-from boxcars.model.dice import UNMARKED, Die, Marks, Shown
+from boxcars.model.dice import Die, Marks, Shown
 from boxcars.model.frozen import Frozen
-from boxcars.model.numbers import COMPARISONS, Bound, Number, Span, Value, estimate, whole
+from boxcars.model.numbers import ANY_NUMBER_OF, Value, estimate, hull
+from boxcars.model.selectors import AnyOf, Condition, Matching, Ranked, Selector
 
-_T = TypeVar("_T")
-
-
-class Blank(Frozen):
-    """Stands in a step or a score for a number that is rolled, until `filled` puts that number there."""
-
-    place: int
-    what: str
-    least: int | None
-    text: str
-
-    def __format__(self, spec: str) -> str:
-        return self.text
+Bounded: TypeAlias = Callable[[int], Value]
+"""Gives bounds on one of a step's own numbers, which may be a rolled one."""
 
 
-def filled(part: _T, numbers: Sequence[Number]) -> _T:
-    found: Any = part
-    if isinstance(part, Blank):
-        found = whole(numbers[part.place], part.what, part.least)
-    elif isinstance(part, Frozen):
-        found = type(part)(*[filled(each, numbers) for each in part.contents()])
-    elif type(part) is tuple:
-        found = tuple(filled(each, numbers) for each in found)
-    return found  # type: ignore[no-any-return]
+class _Step(Frozen):
+    @abstractmethod
+    def bounds(self, size: Value, worth: Value, fresh: Value, bounded: Bounded) -> tuple[Value, Value]:
+        """Return bounds on the pool's size and on each die's worth, given those before the step.
+
+        `fresh` bounds the face of a die that is newly thrown.
+        """
+
+    @abstractmethod
+    def spelling(self, die: Die | None) -> str:
+        """Return the modifier in our notation. `die` is the pool's, if it is known."""
+
+    @abstractmethod
+    def phrase(self) -> str:
+        """Return the step in plain words, for a reading."""
 
 
-class Condition(Frozen):
-    """Picks a die that passes any one of the tests, such as `(">=", 5)`, by its worth or by some symbols.
+class Filter(_Step):
+    """Drops some of the dice."""
 
-    With no tests, it picks a die that shows its own top face.
-    """
+    @abstractmethod
+    def selection(self) -> tuple[Selector, bool]:
+        """Return what picks the dice, and whether those are the ones to drop or the ones to keep."""
 
-    tests: tuple[tuple[str, int], ...]
-    symbols: tuple[str, ...] = ()
+    def left_out(self, dice: Sequence[Shown]) -> Sequence[int]:
+        """Return the places of the dice that go."""
+        selector, drop = self.selection()
+        picked = selector.picks(dice)
+        return picked if drop else sorted(set(range(len(dice))).difference(picked))
 
-    def met_by(self, worth: Number, marks: Marks = UNMARKED) -> bool:
-        if self.symbols:
-            worth = sum(map(marks.amount, self.symbols))
-        for sign, number in self.tests:  # not `any`: a generator would double the time of a roll
-            if COMPARISONS[sign](worth, number):
-                return True
-        return not self.tests and worth == marks.die.highest
-
-    def for_die(self, die: Die) -> Condition:
-        return self if self.tests else Condition((("=", die.highest),))
-
-    def truth(self, worth: Value, marks: Marks) -> Value:
-        """`met_by` for a worth that may be known only by its bounds."""
-        if self.symbols or not isinstance(worth, Span):
-            return int(self.met_by(0 if isinstance(worth, Span) else worth, marks))
-        tests = self.for_die(marks.die).tests
-        return estimate("or", [0, *(estimate(sign, [worth, number]) for sign, number in tests)])
-
-    def on_faces(self, die: Die) -> list[bool]:
-        """Whether it picks each face: or enough of them to tell any from all, however many there are."""
-        if isinstance(die.faces, range):
-            return self.on_worths(die.lowest, die.highest)
-        return [self.met_by(face.worth, Marks(symbols=face.symbols)) for face in die.faces]
-
-    def on_worths(self, low: Bound, high: Bound) -> list[bool]:
-        near = {number + step for _, number in self.tests for step in (-1, 0, 1)}
-        return [self.met_by(int(min(max(number, low), high))) for number in near]
-
-    def picks(self, dice: Sequence[Shown]) -> list[int]:
-        met_by, truth = self.met_by, self.truth
-        return [
-            place
-            for place, (worth, marks) in enumerate(dice)
-            if (met_by(worth, marks) if type(worth) is int else truth(worth, marks) == 1)
-        ]
+    def bounds(self, size: Value, worth: Value, fresh: Value, bounded: Bounded) -> tuple[Value, Value]:
+        return hull([0, size]), worth
 
 
-TOP_FACE = Condition(())
-
-
-class Matching(Frozen):
-    """Picks each die that equals another just thrown or, with `held`, another still on the table."""
-
-    held: bool
-
-    def picks(self, dice: Sequence[Shown]) -> list[int]:
-        alike = Counter([worth for worth, _ in dice])
-        return [place for place, (worth, _) in enumerate(dice) if alike[worth] > 1]
-
-
-class Ranked(Frozen):
-    """Picks so many of the highest or the lowest dice."""
+@final
+class Keep(Filter):
+    """Keeps, or drops, so many dice from one end."""
 
     number: int
     highest: bool
+    drop: bool
 
-    def picks(self, dice: Sequence[Shown]) -> list[int]:
-        return sorted(sorted(range(len(dice)), key=dice.__getitem__, reverse=self.highest)[: self.number])
+    def selection(self) -> tuple[Selector, bool]:
+        return Ranked(self.number, self.highest), self.drop
 
+    def left_out(self, dice: Sequence[Shown]) -> Sequence[int]:
+        """Of equal dice, the one thrown later ranks higher."""
+        start, stop = window((self,), len(dice))
+        rising = sorted(range(len(dice)), key=dice.__getitem__)
+        return rising[:start] + rising[stop:]
 
-class Unmatched(Frozen):
-    """Picks each die outside the largest set, or outside the highest of the largest."""
+    def bounds(self, size: Value, worth: Value, fresh: Value, bounded: Bounded) -> tuple[Value, Value]:
+        number = bounded(self.number)
+        left = size + estimate("negative", [number]) if self.drop else estimate("min", [size, number])
+        return estimate("max", [left, 0]), worth
 
-    def picks(self, dice: Sequence[Shown]) -> list[int]:
-        alike = Counter([worth for worth, _ in dice])
-        best = max(alike, key=lambda worth: (alike[worth], worth), default=None)
-        return [place for place, (worth, _) in enumerate(dice) if worth != best]
+    def spelling(self, die: Die | None) -> str:
+        return f"{'d' if self.drop else 'k'}{'h' if self.highest else 'l'}{self.number}"
 
-
-class AnyOf(Frozen):
-    """Picks so many of the highest dice, so many of the lowest, and those that meet a condition.
-
-    Of equal dice, both ends start from the earliest, so one die may be the highest and the lowest.
-    """
-
-    highest: int
-    lowest: int
-    condition: Condition | None = None
-
-    @property
-    def parts(self) -> list[Ranked | Condition]:
-        ends = [Ranked(self.highest, True), Ranked(self.lowest, False)]
-        return [*(end for end in ends if end.number), *filter(None, [self.condition])]
-
-    def picks(self, dice: Sequence[Shown]) -> list[int]:
-        worths: list[Any] = [worth for worth, _ in dice]
-        top, bottom = (sorted(range(len(dice)), key=worths.__getitem__, reverse=end) for end in (True, False))
-        met = self.condition.picks(dice) if self.condition else ()
-        return sorted({*top[: self.highest], *bottom[: self.lowest], *met})
+    def phrase(self) -> str:
+        said = f"{'drop' if self.drop else 'keep'} the {'highest' if self.highest else 'lowest'}"
+        return said if self.number == 1 else f"{said} {self.number}"
 
 
-Selector: TypeAlias = Condition | Matching | Ranked | Unmatched | AnyOf
+@final
+class Only(Filter):
+    """Keeps, or drops, the dice that meet a condition."""
+
+    condition: Condition
+    drop: bool
+
+    def selection(self) -> tuple[Selector, bool]:
+        return self.condition, self.drop
+
+    def spelling(self, die: Die | None) -> str:
+        return f" {'except' if self.drop else 'only'}{self.condition.spelling('=')}"
+
+    def phrase(self) -> str:
+        return f"{'drop' if self.drop else 'keep only'} those showing {self.condition.faces_in_words()}"
 
 
-class ThrowAgain(Frozen):
-    """Throw the picked dice again, wave after wave, until none is picked."""
+@final
+class Pick(Filter):
+    """Keeps, or drops, dice that are picked in several ways at once."""
+
+    selector: AnyOf
+    drop: bool
+
+    def selection(self) -> tuple[Selector, bool]:
+        return self.selector, self.drop
+
+    def spelling(self, die: Die | None) -> str:
+        return f" {'except' if self.drop else 'only'}{self.selector.spelling()}"
+
+    def phrase(self) -> str:
+        return f"{'drop' if self.drop else 'keep'} {self.selector.phrase()}"
+
+
+class Change(_Step):
+    """Gives each die a new worth, whatever the others show."""
+
+    @abstractmethod
+    def changed(self, worth: Value, marks: Marks) -> Value:
+        """Return the die's new worth. Work it out with `estimate`, as the odds may pass only bounds on it."""
+
+
+class Clamp(Change):
+    """Holds each die to a limit, which never changes the order of the dice."""
+
+    limit: int
+    op: ClassVar[str]
+
+    def changed(self, worth: Value, marks: Marks) -> Value:
+        return estimate(self.op, [worth, self.limit])
+
+    def bounds(self, size: Value, worth: Value, fresh: Value, bounded: Bounded) -> tuple[Value, Value]:
+        return size, estimate(self.op, [worth, bounded(self.limit)])
+
+
+@final
+class AtLeast(Clamp):
+    op = "max"
+
+    def spelling(self, die: Die | None) -> str:
+        return f"min{self.limit}"
+
+    def phrase(self) -> str:
+        return f"any below {self.limit} counts as {self.limit}"
+
+
+@final
+class AtMost(Clamp):
+    op = "min"
+
+    def spelling(self, die: Die | None) -> str:
+        return f"max{self.limit}"
+
+    def phrase(self) -> str:
+        return f"any above {self.limit} counts as {self.limit}"
+
+
+@final
+class ThrowAgain(_Step):
+    """Throws the picked dice again, wave after wave, until none is picked."""
 
     selector: Selector
     effect: Literal["add", "replace", "compound"]
@@ -213,45 +236,47 @@ class ThrowAgain(Frozen):
                     f"match. Throw at most {kinds}, or compare only the dice just thrown."
                 )
 
+    def bounds(self, size: Value, worth: Value, fresh: Value, bounded: Bounded) -> tuple[Value, Value]:
+        more = ANY_NUMBER_OF if self.limit is None else hull([0, bounded(self.limit)])
+        fresh += -self.penalty
+        if self.effect == "compound":
+            return size, worth + estimate("*", [more, fresh])
+        return size + more if self.effect == "add" and size != 0 else size, hull([worth, fresh])
 
-class Keep(Frozen):
-    """Keep, or drop, so many dice from one end."""
+    def spelling(self, die: Die | None) -> str:
+        selector, limit = self.selector, "" if self.limit is None else f" limit={self.limit}"
+        if self.in_order:
+            limit += " in order"
+        if self.effect == "replace":
+            word = "ro" if self.once else "rr"
+        else:
+            word = "!!" if self.effect == "compound" else "!o" if self.once else "!"
+        if self.penalty:
+            word += "p"
+        if not isinstance(selector, Condition) or selector.symbols:
+            return f" {word}{selector.spelling()}{limit}"
+        is_top_face = die and selector.tests in ((("=", die.highest),), ((">=", die.highest),))
+        if is_top_face and self.effect != "replace":
+            return word + limit
+        if word == "rr" and len(selector.tests) < 4 and not limit:  # as in rr1rr2
+            return "".join(word + Condition((test,)).spelling() for test in selector.tests)
+        return word + selector.spelling() + limit
 
-    number: int
-    highest: bool
-    drop: bool
-
-
-class Only(Frozen):
-    """Keep, or drop, the dice that meet a condition."""
-
-    condition: Condition
-    drop: bool
-
-
-class Pick(Frozen):
-    """Keep, or drop, dice that are picked in several ways at once."""
-
-    selector: AnyOf
-    drop: bool
-
-    def left_out(self, dice: Sequence[Shown]) -> set[int]:
-        picked = set(self.selector.picks(dice))
-        return picked if self.drop else set(range(len(dice))) - picked
-
-
-class Clamp(Frozen):
-    """Raise each die to a floor, or lower it to a ceiling."""
-
-    limit: int
-    is_floor: bool
-
-    @property
-    def op(self) -> str:
-        return "max" if self.is_floor else "min"
+    def phrase(self) -> str:
+        which = self.selector.phrase()
+        if self.effect == "replace":
+            said = f"re-roll {which} {'once' if self.once else 'until there is none'}"
+        elif self.effect == "compound":
+            said = f"{which} explodes into the same die{', less one' if self.penalty else ''}"
+        else:
+            said = f"{which} adds a die{' worth one less' if self.penalty else ''}"
+            said += " (once only)" if self.once else ""
+        if self.limit is not None:
+            said += f", at most {self.limit} in all"
+        return f"{said}, in the order thrown" if self.in_order else said
 
 
-Step: TypeAlias = ThrowAgain | Keep | Only | Pick | Clamp
+Step: TypeAlias = Filter | Change | ThrowAgain
 
 
 def adds_dice(step: Step) -> bool:
@@ -259,7 +284,7 @@ def adds_dice(step: Step) -> bool:
 
 
 def window(keeps: Iterable[Keep], size: int) -> tuple[int, int]:
-    """The slice of `size` dice, in rising order, that is left after the keeps and drops."""
+    """Return the slice of `size` dice, in rising order, that is left after the keeps and drops."""
     start, stop = 0, size
     for keep in keeps:
         number = min(keep.number, stop - start)

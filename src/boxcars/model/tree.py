@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeGuard
 
 from boxcars import limits
 from boxcars.errors import LimitError, Unplayable
@@ -19,17 +19,17 @@ TRUTH: Words = (False, True)
 CONTEST: Words = ("lose", "tie", "win")
 
 
-class Node(Frozen):
-    pass
+class _Node(Frozen):
+    """The base of all nodes. `Node`, below, lists them, so that mypy can tell when a `match` lacks one."""
 
 
-class Constant(Node):
+class Constant(_Node):
     value: Any
     """A number or a text. While odds are worked out, it may also be a `Span`."""
     words: Words | None = None
 
 
-class Operation(Node):
+class Operation(_Node):
     """An operator of `numbers.UNARY` or `numbers.BINARY`. A long sum is one node, so it is never deep."""
 
     op: str
@@ -50,7 +50,7 @@ class Slot(NamedTuple):
         return (f"{shown} {self.noun[value != 1]}" if self.noun else shown) + self.after
 
 
-class Text(Node):
+class Text(_Node):
     opening: str
     slots: tuple[Slot, ...]
     values: tuple[Node, ...]
@@ -64,12 +64,12 @@ class Text(Node):
         return text
 
 
-class Labelled(Node):
+class Labelled(_Node):
     roll: Node
     label: str
 
 
-class Refusal(Node):
+class Refusal(_Node):
     """A roll that reaches this cannot be played."""
 
     message: str
@@ -79,7 +79,7 @@ class Refusal(Node):
         return self.kind(self.message)
 
 
-class If(Node):
+class If(_Node):
     """The second node of the first case whose first node is true. Only the nodes reached are thrown."""
 
     cases: tuple[tuple[Node, Node], ...]
@@ -91,7 +91,7 @@ class If(Node):
         return (*self.cases, (Constant(1), self.otherwise))
 
 
-class Name(Node):
+class Name(_Node):
     """The same dice wherever it stands.
 
     Two names are equal only if they are one object, so none can clash.
@@ -110,11 +110,11 @@ class Name(Node):
         return f"Name({self.label})"
 
 
-Naming: TypeAlias = tuple[tuple[Name, Node], ...]
+Naming: TypeAlias = tuple[tuple[Name, "Node"], ...]
 """Names and what they stand for. Each may use earlier ones."""
 
 
-class Let(Node):
+class Let(_Node):
     """A name's dice are thrown once, when it is first needed. Those in `first` are thrown before all else."""
 
     naming: Naming
@@ -124,7 +124,7 @@ class Let(Node):
     """Whether its draws start from full decks and leave the rest of the roll's alone, as in `anew`."""
 
 
-class Given(Node):
+class Given(_Node):
     """A `Let` that is thrown again until its condition holds."""
 
     naming: Naming
@@ -135,19 +135,19 @@ class Given(Node):
     """Whether its `let` stands in brackets, so that a `let` around those is not thrown again with it."""
 
 
-class Record(Node):
+class Record(_Node):
     labels: tuple[str, ...]
     values: tuple[Node, ...]
     extras: int = 0
     """How many of the last fields are no tallies, but only serve a game roll's contests or its verdict."""
 
 
-class Field(Node):
+class Field(_Node):
     record: Node
     place: int
 
 
-class Loop(Node):
+class Loop(_Node):
     """Until `stop` holds, `turn` gives the next state, as a record. `result` reads the last state."""
 
     state: Naming
@@ -156,13 +156,13 @@ class Loop(Node):
     result: Node
 
 
-class Dice(Node):
+class Dice(_Node):
     count: Node
     die: Die | Node
     """A node gives the number of sides."""
 
 
-class Deck(Node):
+class Deck(_Node):
     """All of its cards, as a pool."""
 
     cards: Die
@@ -170,18 +170,18 @@ class Deck(Node):
     """Whether it is a game file's, and so the same deck wherever it stands."""
 
 
-class Draw(Node):
+class Draw(_Node):
     count: Node
     deck: Node
 
 
-class Laid(Node):
+class Laid(_Node):
     """Dice that are already on the table. The odds put these in place of a named pool."""
 
     shows: Shows
 
 
-class Redrawn(Node):
+class Redrawn(_Node):
     """A record of a hand after a step that draws again from `deck`, and of all the cards that the step drew.
 
     Only `dealing.py` makes these, so play never meets one.
@@ -193,26 +193,26 @@ class Redrawn(Node):
     numbers: tuple[Node, ...] = ()
 
 
-class Group(Node):
+class Group(_Node):
     """The values of its members, as if they were dice."""
 
     members: tuple[Node, ...]
 
 
-class Mixed(Node):
+class Mixed(_Node):
     """The dice of several pools, as one."""
 
     pools: tuple[Node, ...]
 
 
-class Without(Node):
+class Without(_Node):
     """Each of the other's dice takes away one that shows the same."""
 
     pool: Node
     other: Node
 
 
-class Stepped(Node):
+class Stepped(_Node):
     """A pool after one step. `numbers` are rolled for the step's blanks."""
 
     pool: Node
@@ -220,7 +220,7 @@ class Stepped(Node):
     numbers: tuple[Node, ...] = ()
 
 
-class Scored(Node):
+class Scored(_Node):
     """A pool read as a number. `numbers` are rolled for the score's blanks."""
 
     pool: Node
@@ -228,7 +228,7 @@ class Scored(Node):
     numbers: tuple[Node, ...] = ()
 
 
-class Beats(Node):
+class Beats(_Node):
     """The pools are paired off from the highest dice down. This is how many pairs the first wins."""
 
     pool: Node
@@ -258,7 +258,7 @@ class Wording(NamedTuple):
     """The user's file, if its game goes by the name of a shipped one."""
 
 
-class GameRoll(Node):
+class GameRoll(_Node):
     """Its body gives a record: the value, and then the tallies."""
 
     body: Node
@@ -268,12 +268,12 @@ class GameRoll(Node):
     wording: Wording
 
 
-class Member(Node):
+class Member(_Node):
     roll: Node
     text: str
 
 
-class Versus(Node):
+class Versus(_Node):
     """Each member against the opponent's one roll. A team scores its wins; a duel is won, tied or lost.
 
     With labels in `compared`, each roll is a record, and the first of those fields that differs decides.
@@ -286,7 +286,7 @@ class Versus(Node):
     best: Literal["highest", "lowest"] = "highest"
 
 
-class Until(Node):
+class Until(_Node):
     """The rounds that a team takes to reach a goal or, with `within`, whether it does so in time."""
 
     team: tuple[Node, ...]
@@ -295,12 +295,42 @@ class Until(Node):
     every: tuple[Number, str] | None = None
 
 
+Pool: TypeAlias = Dice | Deck | Draw | Laid | Group | Mixed | Without | Stepped
+"""The nodes that always give dice or cards."""
+Node: TypeAlias = (
+    Pool
+    | Constant
+    | Operation
+    | Text
+    | Labelled
+    | Refusal
+    | If
+    | Name
+    | Let
+    | Given
+    | Record
+    | Field
+    | Loop
+    | Redrawn
+    | Scored
+    | Beats
+    | GameRoll
+    | Member
+    | Versus
+    | Until
+)
+
+
+def is_node(part: object) -> TypeGuard[Node]:
+    return isinstance(part, _Node)
+
+
 _LEAVES, _NAMERS = (Constant, Name, Laid), (Let, Given, Loop)
 
 
 def _nodes_in(parts: Sequence[Any], found: list[Node]) -> list[Node]:
     for part in parts:
-        if isinstance(part, Node):
+        if is_node(part):
             found.append(part)
         elif type(part) is tuple:
             _nodes_in(part, found)
@@ -327,7 +357,7 @@ def rebuilt(node: Node, change: Callable[[Node], Node]) -> Node:
     parts = node.contents()
     if isinstance(node, _NAMERS):
         naming = tuple([(name, change(value)) for name, value in parts[0]])
-        rest: list[Any] = [change(part) if isinstance(part, Node) else part for part in parts[1:]]
+        rest: list[Any] = [change(part) if is_node(part) else part for part in parts[1:]]
         return type(node)(naming, *rest)
     return node if (new := _changed(parts, change)) is parts else type(node)(*new)
 
@@ -335,7 +365,7 @@ def rebuilt(node: Node, change: Callable[[Node], Node]) -> Node:
 def _changed(parts: tuple[Any, ...], change: Callable[[Node], Node]) -> tuple[Any, ...]:
     new, is_same = list[Any](), True
     for part in parts:
-        if isinstance(part, Node):
+        if is_node(part):
             new.append(change(part))
         else:
             new.append(_changed(part, change) if part and type(part) is tuple else part)

@@ -1,17 +1,59 @@
 """What each spelling means, for our own notation and for other tools'. A new dialect is one more entry."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from enum import Enum
+from typing import Literal, NamedTuple, TypeAlias
 
 from boxcars.errors import BoxcarsError, suggestion
-from boxcars.model import scores
+from boxcars.model import scores, steps
 from boxcars.model.dice import Die
+
+
+class Keeping(NamedTuple):
+    """A modifier that keeps or drops so many dice from one end."""
+
+    highest: bool
+    drop: bool
+
+    @property
+    def verb(self) -> str:
+        return "drop" if self.drop else "keep"
+
+
+class Throwing(NamedTuple):
+    """A modifier that throws dice again."""
+
+    effect: Literal["add", "replace", "compound"]
+    once: bool = False
+    penalty: int = 0
+
+
+class Action(Enum):
+    """A modifier that has a way of its own to be read."""
+
+    ONLY, EXCEPT = "only", "except"
+    COUNT, FAIL, ADDED = "count", "fail", "added"
+    NTH, BY = "nth", "by"
+    DISPUTED_REROLL, DISPUTED_COUNT = "r", "cs"
+    # Roll20's. Those that only mark or sort the dice change nothing.
+    MARK, SORT, MARK_SETS, COUNT_SETS = "mark", "sort", "m", "mt"
+    # Avrae's.
+    ADVANTAGE, DISADVANTAGE = "adv", "dis"
+    # Foundry's, which say what each die counts as.
+    SUCCESSES, FAILURES, EVEN, ODD = "successes", "failures", "even", "odd"
+    DEDUCT, SUBTRACT, MARGIN = "deduct", "subtract", "margin"
+
+
+Meaning: TypeAlias = Keeping | Throwing | Action | type[steps.Change] | type[scores.Score]
+"""A change or a score that has a field takes a number."""
+EXPLODE, EXPLODE_ONCE = Throwing("add"), Throwing("add", once=True)
+REROLL, REROLL_ONCE = Throwing("replace"), Throwing("replace", once=True)
 
 
 class Dialect(NamedTuple):
     title: str
-    modifiers: Mapping[str, str | type[scores.Score]]
-    """The meaning of each spelling that may follow dice. A score that has a field takes a number."""
+    modifiers: Mapping[str, Meaning]
+    """The meaning of each spelling that may follow dice."""
     signs: Mapping[str, str]
     """The comparison that each sign stands for in a condition."""
     operators: Mapping[str, str]
@@ -52,46 +94,46 @@ _SIGNS = {">=": ">=", "≥": ">=", "<=": "<=", "≤": "<=", ">": ">", "<": "<", 
 _ARITHMETIC = {sign: sign for sign in "+-*/%"}
 _JOINING = {"mod": "%", **{word: word for word in ("and", "or", "without", "beats")}}
 _PERCENTILE, _FATE = Die("d%", range(1, 101)), Die("dF", range(-1, 2))
-_KEEPS = {
-    "k": "keep highest",
-    "kh": "keep highest",
-    "kl": "keep lowest",
-    "d": "drop lowest",
-    "dl": "drop lowest",
-    "dh": "drop highest",
+_KEEPS: dict[str, Meaning] = {
+    "k": Keeping(highest=True, drop=False),
+    "kh": Keeping(highest=True, drop=False),
+    "kl": Keeping(highest=False, drop=False),
+    "d": Keeping(highest=False, drop=True),
+    "dl": Keeping(highest=False, drop=True),
+    "dh": Keeping(highest=True, drop=True),
 }
-_COMMON = {
+_COMMON: dict[str, Meaning] = {
     **_KEEPS,
-    "!": "explode",
-    "!!": "compound",
-    "!p": "penetrate",
-    "!!p": "compound and penetrate",
-    "ro": "reroll once",
+    "!": EXPLODE,
+    "!!": Throwing("compound"),
+    "!p": Throwing("add", penalty=1),
+    "!!p": Throwing("compound", penalty=1),
+    "ro": REROLL_ONCE,
 }
 
 BOXCARS = Dialect(
     title="Boxcars",
     modifiers={
         **_COMMON,
-        "!o": "explode once",
-        "rr": "reroll",
-        "min": "floor",
-        "max": "ceiling",
-        "count": "count",
-        "fail": "fail",
-        "added": "added",
-        "only": "only",
-        "except": "except",
-        "nth": "nth",
-        "by": "by",
+        "!o": EXPLODE_ONCE,
+        "rr": REROLL,
+        "min": steps.AtLeast,
+        "max": steps.AtMost,
+        "count": Action.COUNT,
+        "fail": Action.FAIL,
+        "added": Action.ADDED,
+        "only": Action.ONLY,
+        "except": Action.EXCEPT,
+        "nth": Action.NTH,
+        "by": Action.BY,
         "matches": scores.Matches,
         "height": scores.Height,
         "sets": scores.Sets,
         "run": scores.Run,
         "distinct": scores.Distinct,
         "size": scores.Size,
-        "r": "disputed reroll",
-        "cs": "disputed count",
+        "r": Action.DISPUTED_REROLL,
+        "cs": Action.DISPUTED_COUNT,
     },
     signs=_SIGNS,
     operators={**_SIGNS, **_ARITHMETIC, **_JOINING, "^": "^", "**": "^"},
@@ -103,15 +145,15 @@ ROLL20 = Dialect(
     title="Roll20",
     modifiers={
         **_COMMON,
-        "r": "reroll",
-        "f": "fail",
-        "cs": "mark",
-        "cf": "mark",
-        "s": "sort",
-        "sa": "sort",
-        "sd": "sort",
-        "m": "mark sets",
-        "mt": "count sets",
+        "r": REROLL,
+        "f": Action.FAIL,
+        "cs": Action.MARK,
+        "cf": Action.MARK,
+        "s": Action.SORT,
+        "sa": Action.SORT,
+        "sd": Action.SORT,
+        "m": Action.MARK_SETS,
+        "mt": Action.COUNT_SETS,
     },
     signs=_ROLL20_SIGNS,
     operators={**_ROLL20_SIGNS, **_ARITHMETIC, "%": "rem", "^": "^", "**": "pow"},
@@ -139,14 +181,14 @@ _TENS = range(0, 100, 10)
 AVRAE = Dialect(
     title="Avrae",
     modifiers={
-        "k": "only",
-        "p": "except",
-        "rr": "reroll",
-        "ro": "reroll once",
-        "e": "explode",
-        "ra": "explode once",
-        "mi": "floor",
-        "ma": "ceiling",
+        "k": Action.ONLY,
+        "p": Action.EXCEPT,
+        "rr": REROLL,
+        "ro": REROLL_ONCE,
+        "e": EXPLODE,
+        "ra": EXPLODE_ONCE,
+        "mi": steps.AtLeast,
+        "ma": steps.AtMost,
     },
     signs={"<": "<", ">": ">"},
     operators={
@@ -170,19 +212,19 @@ FOUNDRY = Dialect(
     title="Foundry",
     modifiers={
         **_KEEPS,
-        "r": "reroll once",
-        "rr": "reroll",
-        "x": "explode",
-        "xo": "explode once",
-        "min": "floor",
-        "max": "ceiling",
-        "cs": "successes",
-        "cf": "failures",
-        "even": "even",
-        "odd": "odd",
-        "df": "deduct",
-        "sf": "subtract",
-        "ms": "margin",
+        "r": REROLL_ONCE,
+        "rr": REROLL,
+        "x": EXPLODE,
+        "xo": EXPLODE_ONCE,
+        "min": steps.AtLeast,
+        "max": steps.AtMost,
+        "cs": Action.SUCCESSES,
+        "cf": Action.FAILURES,
+        "even": Action.EVEN,
+        "odd": Action.ODD,
+        "df": Action.DEDUCT,
+        "sf": Action.SUBTRACT,
+        "ms": Action.MARGIN,
     },
     signs={sign: op for sign, op in _SIGNS.items() if sign != "=="},
     operators={**_ARITHMETIC, **_JOINING, "%": "rem"},

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from boxcars.errors import BoxcarsError, printable
 from boxcars.model.tree import Constant
-from boxcars.notation import selectors, words
+from boxcars.notation import avrae, words
 from boxcars.notation.dialects import BOXCARS, Dialect
 from boxcars.notation.parser import Parser
 from boxcars.notation.syntax import MemberText, PartText, Piece, Ready, Syntax, Vocabulary, Where, WholeText
@@ -108,7 +108,7 @@ class _LineReader:
     def _read_roll(self) -> None:
         text = self.text
         if text.dialect.advantage:
-            selectors.take_advantage(text)
+            avrae.take_advantage(text)
         start, text.ranges = text.at, []
         roll = text.roll(may_repeat=True)
         if unused := text.advantage:

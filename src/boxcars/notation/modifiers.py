@@ -6,23 +6,26 @@ from typing import NoReturn
 from boxcars.errors import Disputed
 from boxcars.model.dice import Die
 from boxcars.model.scores import Sets
+from boxcars.model.selectors import Matching, Unmatched
+from boxcars.model.steps import Change
 from boxcars.model.tree import Constant
-from boxcars.notation import caps, dice, selectors
+from boxcars.notation import avrae, dice, foundry
+from boxcars.notation.dialects import REROLL, REROLL_ONCE, Action, Keeping, Throwing
 from boxcars.notation.reader import Reader
 from boxcars.notation.scanner import NAME, SIGN
-from boxcars.notation.syntax import DiceText, Dispute, GroupText, Modified, Modifier, Ready, Syntax, Tests
-
-THROWS = (
-    "explode",
-    "explode once",
-    "penetrate",
-    "compound",
-    "compound and penetrate",
-    "reroll",
-    "reroll once",
+from boxcars.notation.syntax import (
+    COUNTS,
+    DiceText,
+    Dispute,
+    GroupText,
+    Modified,
+    Modifier,
+    Ready,
+    Syntax,
+    Tests,
 )
-COUNTS = ("count", "fail", "added")
-_TOUCHING = {"selectors": selectors.read_modifiers, "caps": caps.read_modifiers}
+
+_TOUCHING = {"selectors": avrae.read_modifiers, "caps": foundry.read_modifiers}
 _RUN = re.compile(r"[a-z!]{1,40}")
 _LOGIC = re.compile(r"(?:and|or)\b")
 _MATCHING = re.compile(r"matching\b(\s+held\b)?")
@@ -37,10 +40,6 @@ _BARE_COMPARISON = re.compile(
 )
 
 
-def is_score(modifier: Modifier) -> bool:
-    return not isinstance(modifier.meaning, str) or modifier.meaning in (*COUNTS, "nth", "by")
-
-
 def read_modified(text: Reader, pool: Syntax, start: int, disputed: bool) -> Syntax:
     """`disputed` says that tools disagree on a comparison straight after this pool."""
     depth = text.depth
@@ -50,7 +49,7 @@ def read_modified(text: Reader, pool: Syntax, start: int, disputed: bool) -> Syn
     if not text.next or (text.sees(_LOGIC) and not disputed and not text.dialect.comparison_counts):
         return pool
     modifiers, text.depth = _ModifierReader(text, pool, start).read(), depth
-    dispute = _dispute(text, start) if disputed and not any(map(is_score, modifiers)) else None
+    dispute = _dispute(text, start) if disputed and not any(each.is_score for each in modifiers) else None
     if not (modifiers or dispute):
         return pool
     spreads = text.dialect.lone_member_is_dice and isinstance(pool, GroupText) and len(pool.members) == 1
@@ -71,6 +70,7 @@ class _ModifierReader:
     def __init__(self, text: Reader, pool: Syntax, start: int) -> None:
         self.text, self.pool, self.start = text, pool, start
         self.found: list[Modifier] = []
+        self.scores: list[Modifier] = []
 
     def read(self) -> tuple[Modifier, ...]:
         text = self.text
@@ -80,18 +80,20 @@ class _ModifierReader:
             self._read(spelling, at)
             text.go_deeper()
         meanings = {modifier.meaning for modifier in self.found}
-        if "count" not in meanings and meanings & {"fail", "added"}:
+        if Action.COUNT not in meanings and meanings & {Action.FAIL, Action.ADDED}:
             example = "5d10>8f1" if text.dialect.comparison_counts else "5d10 count>=8 fail=1"
-            first = next(filter(is_score, self.found))
-            raise text.error(f"Say which dice succeed as well, as in {example}.", first.at[0])
+            raise text.error(f"Say which dice succeed as well, as in {example}.", self.scores[0].at[0])
         return tuple(self._while_rolling() if text.dialect.throws_before_keeps else self.found)
 
     def _while_rolling(self) -> list[Modifier]:
-        """Re-rolls and explosions act together, on added dice too, and before all else."""
-        rerolls = [found for found in self.found if found.meaning in ("reroll", "reroll once")]
-        others = [found for found in self.found if found not in rerolls]
-        others.sort(key=lambda found: (is_score(found), found.meaning == "only", found.meaning not in THROWS))
-        explodes = bool(others) and others[0].meaning in THROWS
+        """Order the modifiers so that re-rolls and explosions act together, on added dice too, and first."""
+
+        def turn(found: Modifier) -> tuple[bool, ...]:
+            return found.is_score, found.meaning is Action.ONLY, not isinstance(found.meaning, Throwing)
+
+        rerolls = [found for found in self.found if found.meaning in (REROLL, REROLL_ONCE)]
+        others = sorted((found for found in self.found if found not in rerolls), key=turn)
+        explodes = bool(others) and isinstance(others[0].meaning, Throwing)
         return [*(found._replace(throughout=explodes) for found in rerolls), *others]
 
     def _spelling(self) -> str | None:
@@ -100,7 +102,7 @@ class _ModifierReader:
         if (
             text.dialect.comparison_counts
             and text.sees(SIGN)
-            and all(m.meaning != "count" for m in self.found)
+            and all(score.meaning is not Action.COUNT for score in self.scores)
         ):
             return ""
         if not (run := text.sees(_RUN)):
@@ -122,89 +124,111 @@ class _ModifierReader:
         return None if first == "matching" else first
 
     def _read(self, spelling: str, at: int) -> None:
-        text = self.text
-        meaning, scored = text.dialect.modifiers.get(spelling, "count"), list(filter(is_score, self.found))
-        if not isinstance(meaning, str):
-            modifier = Modifier(meaning, (at, at), text.amount(spelling, 0) if meaning.fields else None)
-        elif meaning.startswith("disputed"):
-            self._refuse_disputed(meaning, at)
-        elif meaning in ("mark sets", "count sets"):
-            width, faces = text.amount("width", 0), self._tests()
-            if meaning == "mark sets":
-                return
-            self.found += [Modifier("only", text.place(at), picks=faces)] * bool(faces)
-            modifier = Modifier(Sets, (at, at), width)
-        elif meaning in ("mark", "sort"):
-            if meaning == "mark":
-                self._tests()
+        text, scores = self.text, self.scores
+        if (modifier := self._read_modifier(spelling, at)) is None:
             return
-        elif meaning in THROWS:
-            modifier = self._read_throw(meaning, spelling, at)
-        else:
-            modifier = self._read_other(meaning, spelling, at)
-        if scored and not is_score(modifier) and not text.dialect.throws_before_keeps:
-            fix = f"{text.since(at)} {text.text[scored[0].at[0] : at].strip()}"
+        if scores and not modifier.is_score and not text.dialect.throws_before_keeps:
+            fix = f"{text.since(at)} {text.text[scores[0].at[0] : at].strip()}"
             message = f"Modifiers apply in order, so counting comes last. Write {fix}."
-            raise text.error(message, scored[0].at[0], fixes=[fix])
-        if scored and is_score(modifier) and not _may_follow(modifier, scored):
+            raise text.error(message, scores[0].at[0], fixes=[fix])
+        if scores and modifier.is_score and not _may_follow(modifier, scores):
             raise text.error("These dice are already counted. Take one of the two out.", at)
-        if meaning == "by" and not scored:
+        if modifier.meaning is Action.BY and not scores:
             raise text.error("by follows a score, as in hand size by suit.", at)
-        self.found.append(modifier._replace(at=text.place(at)))
+        self.found.append(modifier := modifier._replace(at=text.place(at)))
+        if modifier.is_score:
+            scores.append(modifier)
 
-    def _read_other(self, meaning: str, spelling: str, at: int) -> Modifier:
+    def _read_modifier(self, spelling: str, at: int) -> Modifier | None:
+        """Read what follows a modifier's spelling. One that changes nothing gives None."""
+        text, meaning = self.text, self.text.dialect.modifiers.get(spelling, Action.COUNT)
+        match meaning:
+            case Keeping():
+                return Modifier(meaning, (at, at), self._read_kept(meaning, spelling, at))
+            case Throwing():
+                return self._read_throw(meaning, spelling, at)
+            case Action():
+                return self._read_action(meaning, spelling, at)
+        if not meaning.fields:
+            return Modifier(meaning, (at, at))
+        is_change = issubclass(meaning, Change)
+        return Modifier(
+            meaning, (at, at), self._number(spelling, 1, at) if is_change else text.amount(spelling, 0)
+        )
+
+    def _read_action(self, action: Action, spelling: str, at: int) -> Modifier | None:
         text = self.text
-        if meaning in (*COUNTS, "only", "except"):
-            if not (tests := self._tests()):
-                typed = text.since(at) or meaning
-                example = "count>=5 or fail=1" if meaning in COUNTS else f"{meaning}>=5 or {meaning}{{1, 2}}"
-                raise text.error(f"{typed} needs a condition, as in {example}.", at, text.at + 1)
-            return Modifier(meaning, (at, at), picks=tests)
-        if meaning == "by":
-            if not (symbol := text.take(NAME)):
-                raise text.error("by needs what to sort the cards by, as in size by suit.", at)
-            return Modifier(meaning, (at, at), picks=symbol[0])
-        if meaning in ("floor", "ceiling", "nth"):
-            if (number := text.signed_amount(spelling, -1 if meaning == "nth" else 1)) is None:
-                raise text.error(f"{spelling} needs a number, as in {spelling}2.", at)
-            return Modifier(meaning, (at, at), number)
-        number = text.amount(meaning.split()[0], -1 if meaning.startswith("drop") else 1)
+        match action:
+            case Action.DISPUTED_REROLL | Action.DISPUTED_COUNT:
+                self._refuse_disputed(action, at)
+            case Action.SORT:
+                return None
+            case Action.MARK:
+                self._tests()
+                return None
+            case Action.MARK_SETS | Action.COUNT_SETS:
+                width, faces = text.amount("width", 0), self._tests()
+                if faces and action is Action.COUNT_SETS:
+                    self.found.append(Modifier(Action.ONLY, text.place(at), picks=faces))
+                return Modifier(Sets, (at, at), width) if action is Action.COUNT_SETS else None
+            case Action.NTH:
+                return Modifier(action, (at, at), self._number(spelling, -1, at))
+            case Action.BY:
+                if not (symbol := text.take(NAME)):
+                    raise text.error("by needs what to sort the cards by, as in size by suit.", at)
+                return Modifier(action, (at, at), picks=Tests(symbols=(symbol[0],)))
+        if not (tests := self._tests()):
+            word = action.value
+            example = "count>=5 or fail=1" if action in COUNTS else f"{word}>=5 or {word}{{1, 2}}"
+            raise text.error(f"{text.since(at) or word} needs a condition, as in {example}.", at, text.at + 1)
+        return Modifier(action, (at, at), picks=tests)
+
+    def _number(self, spelling: str, sense: int, at: int) -> Syntax:
+        if (number := self.text.signed_amount(spelling, sense)) is None:
+            raise self.text.error(f"{spelling} needs a number, as in {spelling}2.", at)
+        return number
+
+    def _read_kept(self, keeping: Keeping, spelling: str, at: int) -> Syntax | None:
+        text = self.text
+        number = text.amount(keeping.verb, -1 if keeping.drop else 1)
         if spelling == "d" and text.folded[at - 1].isspace() and not self.found:
             count = _written(self.pool.count) if isinstance(self.pool, DiceText) else None
             if count is not None and (_written(number) or 1) >= count:
                 typed = text.since(at)
                 message = f'"{typed}" would drop every die. To add a die, write + {typed}; to drop, write dl.'
                 raise text.error(message, at, fixes=[f"+ {typed}"])
-        return Modifier(meaning, (at, at), number)
+        return number
 
-    def _read_throw(self, meaning: str, spelling: str, at: int) -> Modifier:
-        text, number = self.text, None
-        picks: Tests | str | None
+    def _read_throw(self, throwing: Throwing, spelling: str, at: int) -> Modifier:
+        text = self.text
         if spelling[0] == "!" and text.folded[:at].rstrip().endswith("!"):
             raise text.error("Two explosions in a row are unclear. Use one of !, !!, !o and !p.", self.start)
         if text.folded[at - 1 : at + 3] == " != ":
             message = 'There is no "not equal". Write not A = B, or !=N with no spaces to explode on N.'
             raise text.error(message, at, at + 2)
-        if matching := text.take(_MATCHING):
-            picks = "matching held" if matching[1] else "matching"
-            if (self.found and "once" not in meaning) or "compound" in meaning or "penetrate" in meaning:
-                raise text.error("matching goes straight after the dice, with !, !o, rr or ro.", at)
-        elif (chosen := self._own_word(_CHOSEN)) is not None:
-            picks, number = chosen, None if chosen == "unmatched" else text.amount("dice", 1)
-            if "once" not in meaning:
-                raise text.error(f"{chosen} dice go again only once. Use ro or !o before it.", at)
-        elif not (picks := self._tests()) and meaning.startswith("reroll"):
-            if text.dialect.reroll_default is None:
-                raise text.error(
-                    f"{spelling} needs the faces to re-roll, as in {spelling}1 or {spelling}<3.", at
-                )
-            picks = Tests((("=", Ready(text.place(at), Constant(text.dialect.reroll_default))),))
-        modifier = self._joined(Modifier(meaning, (at, at), number, picks))
+        modifier = self._joined(Modifier(throwing, (at, at), picks=self._read_picks(throwing, spelling, at)))
         if self._own_word(_LIMIT) is not None:
             if (limit := text.amount("limit", 1)) is None:
                 raise text.error("limit needs a number of dice, as in limit=3.", at, text.at + 1)
             return modifier._replace(limit=limit)
         return modifier._replace(throughout=text.keyword("throughout"))
+
+    def _read_picks(self, throwing: Throwing, spelling: str, at: int) -> Tests | Matching | Unmatched | None:
+        text = self.text
+        if matching := text.take(_MATCHING):
+            if (self.found and not throwing.once) or throwing.effect == "compound" or throwing.penalty:
+                raise text.error("matching goes straight after the dice, with !, !o, rr or ro.", at)
+            return Matching(held=bool(matching[1]))
+        if (chosen := self._own_word(_CHOSEN)) is not None:
+            number = None if chosen == "unmatched" else text.amount("dice", 1) or Ready((at, at), Constant(1))
+            if not throwing.once:
+                raise text.error(f"{chosen} dice go again only once. Use ro or !o before it.", at)
+            return Tests(ranks=((chosen == "highest", number),)) if number else Unmatched()
+        if (tests := self._tests()) or throwing.effect != "replace":
+            return tests
+        if text.dialect.reroll_default is None:
+            raise text.error(f"{spelling} needs the faces to re-roll, as in {spelling}1 or {spelling}<3.", at)
+        return Tests((("=", Ready(text.place(at), Constant(text.dialect.reroll_default))),))
 
     def _own_word(self, pattern: re.Pattern[str]) -> str | None:
         """Where a user's name could stand, it comes first. Only `limit=` cannot be mistaken for one."""
@@ -217,7 +241,7 @@ class _ModifierReader:
     def _joined(self, modifier: Modifier) -> Modifier:
         """Neighbours such as `rr1rr2` act as one."""
         last = self.found[-1] if self.found else None
-        joins = self.text.dialect.neighbours_join or modifier.meaning == "reroll"
+        joins = self.text.dialect.neighbours_join or modifier.meaning == REROLL
         if not (joins and last and last.meaning == modifier.meaning and not (last.limit or last.throughout)):
             return modifier
         top = self._top_face()
@@ -249,11 +273,11 @@ class _ModifierReader:
             raise text.error(f"A whole number should follow {sign[0]}, as in {sign[0]}5.", start)
         return Tests(((text.dialect.signs[sign[0]], number),))
 
-    def _refuse_disputed(self, meaning: str, at: int) -> NoReturn:
+    def _refuse_disputed(self, action: Action, at: int) -> NoReturn:
         text = self.text
         after = text.at
         test = text.since(after) if self._tests() else ""
-        if meaning == "disputed reroll":
+        if action is Action.DISPUTED_REROLL:
             once, ever = f"ro{test or 1}", f"rr{test or 1}"
             message = (
                 f"Tools disagree on r. Write {once} to re-roll once, or {ever} to re-roll until it stops."
@@ -268,11 +292,11 @@ class _ModifierReader:
 
 def _may_follow(modifier: Modifier, scored: list[Modifier]) -> bool:
     meanings = [earlier.meaning for earlier in scored]
-    if modifier.meaning in COUNTS:
-        return all(meaning in COUNTS for meaning in meanings) and not (
-            modifier.meaning == "added" in meanings
-        )
-    return modifier.meaning == "by" and "by" not in meanings
+    if modifier.meaning in (Action.ADDED, Action.BY) and modifier.meaning in meanings:
+        return False
+    return modifier.meaning is Action.BY or all(
+        meaning in COUNTS for meaning in (*meanings, modifier.meaning)
+    )
 
 
 def _written(number: Syntax | None) -> int | None:

@@ -5,7 +5,7 @@ import re
 from boxcars.errors import BoxcarsError
 from boxcars.model.numbers import COMPARISONS, UNARY
 from boxcars.model.tree import Constant
-from boxcars.notation import calls, complaints, contests, dice, forms, selectors, words
+from boxcars.notation import avrae, calls, complaints, contests, dice, forms, words
 from boxcars.notation.dialects import BOXCARS
 from boxcars.notation.modifiers import read_modified
 from boxcars.notation.reader import Reader
@@ -138,7 +138,7 @@ class Parser(Reader):
         if self.at_number():
             found = self.number("dice" if self.sees(dice.COUNTED) else "number", signed)
         elif self.next == "(" and self.dialect.round_groups:
-            return self._dotted(read_modified(self, selectors.read_set(self), start, False), start)
+            return self._dotted(read_modified(self, avrae.read_set(self), start, False), start)
         elif self.next == "(":
             found = self.between("(", ")", self.roll)
             if isinstance(found, LetText):

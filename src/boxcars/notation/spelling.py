@@ -6,8 +6,7 @@ from itertools import groupby
 
 from boxcars.model.dice import Die
 from boxcars.model.numbers import COMPARISONS, spell_number
-from boxcars.model.scores import Count, Revalued, Score, Symbol, Total, Which
-from boxcars.model.steps import AnyOf, Clamp, Condition, Keep, Matching, Only, Pick, Ranked, Selector, Step
+from boxcars.model.scores import Total
 from boxcars.model.tree import (
     Beats,
     Call,
@@ -28,10 +27,8 @@ from boxcars.model.tree import (
     Stepped,
     Without,
 )
-from boxcars.notation.dialects import BOXCARS
 
 _AFTER_A_WORD = re.compile(r" [a-z]+\S*$|(?:est|sets) [0-9]+$|^(?!d[0-9])[a-z_]\w*$")
-_SCORES = {meaning: spelling for spelling, meaning in BOXCARS.modifiers.items()}
 _SIGNS = {"same": "=", "both": "and", "either": "or"}
 _TIGHTNESS = {"or": 1, "and": 2, "not": 3, **dict.fromkeys(COMPARISONS, 4), "+": 5, "negative": 5}
 _TIGHTNESS |= {"*": 6, "inverse": 6, "%": 6, "^": 7}
@@ -108,7 +105,7 @@ def _pool(node: Node) -> str:
             return node.label
         case Dice(count, Die() as die):
             return _amount(count) + spell_die(die)
-        case Dice(count, Node() as sides):
+        case Dice(count, sides) if not isinstance(sides, Die):
             return f"{_amount(count)}d{_amount(sides)}"
         case Deck():
             return node.cards.name
@@ -123,16 +120,16 @@ def _pool(node: Node) -> str:
             while isinstance(source, Stepped):
                 source = source.pool
             known = source.die if isinstance(source, Dice) and isinstance(source.die, Die) else None
-            return after(_tight(node.pool), spell_step(node.step, known))
+            return after(_tight(node.pool), node.step.spelling(known))
         case Scored():
-            return _tight(node.pool) + spell_score(node.score)
+            return _tight(node.pool) + node.score.spelling()
     raise Unspellable
 
 
 def after(pool: str, modifier: str) -> str:
     """A modifier touches dice, but not a word."""
     is_word = (pool[-1:].isalpha() and pool[-2:] != "dF") or bool(_AFTER_A_WORD.search(pool))
-    return pool + " " * (is_word and modifier[:1] != " ") + modifier
+    return f"{pool} {modifier}" if is_word and modifier[:1] != " " else pool + modifier
 
 
 def in_runs(texts: Iterable[str]) -> list[str]:
@@ -151,70 +148,4 @@ def spell_call(call: Call) -> str:
 
 def spell_die(die: Die) -> str:
     name = die.name if die.name[0] == "d" and not die.name[1:2].islower() else f"d {die.name}"
-    return name + "".join(f"{spell_step(step, die)} throughout" for step in die.rerolls)
-
-
-def spell_score(score: Score) -> str:
-    if isinstance(score, Total | Which):
-        return ""
-    if isinstance(score, Symbol):
-        return f".{score.name}"
-    if isinstance(score, Revalued):
-        return f" {score.text}"
-    if not isinstance(score, Count):
-        return f" {_SCORES[type(score)]}" + "".join(f" {number}" for number in score.contents())
-    parts = {"count": score.successes, "added": filter(None, [score.added]), "fail": score.failures}
-    return "".join(f" {word}{_condition(each, '=')}" for word, wanted in parts.items() for each in wanted)
-
-
-def _condition(condition: Condition, equals: str = "") -> str:
-    if condition.symbols:
-        [(sign, number)], listed = condition.tests, ", ".join(condition.symbols)
-        listed = f"{{{listed}}}" if condition.symbols[1:] else listed
-        return {"<": f" not {listed}", "=": f" {listed}={number}"}.get(sign, f" {listed}")
-    if not condition.tests:
-        return ""
-    if len(condition.tests) > 1:
-        if any(sign != "=" for sign, _ in condition.tests):
-            return " or ".join(f"{sign}{number}" for sign, number in condition.tests)
-        return "{" + ",".join(f"{number}" for _, number in condition.tests) + "}"
-    sign, number = condition.tests[0]
-    return f"{equals if sign == '=' and not f'{number}'.startswith('-') else sign}{number}"
-
-
-def _selector(selector: Selector) -> str:
-    if isinstance(selector, Condition):
-        return _condition(selector)
-    if isinstance(selector, AnyOf):
-        return " " + (" or ".join(_selector(part).strip() for part in selector.parts) or "none")
-    if isinstance(selector, Matching):
-        return f" matching{' held' * selector.held}"
-    if isinstance(selector, Ranked):
-        return f" {'highest' if selector.highest else 'lowest'} {selector.number}"
-    return " unmatched"
-
-
-def spell_step(step: Step, die: Die | None) -> str:
-    if isinstance(step, Keep):
-        return f"{'d' if step.drop else 'k'}{'h' if step.highest else 'l'}{step.number}"
-    if isinstance(step, Pick):
-        return f" {'except' if step.drop else 'only'}{_selector(step.selector)}"
-    if isinstance(step, Clamp):
-        return f"{'min' if step.is_floor else 'max'}{step.limit}"
-    if isinstance(step, Only):
-        return f" {'except' if step.drop else 'only'}{_condition(step.condition, '=')}"
-    word = {"add": "!o" if step.once else "!", "compound": "!!"}.get(step.effect, "ro" if step.once else "rr")
-    word, selector = word + "p" * step.penalty, step.selector
-    limit = "" if step.limit is None else f" limit={step.limit}{' in order' * step.in_order}"
-    if not isinstance(selector, Condition) or selector.symbols:
-        return f" {word}{_selector(selector)}{limit}"
-    if die and word[0] == "!" and selector.tests in ((("=", die.highest),), ((">=", die.highest),)):
-        return word + limit
-    if (
-        step.effect == "replace"
-        and not step.once
-        and len(selector.tests) < 4
-        and not (limit and selector.tests[1:])
-    ):
-        return "".join(word + _condition(Condition((test,))) for test in selector.tests) + limit
-    return word + _condition(selector) + limit
+    return name + "".join(f"{step.spelling(die)} throughout" for step in die.rerolls)

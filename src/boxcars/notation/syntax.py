@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 from boxcars.model.dice import Die
 from boxcars.model.frozen import Frozen
 from boxcars.model.numbers import Bound, Number
-from boxcars.model.scores import Score
+from boxcars.model.selectors import Matching, Unmatched
+from boxcars.model.steps import Change
 from boxcars.model.tree import Node, Words
-from boxcars.notation.dialects import Dialect
+from boxcars.notation.dialects import Action, Dialect, Meaning
 
 Place: TypeAlias = tuple[int, int]
 """Where in the text something starts and ends."""
@@ -178,13 +179,23 @@ class Tests(NamedTuple):
 
 
 class Modifier(NamedTuple):
-    meaning: str | type[Score]
+    meaning: Meaning
     at: Place
     number: Syntax | None = None
-    picks: Tests | str | None = None
-    """A condition, a word such as "matching", or the symbol after `by`."""
+    picks: Tests | Matching | Unmatched | None = None
+    """Which dice it is for. After `by`, the one symbol to sort them by."""
     limit: Syntax | None = None
     throughout: bool = False
+
+    @property
+    def is_score(self) -> bool:
+        """Whether it ends the dice, and gives a number."""
+        if isinstance(self.meaning, type):
+            return not issubclass(self.meaning, Change)
+        return self.meaning in (*COUNTS, Action.NTH, Action.BY)
+
+
+COUNTS = (Action.COUNT, Action.FAIL, Action.ADDED)
 
 
 class Dispute(NamedTuple):

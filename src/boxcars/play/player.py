@@ -13,7 +13,7 @@ from boxcars.model import tree as nodes
 from boxcars.model.dice import UNMARKED, Die, Face, dice_count
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import Number, calculate, spell_number, whole
-from boxcars.model.steps import filled
+from boxcars.model.rolled import filled
 from boxcars.model.tree import Name, Node
 from boxcars.play import pools
 from boxcars.play.decks import Cards, HeldDecks, Out, Shoe

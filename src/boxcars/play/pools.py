@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from operator import attrgetter
+from typing import assert_never, cast
 
 from boxcars.model.dice import Shown
 from boxcars.model.numbers import Number
 from boxcars.model.scores import Points, Revalued, Score, Total, Which
-from boxcars.model.steps import Clamp, Keep, Matching, Only, Pick, Step, ThrowAgain, window
+from boxcars.model.selectors import Matching
+from boxcars.model.steps import Change, Filter, Step, ThrowAgain
 from boxcars.play.trace import Thrown, Tray
 
 Wave = Callable[[Tray, list[Thrown]], list[Thrown]]
@@ -20,20 +22,18 @@ _WAVES_BEFORE_DOUBT = 20
 
 def apply_step(step: Step, tray: Tray, wave: Wave) -> None:
     tray.steps += (step,)
-    if isinstance(step, Keep):
-        start, stop = window((step,), len(tray.kept))
-        order = sorted(tray.kept, key=_SHOWN)
-        drop(tray, order[:start] + order[stop:])
-    elif isinstance(step, Only):
-        drop(tray, [die for die in tray.kept if step.condition.met_by(die.worth, die.marks) == step.drop])
-    elif isinstance(step, Pick):
-        drop(tray, [tray.kept[place] for place in step.left_out(list(map(_SHOWN, tray.kept)))])
-    elif isinstance(step, Clamp):
-        for die in tray.kept:
-            die.worth = max(die.worth, step.limit) if step.is_floor else min(die.worth, step.limit)
-    else:
-        latest = throw_again(step, tray.kept, lambda causes: wave(tray, causes))
-        tray.kept = [die for die in latest if die.fate == "kept"]
+    match step:
+        case Filter():
+            dice = tray.kept
+            drop(tray, [dice[place] for place in step.left_out(list(map(_SHOWN, dice)))])
+        case ThrowAgain():
+            latest = throw_again(step, tray.kept, lambda causes: wave(tray, causes))
+            tray.kept = [die for die in latest if die.fate == "kept"]
+        case Change():
+            for die in tray.kept:
+                die.worth = cast(int, step.changed(die.worth, die.marks))
+        case _:
+            assert_never(step)
 
 
 def drop(tray: Tray, gone: Sequence[Thrown]) -> None:

@@ -19,7 +19,7 @@ from boxcars.model.dice import Die, Face
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import Number
 from boxcars.model.tree import CONTEST, TRUTH, Constant, Dice, Node, Scored, Stepped
-from boxcars.notation.spelling import spell, spell_step
+from boxcars.notation.spelling import spell
 from boxcars.play.player import Player
 from boxcars.play.sources import Ask, seeded_source
 from boxcars.render.figures import decimal, percent
@@ -219,7 +219,7 @@ def _idle_modifiers(row: Row, solver: Solver) -> Iterator[Finding]:
             for other in steps[:place] + steps[place + 1 :]:
                 without = Stepped(without, other)
             if _alike(measured(scored), measured(scored.but(pool=without))):
-                idle = spell_step(step, dice.die).strip()
+                idle = step.spelling(dice.die).strip()
                 message = f"In {spell(scored)}, {idle} changes nothing: the odds are the same without it."
                 yield Finding("no-change", (row.text,), message)
 

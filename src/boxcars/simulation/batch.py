@@ -15,7 +15,7 @@ from boxcars.model.dice import Die, dice_count
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import inner, kind_of
 from boxcars.model.numbers import BINARY, UNARY, whole
-from boxcars.model.steps import filled
+from boxcars.model.rolled import filled
 from boxcars.model.tree import (
     Beats,
     Constant,
@@ -179,7 +179,7 @@ class Batch:
                 return self._with_numbers(node, node.step, steps.apply_step, rolls)
             case Dice(die=Die() as die):
                 return self._dice(die, self.play(node.count, rolls))
-            case Dice(die=Node() as sides):
+            case Dice(die=sides) if not isinstance(sides, Die):
                 counts = self.play(node.count, rolls)
                 return self._by_value(
                     self.play(sides, rolls),

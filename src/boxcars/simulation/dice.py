@@ -12,7 +12,7 @@ import numpy as np
 from boxcars import limits
 from boxcars.model.dice import UNMARKED, Die, Marks, Shows, refuse_short_deck
 from boxcars.model.numbers import COMPARISONS
-from boxcars.model.steps import Condition
+from boxcars.model.selectors import Condition
 from boxcars.simulation.columns import Array, numbered
 
 _SAFE_IN_64_BITS = 10**12

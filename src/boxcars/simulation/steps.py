@@ -1,22 +1,16 @@
 """What each step and score does to the dice of many rolls."""
 
+from collections.abc import Callable
+from typing import assert_never
+
 import numpy as np
 
 from boxcars import limits
-from boxcars.model.scores import Points, Score, Total
-from boxcars.model.steps import (
-    AnyOf,
-    Clamp,
-    Condition,
-    Keep,
-    Matching,
-    Only,
-    Pick,
-    Ranked,
-    Selector,
-    Step,
-    ThrowAgain,
-)
+from boxcars.model.dice import Marks
+from boxcars.model.numbers import Value
+from boxcars.model.scores import Pattern, Points, Score, Total
+from boxcars.model.selectors import AnyOf, Condition, Matching, Ranked, Selector, Unmatched
+from boxcars.model.steps import Change, Filter, Step, ThrowAgain
 from boxcars.simulation.columns import Array, Column, numbered
 from boxcars.simulation.dice import Bag, Pools, dealt, exact_array, places_in_runs
 
@@ -24,17 +18,24 @@ _WAVES_BEFORE_DOUBT = 20
 
 
 def apply_step(step: Step, pools: Pools, bag: Bag) -> Pools:
-    if isinstance(step, Keep):
-        return pools.only_dice(_at_one_end(pools, step.number, step.highest, bag) != step.drop)
-    if isinstance(step, Only):
-        return pools.only_dice(bag.met(step.condition, pools.worth, pools.mark) != step.drop)
-    if isinstance(step, Pick):
-        return pools.only_dice(_picked(step.selector, pools, bag) != step.drop)
-    if isinstance(step, Clamp):
-        return pools._replace(
-            worth=(np.maximum if step.is_floor else np.minimum)(pools.worth, exact_array([step.limit]))
-        )
-    return _throw_again(step, pools, bag)
+    match step:
+        case Filter():
+            selector, drop = step.selection()
+            return pools.only_dice(_picked(selector, pools, bag) != drop)
+        case Change():
+            return pools._replace(worth=_for_each_die(step.changed, pools, bag))
+        case ThrowAgain():
+            return _throw_again(step, pools, bag)
+        case _:
+            assert_never(step)
+
+
+def _for_each_die(find: Callable[[Value, Marks], Value], pools: Pools, bag: Bag) -> Array:
+    """Work a number out for every die, calling `find` once for each worth and marks that occur."""
+    worths, rank = numbered(pools.worth)
+    kinds, kind = numbered(rank * len(bag.marks) + pools.mark)
+    found = [find(worths[n // len(bag.marks)], bag.marks[n % len(bag.marks)]) for n in kinds]
+    return exact_array(found).take(kind)
 
 
 def _from_the_end(pools: Pools, highest: bool, bag: Bag) -> Array:
@@ -70,6 +71,8 @@ def _picked(selector: Selector, showing: Pools, bag: Bag) -> Array:
     widths = np.bincount(sets)[sets]
     if isinstance(selector, Matching):
         return widths > 1
+    if not isinstance(selector, Unmatched):
+        assert_never(selector)
     best, standing = np.zeros(showing.rolls, np.int64), widths * len(worths) + rank
     np.maximum.at(best, showing.roll, standing)
     return standing < best[showing.roll]
@@ -149,19 +152,18 @@ def _new_dice(causes: Pools, deck: Pools | None, bag: Bag) -> tuple[Pools, Pools
 
 
 def score_dice(score: Score, pools: Pools, bag: Bag) -> Column:
-    points = pools.worth
-    if not isinstance(score, Total):
-        worths, rank = numbered(pools.worth)
-        if not isinstance(score, Points):
-            return _visited(score, pools, worths, rank)
-        kinds, kind = numbered(rank * len(bag.marks) + pools.mark)
-        points = exact_array(
-            [score.points(worths[n // len(bag.marks)], bag.marks[n % len(bag.marks)]) for n in kinds]
-        )[kind]
-    return Column.of(pools.sums(points))
+    match score:
+        case Total():
+            return Column.of(pools.sums(pools.worth))
+        case Points():
+            return Column.of(pools.sums(_for_each_die(score.points, pools, bag)))
+        case Pattern():
+            return _visited(score, pools, *numbered(pools.worth))
+        case _:
+            assert_never(score)
 
 
-def _visited(score: Score, pools: Pools, worths: list[int], rank: Array) -> Column:
+def _visited(score: Pattern, pools: Pools, worths: list[int], rank: Array) -> Column:
     """Each roll's first set, then each one's second, and so on: the score's own machine, once for each
     case."""
     keys, sizes = np.unique(pools.roll * np.int64(len(worths)) + rank, return_counts=True)

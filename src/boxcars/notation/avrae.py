@@ -2,7 +2,9 @@
 
 import re
 
+from boxcars.model.steps import AtLeast, AtMost
 from boxcars.model.tree import Constant
+from boxcars.notation.dialects import EXPLODE_ONCE, Action
 from boxcars.notation.reader import Reader
 from boxcars.notation.syntax import DiceText, GroupText, MemberText, Modifier, Ready, Syntax, Tests
 
@@ -10,7 +12,7 @@ _OPERATOR = re.compile(r"r[roa]|m[ia]|[ekp]")
 _SELECTOR = re.compile(r"([hl<>]?)(?=[0-9])")
 _ADVANTAGE = re.compile(r"(?<!\S)(?:adv|dis)(?![^\s;])")
 _FIRST_D20 = re.compile(r"(?:^|[;\n])(?:\s*[/!]r(?:oll)?)?(?:\s*[0-9]+\s*[x#])?[-+(\s]*1?d20$")
-_ON_SETS = ("only", "except")
+_ON_SETS = (Action.ONLY, Action.EXCEPT)
 
 
 def take_advantage(text: Reader) -> None:
@@ -68,12 +70,12 @@ def _with_advantage(text: Reader, pool: Syntax) -> tuple[Modifier, ...]:
     if not (word := text.advantage) or not _FIRST_D20.search(text.folded, 0, pool.at[1]):
         return ()
     text.advantage = None
-    return (Modifier("advantage" if word[0] == "adv" else "disadvantage", word.span()),)
+    return (Modifier(Action(word[0]), word.span()),)
 
 
 def _read_modifier(text: Reader, operator: re.Match[str]) -> Modifier:
     at, spelling, meaning = text.at, operator[0], text.dialect.modifiers[operator[0]]
-    selector, is_clamp = _SELECTOR.match(text.folded, operator.end()), meaning in ("floor", "ceiling")
+    selector, is_clamp = _SELECTOR.match(text.folded, operator.end()), meaning in (AtLeast, AtMost)
     if not selector or (is_clamp and selector[1]):
         examples = f"{spelling}2" if is_clamp else f"{spelling}1, {spelling}<3, {spelling}h1 or {spelling}l1"
         message = f"{spelling} needs a number, as in {examples}. For a comment, put a space before it."
@@ -83,5 +85,5 @@ def _read_modifier(text: Reader, operator: re.Match[str]) -> Modifier:
     if is_clamp:
         return Modifier(meaning, text.place(at), number)
     picks = Tests(ranks=((kind == "h", number),)) if kind.isalpha() else Tests(((kind or "=", number),))
-    limit = Ready(text.place(at), Constant(1)) if meaning == "explode once" else None
+    limit = Ready(text.place(at), Constant(1)) if meaning == EXPLODE_ONCE else None
     return Modifier(meaning, text.place(at), picks=picks, limit=limit)

@@ -1,6 +1,8 @@
 """Foundry's way to write modifiers, in which a number before the condition is a cap: `r2=1`."""
 
+from boxcars.model.steps import AtLeast, AtMost
 from boxcars.model.tree import Constant
+from boxcars.notation.dialects import REROLL, REROLL_ONCE, Action, Keeping, Throwing
 from boxcars.notation.reader import Reader
 from boxcars.notation.scanner import SIGN
 from boxcars.notation.syntax import Apply, DiceText, GroupText, Modifier, Ready, Syntax, Tests
@@ -30,25 +32,28 @@ def _number(text: Reader, name: str) -> Syntax | None:
 
 
 def _read_modifier(text: Reader, spelling: str, at: int) -> Modifier:
-    meaning, one = str(text.dialect.modifiers[spelling]), Ready((at, at), Constant(1))
-    if meaning in ("even", "odd"):
+    meaning, one = text.dialect.modifiers[spelling], Ready((at, at), Constant(1))
+    if meaning in (Action.EVEN, Action.ODD):
         return Modifier(meaning, (at, at))
-    number = _number(text, meaning.split()[0])
-    if meaning.startswith(("keep", "drop")):  # 0 is taken for 1
-        return Modifier(meaning, (at, at), number and Apply(number.at, "max", (number, one)))
-    if meaning in ("floor", "ceiling"):
+    if isinstance(meaning, Keeping):
+        kept = _number(text, meaning.verb)
+        return Modifier(meaning, (at, at), kept and Apply(kept.at, "max", (kept, one)))  # 0 is taken for 1
+    number = _number(text, "face")
+    if meaning in (AtLeast, AtMost):
         if number is None:
             raise text.error(f"{spelling} needs a number, as in {spelling}2.", at)
         return Modifier(meaning, (at, at), number)
-    cap, sign, throws = None, "=", meaning.startswith(("reroll", "explode"))
-    if text.at == text.ended and (throws or not number) and (typed := text.take(SIGN)):
+    cap, sign = None, "="
+    if text.at == text.ended and (isinstance(meaning, Throwing) or not number) and (typed := text.take(SIGN)):
         cap, sign, number = number, text.dialect.signs.get(typed[0], ""), _number(text, "face")
         if not (sign and number):
             raise text.error(f"Write one of = < <= > >= and a whole number, as in {spelling}>=5.", at)
-    if number is None and meaning.startswith("reroll"):
+    if number is None and meaning in (REROLL, REROLL_ONCE):
         number = one
-    if number is None and meaning in ("successes", "failures", "margin"):
-        why = f"{text.dialect.title}'s notes and its code disagree on a bare {spelling}. "
-        example = spelling + ("=1" if meaning == "failures" else ">=5")
-        raise text.error(f"{why * (meaning != 'margin')}Give it a number, as in {example}.", at)
+    if number is None and meaning is Action.MARGIN:
+        raise text.error(f"Give it a number, as in {spelling}>=5.", at)
+    if number is None and meaning in (Action.SUCCESSES, Action.FAILURES):
+        why = f"{text.dialect.title}'s notes and its code disagree on a bare {spelling}."
+        example = spelling + ("=1" if meaning is Action.FAILURES else ">=5")
+        raise text.error(f"{why} Give it a number, as in {example}.", at)
     return Modifier(meaning, (at, at), picks=Tests(((sign, number),)) if number else None, limit=cap)
