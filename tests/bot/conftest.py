@@ -7,9 +7,9 @@ import discord
 import pytest
 import simcord
 
-from boxcars import inquiry
 from boxcars.bot.client import RELAY_SECONDS, Bot
 from boxcars.play.sources import RealDice
+from boxcars.tables import engine
 from boxcars.tables.folder import Role
 from boxcars.tables.host import Host
 
@@ -109,10 +109,6 @@ def throws(monkeypatch):
     """Sets the faces that a table throws next."""
 
     def load(*faces):
-        monkeypatch.setattr(inquiry, "Dealer", lambda *_: Loaded(faces))
+        monkeypatch.setattr(engine, "SYSTEM", RealDice(faces))
 
     return load
-
-
-class Loaded(RealDice):
-    decks = drawn = ()

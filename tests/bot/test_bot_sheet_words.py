@@ -12,12 +12,12 @@ from boxcars.tables import games
 
 def character(game, changes):
     layout = games.load(api.game_named(game).text).layout
-    written = sheet_words.changed(layout, Character.stored(layout, {}).written, changes)
-    return Character(layout, checked(layout, written, {}))
+    written = sheet_words.changed(Character.stored(layout, {}), changes).to_json()
+    return Character.stored(layout, checked(layout, written, {}))
 
 
 def rolled(held, tapped, extras=""):
-    return read_action(held, sheet_words.action_for(held.layout, held.written, tapped, extras)).text
+    return read_action(held, sheet_words.action_for(held, tapped, extras)).text
 
 
 @pytest.mark.parametrize("game", ["hellcrashers", "sensation", "pbta", "vampire"])
@@ -25,8 +25,8 @@ def test_every_example_that_completion_offers_can_be_set_rolled_and_removed(game
     layout = character(game, "").layout
     added = [field for field in layout.fields.values() if field.each and not field.names]
     held = character(game, ", ".join(sheet_words.example(layout, field) for field in added))
-    assert len(sheet_words.removals(layout, held.written)) == len(added)
-    taps = sheet_words.taps(layout, held.written)
+    assert len(sheet_words.removals(held)) == len(added)
+    taps = sheet_words.taps(held)
     assert {action["roll"] for action in taps.values()} == set(layout.rolls)
     for name in taps:
         api.roll(rolled(held, name))
@@ -34,7 +34,7 @@ def test_every_example_that_completion_offers_can_be_set_rolled_and_removed(game
 
 def test_a_sign_steps_a_track_and_sets_a_rating():
     held = character("pbta", "harm 2, harm +1, stat Cool 2, cool −1")
-    assert (held.written["harm"], held.written["stats"]) == (3, {"Cool": -1})
+    assert (held.singles["harm"], held.ratings["stats"]) == (3, {"Cool": -1})
 
 
 def test_an_option_takes_a_rating_or_a_number():

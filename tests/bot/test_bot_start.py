@@ -110,8 +110,8 @@ def test_the_bot_finds_all_that_it_kept_in_a_version_3_database(tmp_path):
     with closing(Host(tmp_path, Role.BOT)) as host:
         memory = Memory(host.database)
         assert (host.channels.table_of(10), host.channels.behind()) == ("sample", [10])
-        assert host.state(Account("sample", 22))["you"] == 2
-        assert host.channels.news(10).events[-1].details["dialect"] == "roll20"
+        assert host.state(Account("sample", 22)).you == 2
+        assert host.channels.news(10).events[-1].dialect == "roll20"
         assert memory.settings(1).dialect == "roll20"
         assert memory.saved(22) == [("Pool", "3d6>4", "roll20")]
         assert Request(**memory.recall("b57ff02c809dde31d42e5b0fbc4000b1")).text == "3d6>4"

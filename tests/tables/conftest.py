@@ -8,6 +8,7 @@ import pytest
 from starlette.applications import Starlette
 from tables.party import Gm
 
+from boxcars.tables.errands import run_here
 from boxcars.web.guards import ERROR_HANDLERS
 from boxcars.web.tables import Tables
 
@@ -16,7 +17,7 @@ from boxcars.web.tables import Tables
 def open_tables(tmp_path):
     @contextmanager
     def running():
-        tables = Tables(tmp_path)
+        tables = Tables(tmp_path, run_here)
         app = httpx.ASGITransport(Starlette(routes=tables.routes, exception_handlers=ERROR_HANDLERS))
 
         async def answer(request):
@@ -29,7 +30,7 @@ def open_tables(tmp_path):
         with asyncio.Runner() as runner:
             runner.run(lifespan.__aenter__())
             transport = httpx.MockTransport(lambda request: runner.run(answer(request)))
-            with httpx.Client(transport=transport, base_url="http://boxcars.test") as client:
+            with httpx.Client(transport=transport, base_url="http://localhost") as client:
                 client.tables = tables
                 yield client
             runner.run(lifespan.__aexit__(None, None, None))

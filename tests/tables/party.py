@@ -45,7 +45,14 @@ class Member:
         return self
 
     def character(self):
-        return self._own()["character"]
+        """A Hellcrashers character's fields, with the Fortune and the blessing that it has left."""
+        if (playing := self.playing()) is None:
+            return None
+        stocks = playing["resources"]
+        return playing["fields"] | {
+            "fortune": stocks["fortune"]["left"],
+            "blessing": stocks["blessing"]["left"] > 0,
+        }
 
     def playing(self):
         return self._own()["playing"]

@@ -63,7 +63,7 @@ LAYOUT = layout_of(FILE)
 
 
 def character(**fields):
-    return Character(LAYOUT, checked(LAYOUT, fields, {}))
+    return Character.stored(LAYOUT, checked(LAYOUT, fields, {}))
 
 
 def test_values_follow_from_fields_and_are_rounded_down():
@@ -91,7 +91,7 @@ def test_values_follow_from_fields_and_are_rounded_down():
 )
 def test_a_tap_writes_a_roll_that_the_engine_plays(fields, action, text, total, costs):
     made = read_action(character(**fields), action)
-    assert (made.text, made.costs) == (text, costs)
+    assert (made.text, tuple(made.costs)) == (text, costs)
     assert api.roll(made.text, faces=[1], games=[api.parse_game(FILE)]).value == total
 
 

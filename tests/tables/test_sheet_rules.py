@@ -17,7 +17,7 @@ LAYOUT = read_layout(next(game for game in api.shipped_games() if game.name == "
 
 
 def character(**fields):
-    return Character(LAYOUT, checked(LAYOUT, fields, {}))
+    return Character.stored(LAYOUT, checked(LAYOUT, fields, {}))
 
 
 def harm(**fields):
@@ -99,8 +99,8 @@ def test_a_specialty_must_be_on_the_sheet_under_that_quality():
         pool(CLIMBER, "Brawn", specialty="Climb")
 
 
-def test_the_sample_file_reads_and_writes_back_unchanged():
-    assert Sheet.from_json(SAMPLE).to_json() == SAMPLE
+def test_the_sample_file_of_format_1_is_written_back_whole_as_format_2():
+    assert Sheet.from_json(SAMPLE).to_json() == SAMPLE | {"boxcars_sheet": 2}
 
 
 @pytest.mark.parametrize(

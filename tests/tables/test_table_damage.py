@@ -8,6 +8,7 @@ import pytest
 from tables.party import Gm, Member
 
 from boxcars.errors import BoxcarsError
+from boxcars.tables.errands import run_here
 from boxcars.web.tables import Tables
 
 PAGE = 4096
@@ -32,7 +33,7 @@ def test_with_any_page_zeroed_the_server_does_not_start(played):
     for start in range(0, len(whole), PAGE):
         file.write_bytes(damaged := whole[:start] + bytes(PAGE) + whole[start + PAGE :])
         with pytest.raises(BoxcarsError, match="damaged"):
-            Tables(file.parent)
+            Tables(file.parent, run_here)
         assert file.read_bytes() == damaged
 
 
@@ -67,4 +68,4 @@ def test_the_journal_shrinks_after_a_long_read(gm, tmp_path):
 def test_a_windows_network_share_is_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "resolve", lambda _: PureWindowsPath(r"\\nas\games\boxcars"))
     with pytest.raises(BoxcarsError, match=r"network share.*--data"):
-        Tables(tmp_path)
+        Tables(tmp_path, run_here)

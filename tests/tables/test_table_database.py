@@ -17,6 +17,7 @@ from tables.party import Gm, Member
 from boxcars.errors import BoxcarsError
 from boxcars.tables import limits, schema
 from boxcars.tables.database import Database
+from boxcars.tables.errands import run_here
 from boxcars.tables.refusals import Unavailable
 from boxcars.web.tables import Tables
 
@@ -57,7 +58,7 @@ def test_a_slip_in_a_version_1_database_can_be_struck(version_1, open_tables):
         gm, vex = Member(http, "sample", "gm-token"), Member(http, "sample", "vex-token")
         assert [challenge["counted"] for challenge in gm.state()["challenges"]] == [[8, 7], []]
         assert "8 of 10" in gm.post("/strikes", seq=8, refund=True)["message"]
-        assert [vex.character()[name] for name in ("fortune", "spent_this_round")] == [2, False]
+        assert vex.playing()["resources"]["fortune"] == {"left": 2, "full": 2, "objection": None}
 
 
 def test_play_goes_on_in_a_version_2_database(file, open_tables):
@@ -95,7 +96,7 @@ def test_a_migration_that_fails_leaves_the_old_version(version_1, monkeypatch):
     before = ask(version_1, "SELECT sql FROM sqlite_master")
     monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, ("DROP TABLE keys", "NOT SQL")))
     with pytest.raises(sqlite3.OperationalError):
-        Tables(version_1.parent)
+        Tables(version_1.parent, run_here)
     assert ask(version_1, "PRAGMA user_version") == [(1,)]
     assert ask(version_1, "SELECT sql FROM sqlite_master") == before
 
@@ -110,21 +111,21 @@ def test_a_database_that_is_not_this_releases_is_left_untouched(version_1, journ
     ask(version_1, f"PRAGMA {change}")
     before = version_1.read_bytes()
     with pytest.raises(BoxcarsError, match=complaint):
-        Tables(version_1.parent)
+        Tables(version_1.parent, run_here)
     assert version_1.read_bytes() == before
 
 
 def test_a_damaged_file_is_left_untouched(file):
     file.write_text("shopping list\n" * 100)
     with pytest.raises(BoxcarsError, match="damaged"):
-        Tables(file.parent)
+        Tables(file.parent, run_here)
     assert file.read_text() == "shopping list\n" * 100
 
 
 def test_a_file_in_place_of_the_folder_is_explained(file):
     file.touch()
     with pytest.raises(BoxcarsError, match="--data"):
-        Tables(file)
+        Tables(file, run_here)
 
 
 @pytest.mark.parametrize("statement", ["UPDATE events SET public = '{}'", "DELETE FROM events"])

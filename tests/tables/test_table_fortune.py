@@ -71,21 +71,26 @@ def test_fortune_inside_another_roll_is_paid_for(vex):
     assert vex.roll("hc (hc 0 fortune)")["spent"] == ["fortune"]
 
 
-def test_fortune_is_not_free_while_the_character_is_put_away(gm, vex):
+def test_fortune_is_refused_while_the_character_is_put_away(gm, vex):
+    vex.roll("hc 2 fortune")
     vex.ok("PUT", "/sheet", {"boxcars_sheet": 1})
-    gm.post("/evenings")
-    for _ in range(2):
-        assert vex.roll("hc 2 fortune")["spent"] == ["fortune"]
-        gm.post("/rounds")
-    assert "no Fortune left" in vex.refused(409, "/rolls", text="hc 2 fortune")
-    assert vex.play().character()["fortune"] == 0
+    gm.post("/rounds")
+    assert "no Hellcrashers character" in vex.refused(409, "/rolls", text="hc 2 fortune")
+    assert vex.play().character()["fortune"] == 1
 
 
-def test_fortune_spent_before_a_first_character_comes_off_it(gm, moth):
-    assert moth.roll("hc 2 fortune")["spent"] == ["fortune"]
-    assert "this round" in moth.refused(409, "/rolls", text="hc 2 fortune")
-    assert moth.play(qualities={"Luck": 3}).character()["fortune"] == 2
-    assert gm.roll("hc 2 fortune")["spent"] == []
+@pytest.mark.parametrize("text", ["hc 2 fortune", "hc 2 fortune=yes vs hc 3", "1d6; hc (hc 0 fortune)"])
+def test_fortune_is_refused_until_there_is_a_character_to_pay(gm, moth, text):
+    before = gm.log()
+    assert "makes one on their sheet" in moth.refused(409, "/rolls", text=text)
+    assert gm.log() == before
+    assert moth.roll("hc 2 blessed")["spent"] == gm.roll(text)["spent"] == []
+    assert moth.play(qualities={"Luck": 3}).roll(text)["spent"] == ["fortune"]
+    assert moth.character()["fortune"] == 2
+
+
+def test_a_bracket_in_a_label_is_not_dice_that_decide_fortune(vex):
+    assert vex.roll("hc 2[Aim (bow)] fortune[(at last)]")["spent"] == ["fortune"]
 
 
 def test_lowering_luck_lowers_fortune_and_raising_it_refills_nothing(vex):
@@ -128,7 +133,7 @@ def test_an_award_stops_at_luck_unless_the_gm_says_otherwise(gm, vex, moth):
     vex.roll(action=LUCKY_SHOT)
     assert gm.post("/awards", player=vex.id, key="k") == gm.post("/awards", player=vex.id, key="k")
     assert "stops at Luck" in gm.refused(409, "/awards", player=vex.id)
-    gm.post("/awards", player=vex.id, beyond_luck=True)
+    gm.post("/awards", player=vex.id, beyond_full=True)
     assert vex.character()["fortune"] == 3
     assert "no Hellcrashers character" in gm.refused(409, "/awards", player=moth.id)
 
@@ -166,6 +171,7 @@ def test_players_see_the_rolls_that_the_gm_shares_and_no_others(gm, vex, moth):
     assert gm.ok("PUT", "/sheet", {"boxcars_sheet": 2, "saved": saved}) == {
         "boxcars_sheet": 2,
         "saved": saved,
+        "hellcrashers": None,
     }
     moth.ok("PUT", "/sheet", {"boxcars_sheet": 2, "saved": [saved[0] | {"name": "Mine"}]})
     assert [roll["name"] for roll in vex.state()["saved"]] == ["Spot"]
@@ -184,13 +190,14 @@ def test_putting_a_character_away_and_back_refills_nothing(vex):
     vex.roll(action={**LUCKY_SHOT, "bless": True})
     vex.ok("PUT", "/sheet", {"boxcars_sheet": 1})
     vex.ok("PUT", "/sheet", SAMPLE)
-    assert [vex.character()[name] for name in ("fortune", "blessing", "spent_this_round")] == [1, False, True]
+    assert [vex.character()[name] for name in ("fortune", "blessing")] == [1, False]
+    assert "this round" in vex.playing()["resources"]["fortune"]["objection"]
 
 
 def test_a_sheet_exports_and_imports(vex, moth):
     vex.ok("PUT", "/sheet", SAMPLE)
     moth.ok("PUT", "/sheet", vex.ok("GET", "/sheet"))
-    assert moth.ok("GET", "/sheet") == SAMPLE
+    assert moth.ok("GET", "/sheet") == SAMPLE | {"boxcars_sheet": 2}
 
 
 def test_the_table_sees_each_edit(gm, vex):

@@ -138,14 +138,6 @@ def test_every_card_is_as_likely_to_come_first(gm, omens):
     assert sorted(seen) == CARDS
 
 
-def test_a_new_file_keeps_a_deck_dealt_only_if_its_cards_are_the_same(gm, omens):
-    gm.post("/draws", deck="fate")
-    gm.post("/games", file=OMENS.replace("max = 6", "max = 7"))
-    assert left(gm) == 5
-    gm.post("/games", file=OMENS.replace("the crow", "the owl"))
-    assert left(gm) == 6
-
-
 def test_real_cards_and_failed_rolls_leave_the_deck_as_it_is(gm, omens):
     gm.roll("draw 1 from fate", faces=["the crow"])
     gm.refused(409, "/rolls", text="7x draw 1 from fate")
@@ -194,3 +186,19 @@ def test_every_shipped_game_can_be_played_and_each_tap_of_its_sheet_rolls(gm, ve
     for roll in layout["rolls"]:
         tapped = {rated[field]["each"]: names[field]} if (field := roll["for_each"]) else {}
         assert vex.roll(action={"roll": roll["name"], **tapped})["results"]
+
+
+def test_renaming_a_pool_cannot_leave_its_reduction_behind(gm, vex):
+    def sheet(pool, reduced):
+        rib = {"name": "Cracked rib", "dice": 1, "pool": reduced}
+        return {"boxcars_sheet": 2, "sensation": {"pools": {pool: 5}, "reductions": [rib]}}
+
+    gm.post("/games", name="sensation")
+    before = vex.ok("PUT", "/sheet", sheet("Brawling", "Brawling"))
+    stranding = sheet("Boxing", "Brawling")
+    for method, body in (("PUT", stranding), ("PATCH", {"before": before, "after": stranding})):
+        assert "Cracked rib is on Brawling" in vex.send(method, "/sheet", body).json()["error"]["message"]
+    vex.ok("PUT", "/sheet", sheet("Boxing", "Boxing"))
+    assert vex.post("/pool", pool="Boxing")["text"] == "sensation 5[Boxing] reduce=1[Cracked rib]"
+    # An earlier release let this happen, and its exported sheets must still open.
+    assert gm.seat("Moth").ok("PUT", "/sheet", stranding)["sensation"]["reductions"][0]["pool"] == "Brawling"

@@ -1,15 +1,20 @@
 """A table with no HTTP, as a chat bot would use it."""
 
 import asyncio
+import time
 from contextlib import aclosing, closing
+from functools import partial
 
 import pytest
 
+from boxcars import api
 from boxcars.tables import commands
+from boxcars.tables.folder import Role
 from boxcars.tables.host import Host
 from boxcars.tables.log import Key
-from boxcars.tables.refusals import NotAllowed
+from boxcars.tables.refusals import Conflict, NotAllowed
 from boxcars.tables.streams import Sign
+from boxcars.workload.errands import Workers
 
 
 def test_commands_go_in_and_events_come_out(tmp_path):
@@ -20,11 +25,83 @@ def test_commands_go_in_and_events_come_out(tmp_path):
             assert await anext(news) is Sign.SEATED
             roll = commands.Roll(text="hc 2", faces=[4, 6, 5])
             event = await host.do(vex, roll, Key("message 1"))
-            assert (event.by, event.details["results"][0]["value"]) == ("Vex", 2)
+            assert (event.by, event.results[0]["value"]) == ("Vex", 2)
             assert await host.do(vex, roll, Key("message 1")) == event
             assert (await anext(news)).events() == [event]
         with pytest.raises(NotAllowed, match="Only the GM can start a round"):
             await host.do(vex, commands.StartRound())
+
+    with closing(Host(tmp_path)) as host:
+        asyncio.run(play(host))
+
+
+def test_a_roll_that_is_still_being_thrown_holds_up_only_its_own_table(tmp_path):
+    started, may_end = asyncio.Event(), asyncio.Event()
+
+    async def run(errand):
+        if not started.is_set():
+            started.set()
+            await may_end.wait()
+        return errand()
+
+    async def play(host):
+        (slow, _), (quick, _) = await host.open("Slow"), await host.open("Quick")
+        held = asyncio.create_task(host.do(slow, commands.Roll(text="1d6")))
+        await started.wait()
+        behind = asyncio.create_task(host.do(slow, commands.StartRound()))
+        async with asyncio.timeout(20):
+            assert (await host.do(quick, commands.Roll(text="1d6"))).seq == 2
+        assert host.state(slow).seq == 1
+        may_end.set()
+        assert [(await held).seq, (await behind).seq] == [2, 3]
+
+    with closing(Host(tmp_path, run=run)) as host:
+        asyncio.run(play(host))
+
+
+def test_a_card_that_another_process_deals_meanwhile_is_not_dealt_twice(tmp_path):
+    file = 'format = 2\nname = "n"\n[decks.deck]\ncards = [1, 2]\n[rolls.main]\nvalue = "1d6"'
+    draw = commands.Roll(text="draw 1 from (deck only=1)")
+
+    async def play(bot):
+        gm, _ = await bot.open("Thursday")
+        await bot.do(gm, commands.ChooseGame(file=file))
+
+        async def overtaken(errand):
+            if bot.state(gm).decks[0].left == 2:
+                await bot.do(gm, draw)
+            return errand()
+
+        with closing(Host(tmp_path, run=overtaken)) as server, pytest.raises(Conflict, match="1 left"):
+            await server.do(gm, draw)
+
+    with closing(Host(tmp_path, Role.BOT)) as bot:
+        asyncio.run(play(bot))
+
+
+def test_another_worker_steps_in_while_one_is_held_up():
+    async def ask():
+        async with aclosing(Workers()) as workers:
+            held = asyncio.create_task(workers.run(partial(time.sleep, 60)))
+            await asyncio.sleep(0)
+            assert await workers.run(partial(abs, -3)) == 3
+            assert not held.done()
+            held.cancel()
+            await asyncio.wait([held])
+
+    asyncio.run(ask())
+
+
+def test_a_tap_on_a_sheet_is_rolled_without_reading_any_text(tmp_path, monkeypatch):
+    async def play(host):
+        gm, invite = await host.open("Thursday")
+        vex = await host.join(gm.table, invite, "Vex")
+        await host.do(vex, commands.SaveSheet({"boxcars_sheet": 2, "hellcrashers": {"stress": 2}}))
+        monkeypatch.delattr(api, "parse")
+        tapped = await host.do(vex, commands.Roll(action={"quality": "Aim", "bless": True}, faces=[4]))
+        monkeypatch.undo()
+        typed = await host.do(vex, commands.Roll(text=tapped.text, faces=[4]))
+        assert (tapped.text, tapped.results) == ("hellcrashers 2[Aim] -1[Shaken] blessed", typed.results)
 
     with closing(Host(tmp_path)) as host:
         asyncio.run(play(host))

@@ -147,12 +147,12 @@ def test_a_rehearsal_asks_for_dice_and_keeps_nothing(vex):
     [
         ({}, 'needs "text"'),
         ({"text": 3}, "must be a string"),
-        ({"text": "d6", "hiden": True}, 'no field "hiden"'),
+        ({"text": "d6", "hiden": True}, "no field 'hiden'"),
         ({"text": "d6", "hidden": "no"}, "true or false"),
         ({"text": "d6", "key": "k" * 101}, "100 characters"),
         ({"text": "d6", "faces": [True]}, "whole numbers"),
         ({"text": "d6", "reroll": 1}, 'needs "text"'),
-        ({"text": "d6", "challenge": 2**70}, "must be from"),
+        ({"text": "d6", "challenge": 2**70}, "at most 18 digits"),
         ({"text": "1+" * 250 + "1"}, "500 characters"),
         ({"text": "501d6"}, "500"),
         ({"text": "20x 26d6"}, "500"),
@@ -219,3 +219,34 @@ def test_a_roll_that_would_hold_up_other_tables_is_stopped(gm, text):
 
 def test_a_long_task_is_within_the_limit_on_work(gm):
     assert gm.roll("5x hc 3 until 100", faces=[5, 1, 1] * 100)["results"][0]["value"] == 20
+
+
+@pytest.mark.parametrize(
+    ("body", "logged"),
+    [
+        ({"text": "1d20+5 do I hit?", "dialect": "roll20"}, "1d20+5 do I hit?"),
+        ({"text": "1d20+? do I hit?", "dialect": "roll20", "number": 7}, "1d20+7 do I hit?"),
+        ({"text": '"Who goes there?"'}, '"Who goes there?"'),
+        (
+            {"text": '1d20 + ?[why?]; "Who goes there?" # well?', "number": -7},
+            '1d20 - 7[why?]; "Who goes there?" # well?',
+        ),
+    ],
+)
+def test_only_a_question_mark_in_the_place_of_a_number_is_a_blank(gm, body, logged):
+    assert gm.roll(**body)["text"] == logged
+
+
+def test_a_number_with_no_blank_is_refused_and_so_is_a_blank_with_no_number(gm):
+    assert "has no ?" in gm.refused(400, "/rolls", text='"Who goes there?"', number=7)
+    assert "takes a number" in gm.refused(400, "/rolls", text="1d20 + ?")
+    saved = [{"name": "Hail", "text": '"Who goes there?"'}, {"name": "Hit", "text": "1d20 + ?"}]
+    gm.ok("PUT", "/sheet", {"boxcars_sheet": 2, "saved": saved})
+    assert [roll["takes_number"] for roll in gm.state()["saved"]] == [False, True]
+
+
+def test_a_line_break_ends_a_roll(gm):
+    text = "d20+5 # to hit\r\nd8+3"
+    assert [result["value"] for result in gm.roll(text, faces=[10, 4])["results"]] == [15, 7]
+    sheet = gm.ok("PUT", "/sheet", {"boxcars_sheet": 2, "saved": [{"name": "Attack", "text": text}]})
+    assert sheet["saved"][0]["text"] == "d20+5 # to hit\nd8+3"

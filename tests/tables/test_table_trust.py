@@ -37,7 +37,7 @@ def test_every_route_turns_away_whoever_has_no_seat(http, gm, vex):
         ("POST", "/reveals", {"seq": 1}),
         ("POST", "/rounds", {}),
         ("POST", "/evenings", {}),
-        ("POST", "/awards", {"player": 2, "beyond_luck": True}),
+        ("POST", "/awards", {"player": 2, "beyond_full": True}),
         ("POST", "/opposed", {"name": "Guard", "text": "hc 3"}),
         ("POST", "/tasks", {"name": "Dig", "goal": 1, "time": 1, "unit": "days"}),
         ("POST", "/strikes", {"seq": 1}),

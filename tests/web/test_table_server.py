@@ -258,4 +258,4 @@ def test_stopping_the_server_ends_its_streams_cleanly(own_server, own_client):
         own_server.stop()
         assert list(events) == []
     assert own_server.log.read_text() == ""
-    assert [path.name for path in own_server.data.iterdir()] == ["tables.sqlite3"]
+    assert {path.name for path in own_server.data.iterdir()} == {"tables.sqlite3", "host.key"}

@@ -17,6 +17,9 @@ def call(ctx: Context, syntax: CallText) -> Node:
 
     arguments = {each.name: _argument(ctx, each, value) for each, value in syntax.arguments}
     modifiers = [_whole(ctx, value, "A modifier") for value, _ in syntax.modifiers]
+    rolled = [name for name, node in arguments.items() if not isinstance(node, Constant)]
+    if not all(isinstance(node, Constant) for node in modifiers):
+        rolled.append("modifiers")
     asked = Call(
         syntax.signature.name,
         tuple([(each.name, as_typed(arguments[each.name], value)) for each, value in syntax.arguments]),
@@ -27,6 +30,7 @@ def call(ctx: Context, syntax: CallText) -> Node:
             ]
         ),
         syntax.labels,
+        tuple(rolled),
     )
     try:
         roll = ctx.scope.game_roll(asked, arguments, modifiers)

@@ -9,12 +9,12 @@ from boxcars.errors import BoxcarsError, Disputed, LimitError
 from boxcars.model import facts
 from boxcars.model.kinds import words_of
 from boxcars.model.numbers import TESTS
-from boxcars.model.tree import TRUTH, GameRoll, Operation
+from boxcars.model.tree import TRUTH, Call, Constant, GameRoll, Operation
 from boxcars.notation import repairs
 from boxcars.notation.dialects import BOXCARS, DIALECTS, ROLL20, Dialect
 from boxcars.notation.lines import parse_text
 from boxcars.notation.spelling import Unspellable, spell
-from boxcars.notation.syntax import Hint
+from boxcars.notation.syntax import CallText, Hint, MemberText, PartText, Ready, Syntax, WholeText, Word
 
 _MOST_MISTAKES = 3
 _NOT_OURS = "This is not the notation's spelling."
@@ -41,6 +41,21 @@ def read_text(
             first if stands_for_several(parts) else first._replace(rows=(first.rows[0]._replace(hints=said),))
         )
     return first, *others
+
+
+def bind_call(call: Call, text: str, games: Games) -> list[Part]:
+    """Bind a game roll that a program has put together. `text` is not read: traces and errors show it."""
+    signature, whole = games.signature(call.name), (0, len(text))
+    assert signature
+
+    def syntax(value: int | str) -> Syntax:
+        return Word(whole, value) if isinstance(value, str) else Ready(whole, Constant(int(value)))
+
+    parameters = {parameter.name: parameter for parameter in signature.parameters}
+    arguments = tuple((parameters[name], syntax(value)) for name, value in call.arguments)
+    modifiers = tuple((syntax(value), label) for value, label in call.modifiers)
+    roll = MemberText(whole, CallText(whole, signature, arguments, modifiers, call.labels))
+    return bind_line(WholeText(text, (PartText(roll, whole, ()),), (), False, BOXCARS), games)
 
 
 def _read(typed: str, games: Games, dialect: Dialect) -> list[Part] | BoxcarsError:

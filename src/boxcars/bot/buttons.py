@@ -2,11 +2,12 @@
 
 import discord
 
-from boxcars.bot import chances, playing, rolling, traces
+from boxcars.bot import chances, playing, rolling, telling
 from boxcars.bot.messages import Button, Message
 from boxcars.bot.visit import Visit, visiting
 from boxcars.errors import BoxcarsError
 from boxcars.tables import commands
+from boxcars.tables.events import Rolled
 from boxcars.tables.refusals import Conflict, NotAllowed
 
 
@@ -35,6 +36,6 @@ async def press(interaction: discord.Interaction, name: str) -> None:
 
 async def _look(visit: Visit, table: str, seq: int) -> None:
     event = visit.host.event(visit.who, seq) if visit.state() else None
-    if not (event and "results" in event.details):
+    if not isinstance(event, Rolled):
         raise NotAllowed("Only the GM can see that roll, or a player one that they whispered.")
-    await visit.reply(Message(traces.event_lines(event), [Button("Reveal", "reveal", (table, seq))]))
+    await visit.reply(Message(telling.event_lines(event), [Button("Reveal", "reveal", (table, seq))]))

@@ -8,7 +8,7 @@ from boxcars.bot.markup import Line, Span, code, key, small, strong
 from boxcars.bot.messages import Message
 from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError
-from boxcars.tables.seat import Json
+from boxcars.sheets.fields import Json
 
 _ROWS_BESIDE_A_CHART = 14
 
@@ -16,7 +16,7 @@ _ROWS_BESIDE_A_CHART = 14
 async def answer(visit: Visit, request: rolling.Request) -> None:
     visit.services.heavy.spend(str(visit.user.id))
     try:
-        text = request.filled_in
+        text = await rolling.filled_in(visit, request)
         found = await visit.ask("odds", text, request.dialect, request.at_least)
     except BoxcarsError as error:
         await rolling.refuse(visit, error, request, "odds")

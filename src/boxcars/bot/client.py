@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import signal
-from contextlib import closing, suppress
+from contextlib import aclosing, closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from boxcars.errors import BoxcarsError
 from boxcars.tables.folder import Role
 from boxcars.tables.host import Host
 from boxcars.tables.refusals import Unavailable
+from boxcars.workload.errands import Workers
 
 RELAY_SECONDS = 0.5
 PERMISSIONS = discord.Permissions(
@@ -96,9 +97,13 @@ def run(token: str, data: Path, address: str) -> None:
     output.setFormatter(_Discreet(token))
     logging.basicConfig(level=logging.WARNING, handlers=[output])
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    with closing(Host(data, Role.BOT)) as host, suppress(KeyboardInterrupt, asyncio.CancelledError):
+    workers = Workers()
+    with (
+        closing(Host(data, Role.BOT, workers.run)) as host,
+        suppress(KeyboardInterrupt, asyncio.CancelledError),
+    ):
         try:
-            asyncio.run(_serve(host, token, address))
+            asyncio.run(_serve(host, workers, token, address))
         except discord.LoginFailure:
             raise BoxcarsError(
                 "Discord does not accept the token in DISCORD_TOKEN. "
@@ -111,11 +116,11 @@ def run(token: str, data: Path, address: str) -> None:
             ) from None
 
 
-async def _serve(host: Host, token: str, address: str) -> None:
+async def _serve(host: Host, workers: Workers, token: str, address: str) -> None:
     if serving := asyncio.current_task():
         with suppress(NotImplementedError):  # Windows has no SIGTERM
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
-    async with Bot(host, address) as bot:
+    async with aclosing(workers), Bot(host, address) as bot:
         await bot.login(token)
         invitation = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS)
         print(f"Boxcars is on Discord as {bot.user}. To add it to a server, open:\n{invitation}", flush=True)

@@ -97,7 +97,7 @@ async def add(
     interaction: discord.Interaction, name: str, text: str, replace: bool = False, dialect: str | None = None
 ) -> None:
     async with visiting(interaction, private=True) as visit:
-        name, text = fields.line(name, "The name"), fields.line(text, "The roll", MAX_TEXT)
+        name, text = fields.line(name, "The name"), fields.lines(text, "The roll", MAX_TEXT)
         new = Saved(name, text, dialect or visit.settings.dialect)
         if await _reads(visit, name, None):
             raise BoxcarsError(f'"{name}" is a roll already, which this would hide. Choose another name.')
@@ -110,7 +110,7 @@ async def add(
 
 
 async def _try_out(visit: Visit, roll: Saved) -> None:
-    first, *others = trial_texts(roll.text)
+    first, *others = trial_texts(roll.text, await visit.own_games(), roll.dialect)
     for text in others:
         if await _reads(visit, text, roll.dialect):
             return

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from boxcars.errors import BoxcarsError
-from boxcars.tables.seat import Json
+from boxcars.sheets.fields import Json
 from boxcars.workload.lanes import Lane
 
 _JOBS = "boxcars.bot.jobs"

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import discord
+import msgspec
 from discord import app_commands
 
 from boxcars import api
-from boxcars.bot import completion, playing, rolling, traces
+from boxcars.bot import completion, playing, rolling, telling
 from boxcars.bot.dice_commands import DIALECT, DIALECTS, toward_choices
 from boxcars.bot.markup import Line, code, small
 from boxcars.bot.sheet_commands import player_choices, players_in, resource_choices, resource_named
 from boxcars.bot.visit import Visit, visiting
 from boxcars.errors import BoxcarsError
-from boxcars.tables import challenges, commands
-from boxcars.tables.log import Event
-from boxcars.tables.seat import Json
+from boxcars.tables import challenges, commands, views
+from boxcars.tables.events import Event, Rolled, TaskOpened
 
 _RECENT = 100
 
@@ -27,9 +27,11 @@ async def _challenge(visit: Visit, command: commands.Command[Any]) -> None:
     """Set a challenge, and say how to take part: by a name that tells it from any other."""
 
     def tell(events: Sequence[Event]) -> list[Line]:
-        aims = playing.aims(visit.host.state(visit.who))
-        aim = code(f"toward:{playing.label_of(events[-1].details['challenge'], aims)}")
-        return [*traces.events_lines(events), small("To take part, add ", aim, " to /roll or /sheet roll.")]
+        last, aims = events[-1], playing.aims(visit.host.state(visit.who))
+        assert isinstance(last, Rolled | TaskOpened)
+        assert last.challenge
+        aim = code(f"toward:{playing.label_of(last.challenge, aims)}")
+        return [*telling.events_lines(events), small("To take part, add ", aim, " to /roll or /sheet roll.")]
 
     await playing.play(visit, command, tell=tell)
 
@@ -41,8 +43,7 @@ async def _challenge(visit: Visit, command: commands.Command[Any]) -> None:
 async def opposed(interaction: discord.Interaction, name: str, text: str, dialect: str | None = None) -> None:
     async with visiting(interaction) as visit:
         request = rolling.request_for(visit, text, dialect or visit.settings.dialect)
-        called = commands.CallOpposed(name=name, text=request.filled_in, dialect=request.dialect)
-        await _challenge(visit, called)
+        await _challenge(visit, commands.CallOpposed(name, request.text or "", request.dialect))
 
 
 @gm.command(description="Open a task, which rolls add up toward")
@@ -64,15 +65,10 @@ async def task(
 async def round_(interaction: discord.Interaction) -> None:
     async with visiting(interaction) as visit:
         state = await visit.seated()
-        tied = next((each for each in state["challenges"] if each["is_tied"]), None)
-        if not (tied and playing.is_gm(visit)):
+        if state.rematch and state.me.gm:
+            await _challenge(visit, commands.Roll(**msgspec.structs.asdict(state.rematch)))
+        else:
             await playing.play(visit, commands.StartRound())
-            return
-        theirs = tied["opponent"]
-        again = commands.Roll(
-            text=theirs["text"], dialect=theirs.get("dialect"), name=tied["name"], challenge=tied["id"]
-        )
-        await _challenge(visit, again)
 
 
 @gm.command(description="Start a new evening: what the sheets spend comes back")
@@ -97,20 +93,20 @@ async def award(
     beyond_full: bool = False,
 ) -> None:
     async with visiting(interaction) as visit:
-        target = playing.named(players_in(await visit.seated()), player, "player")["id"]
+        target = playing.named(players_in(await visit.seated()), player, "player").id
         name = await resource_named(visit, resource) if resource else None
         await playing.play(
             visit, commands.Award(player=target, resource=name, amount=amount, beyond_full=beyond_full)
         )
 
 
-def _strikable(visit: Visit, state: Json) -> list[Json]:
-    """The latest open rolls that count or cost something. The choice is shown with the reply."""
-    counted = {seq for challenge in state["challenges"] for seq in challenge["counted"]}
+def _strikable(visit: Visit, state: views.State) -> list[playing.Choice]:
+    """Return the latest open rolls that count or cost something. The choice is shown with the reply."""
+    counted = {seq for challenge in state.challenges for seq in challenge.counted}
     return [
-        {"id": event.seq, "name": f"{event.by}: {(event.details['name'] or event.details['text'])[:40]}"}
-        for event in reversed(visit.host.log(visit.who, max(state["seq"] - _RECENT, 0)).events())
-        if (event.seq in counted or event.details.get("spent")) and not event.details.get("hidden")
+        playing.Choice(event.seq, f"{event.by}: {(event.name or event.text)[:40]}")
+        for event in reversed(visit.host.log(visit.who, max(state.seq - _RECENT, 0)).events())
+        if isinstance(event, Rolled) and not event.hidden and (event.seq in counted or event.spent)
     ]
 
 
@@ -125,7 +121,7 @@ async def _slips(visit: Visit, typed: str) -> Iterable[str]:
 @app_commands.autocomplete(roll=_slips)
 async def strike(interaction: discord.Interaction, roll: str, refund: bool = False) -> None:
     async with visiting(interaction) as visit:
-        seq = playing.named(_strikable(visit, await visit.seated()), roll, "recent roll")["id"]
+        seq = playing.named(_strikable(visit, await visit.seated()), roll, "recent roll").id
         await playing.play(visit, commands.Strike(seq=seq, refund=refund))
 
 
@@ -134,8 +130,8 @@ async def strike(interaction: discord.Interaction, roll: str, refund: bool = Fal
 @app_commands.autocomplete(task=toward_choices)
 async def progress(interaction: discord.Interaction, task: str, to: int) -> None:
     async with visiting(interaction) as visit:
-        found = playing.named((await visit.seated())["challenges"], task, "task")
-        await playing.play(visit, commands.SetProgress(challenge=found["id"], progress=to))
+        found = playing.named((await visit.seated()).challenges, task, "task")
+        await playing.play(visit, commands.SetProgress(challenge=found.id, progress=to))
 
 
 @gm.command(description="Clear an opposed roll, a task or the initiative order")
@@ -143,15 +139,13 @@ async def progress(interaction: discord.Interaction, task: str, to: int) -> None
 @app_commands.autocomplete(what=toward_choices)
 async def clear(interaction: discord.Interaction, what: str) -> None:
     async with visiting(interaction) as visit:
-        aim = playing.named(playing.aims(await visit.seated()), what, "challenge")["id"]
+        aim = playing.named(playing.aims(await visit.seated()), what, "challenge").id
         await playing.play(visit, commands.ClearChallenge(challenge=aim) if aim else commands.EndInitiative())
 
 
 @gm.command(description="Shuffle every card back into a deck")
 @app_commands.describe(deck="The deck")
-@app_commands.autocomplete(
-    deck=completion.from_state(lambda state: [each["name"] for each in state["decks"]])
-)
+@app_commands.autocomplete(deck=completion.from_state(lambda state: [each.name for each in state.decks]))
 async def shuffle(interaction: discord.Interaction, deck: str) -> None:
     async with visiting(interaction) as visit:
         await playing.play(visit, commands.Shuffle(deck=deck))

@@ -6,9 +6,9 @@ import sqlite3
 from typing import NamedTuple
 
 from boxcars.errors import BoxcarsError
+from boxcars.sheets.fields import Json
 from boxcars.sheets.sheet import MAX_SAVED
 from boxcars.tables.database import Database
-from boxcars.tables.seat import Json
 
 BUTTONS = 20_000
 

@@ -1,19 +1,35 @@
 """Commands at a channel's table, and how the channel learns of them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from boxcars.bot.markup import Line, key
 from boxcars.bot.messages import Button, Message
-from boxcars.bot.traces import events_lines
+from boxcars.bot.telling import events_lines
 from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError
+from boxcars.tables import resources, views
 from boxcars.tables.commands import Command
-from boxcars.tables.log import Event
-from boxcars.tables.seat import Json
+from boxcars.tables.events import Event, Rolled
 
-INITIATIVE = "Initiative"
+
+class Named(Protocol):
+    """Something that a person picks by its name, such as a player or a challenge."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def name(self) -> str: ...
+
+
+class Choice(NamedTuple):
+    id: int
+    name: str
+
+
+INITIATIVE = Choice(0, "Initiative")
 Telling = Callable[[Sequence[Event]], list[Line]]
+_Named = TypeVar("_Named", bound=Named)
 
 
 async def play(
@@ -21,11 +37,11 @@ async def play(
 ) -> None:
     """Do all of the commands or none, and reply with what happened. The relay tells of anything private."""
     host, relay, channel = visit.host, visit.services.relay, visit.channel
-    me = (await visit.seated())["you"]
+    me = (await visit.seated()).you
     async with relay.turn(channel):
         await relay.post(channel)
         who = visit.who
-        before = host.state(who)["seq"]
+        before = host.state(who).seq
         answers = await host.do_all(who, commands)
         news = host.channels.news(channel)
         given = [answer for answer in answers if isinstance(answer, Event)]
@@ -49,50 +65,43 @@ async def play(
 
 async def _offers(visit: Visit, event: Event) -> list[Button]:
     table, state, rules, offers = visit.who.table, await visit.seated(), await visit.rules(), []
-    if state["rerollable"] == event.seq and (held := me_in(state)["playing"]) and rules and rules.layout:
-        price = next(each for each in rules.layout.resources.values() if each.rerolls)
-        if not held["resources"][price.name]["objection"]:
-            offers.append(Button(f"Re-roll for 1 {price.label}", "reroll", (table, event.seq)))
-    if "results" in event.details and event.details.get("hidden"):
+    price, held = resources.reroll_price(rules.layout if rules else None), state.me.playing
+    if state.rerollable == event.seq and price and held and not held.resources[price.name].objection:
+        offers.append(Button(f"Re-roll for 1 {price.label}", "reroll", (table, event.seq)))
+    if isinstance(event, Rolled) and event.hidden:
         offers.append(Button("Reveal", "reveal", (table, event.seq)))
     return offers
 
 
 def _is_repeatable(event: Event) -> bool:
-    """Rolling again must not spend a point unasked, or look like a second try at a challenge."""
-    is_blind = "results" not in event.details  # so what it spent is not known here
-    return not (is_blind or any(event.details.get(name) for name in ("spent", "challenge", "initiative")))
+    """Rolling again must not spend a point unasked, or look like a second try at a challenge.
 
-
-def me_in(state: Json) -> Json:
-    me: Json = next(player for player in state["players"] if player["id"] == state["you"])
-    return me
+    What a blind roll spent is not known here.
+    """
+    return isinstance(event, Rolled) and not (event.spent or event.challenge or event.initiative)
 
 
 def is_gm(visit: Visit) -> bool:
     state = visit.state()
-    return bool(state and me_in(state)["gm"])
+    return state is not None and state.me.gm
 
 
-def named(things: Sequence[Json], name: str, what: str) -> Json:
-    """By its name in any case or, as completion gives it for one of two alike, by `name #id`."""
+def named(things: Sequence[_Named], name: str, what: str) -> _Named:
+    """Find a thing by its name in any case or, as completion gives it for one of two alike, by `name #id`."""
     wanted = name.strip().casefold()
-    found = [
-        each for each in things if wanted in (each["name"].casefold(), label_of(each, things).casefold())
-    ]
+    found = [each for each in things if wanted in (each.name.casefold(), label_of(each, things).casefold())]
     if len(found) == 1:
         return found[0]
     known = ", ".join(label_of(each, things) for each in found or things)
-    count, advice = "more than one" if found else "no", f" Choose from: {known}." * bool(known)
-    raise BoxcarsError(f'This table has {count} {what} "{name[:100]}".{advice}')
+    advice = f" Choose from: {known}." if known else ""
+    raise BoxcarsError(f'This table has {"more than one" if found else "no"} {what} "{name[:100]}".{advice}')
 
 
-def label_of(thing: Json, things: Sequence[Json]) -> str:
-    name: str = thing["name"]
-    is_alone = sum(each["name"].casefold() == name.casefold() for each in things) == 1
-    return name if is_alone else f"{name} #{thing['id']}"
+def label_of(thing: Named, things: Sequence[Named]) -> str:
+    is_alone = sum(each.name.casefold() == thing.name.casefold() for each in things) == 1
+    return thing.name if is_alone else f"{thing.name} #{thing.id}"
 
 
-def aims(state: Json) -> list[Json]:
-    """What a roll can count toward."""
-    return [*state["challenges"], {"id": 0, "name": INITIATIVE}]
+def aims(state: views.State) -> list[Named]:
+    """Return what a roll can count toward."""
+    return [*state.challenges, INITIATIVE]

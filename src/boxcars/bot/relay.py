@@ -11,9 +11,9 @@ import discord
 
 from boxcars.bot.markup import small
 from boxcars.bot.messages import Button, Message
-from boxcars.bot.traces import event_lines
+from boxcars.bot.telling import event_lines
 from boxcars.tables.channels import Channels
-from boxcars.tables.log import Event
+from boxcars.tables.events import Event, Screened
 from boxcars.tables.refusals import Unavailable
 
 MOST_AT_ONCE = 8
@@ -79,4 +79,4 @@ def _message(table: str, event: Event, skipped: int) -> Message:
     lines = event_lines(event)
     if skipped:
         lines.insert(0, small(f"{skipped:,} earlier event{'s are' if skipped > 1 else ' is'} on the page."))
-    return Message(lines, [Button("Look", "look", (table, event.seq))] if event.details.get("hidden") else [])
+    return Message(lines, [Button("Look", "look", (table, event.seq))] if isinstance(event, Screened) else [])

@@ -4,21 +4,21 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 from boxcars import api
-from boxcars.bot import playing, traces
+from boxcars.bot import playing, telling, traces
 from boxcars.bot.markup import Line, Span, key, small, strong
 from boxcars.bot.memory import Saved
 from boxcars.bot.messages import Button, Message
 from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError, pointing
 from boxcars.explain.view import RollView
-from boxcars.sheets.saved import filled_in
+from boxcars.sheets import saved
+from boxcars.sheets.fields import Json
 from boxcars.tables import commands
-from boxcars.tables.log import Event
+from boxcars.tables.events import Event, Rolled
 from boxcars.tables.refusals import Conflict, Unavailable
-from boxcars.tables.seat import Json
 from boxcars.tables.throws import spelt
 
 MOST_IN_A_SENTENCE = 10
@@ -37,24 +37,24 @@ class Request(NamedTuple):
     action: Json | None = None
     at_least: int | None = None
 
-    @property
-    def filled_in(self) -> str:
-        """Typed text with no number keeps any ?, for the engine to explain."""
-        has_blank = self.name is not None or self.number is not None
-        return filled_in(self.text or "", self.number) if has_blank else self.text or ""
+
+async def filled_in(visit: Visit, request: Request) -> str:
+    return saved.filled_in(request.text or "", request.number, await visit.own_games(), request.dialect)
 
 
 def saved_rolls(visit: Visit) -> list[Saved]:
-    """Those of the table, where the GM may share some, and then the person's own."""
-    state = visit.table and (visit.state() or visit.host.channels.public_state(visit.channel))
-    at_table = [Saved(each["name"], each["text"], None) for each in state["saved"]] if state else []
+    """Return those of the table, where the GM may share some, and then the person's own."""
+    at_table = []
+    if visit.table:
+        state = visit.state() or visit.host.channels.public_state(visit.channel)
+        at_table = [Saved(each.name, each.text, None) for each in state.saved]
     return [*at_table, *visit.services.memory.saved(visit.user.id)]
 
 
 def request_for(visit: Visit, typed: str, dialect: str | None) -> Request:
-    for saved in saved_rolls(visit):
-        if saved.name.casefold() == typed.strip().casefold():
-            return Request(saved.text, saved.dialect, name=saved.name)
+    for each in saved_rolls(visit):
+        if each.name.casefold() == typed.strip().casefold():
+            return Request(each.text, each.dialect, name=each.name)
     return Request(typed.strip(), dialect)
 
 
@@ -66,7 +66,7 @@ async def roll(visit: Visit, request: Request) -> None:
 
 
 async def refuse(visit: Visit, error: BoxcarsError, request: Request, deed: str) -> None:
-    """With a button that does the deed for each fix, and for each dialect that can read the text."""
+    """Explain a mistake, with a button for each fix and for each dialect that can read the text."""
     # The fixes are to the text with its number put in.
     offers = {fix: request._replace(text=fix, number=None) for fix in error.fixes[:3] if error.text}
     for dialect in error.dialects:
@@ -97,13 +97,13 @@ async def _roll(visit: Visit, request: Request) -> None:
 
 
 async def _away_from_a_table(visit: Visit, request: Request, pieces: list[str]) -> None:
-    texts = pieces[1::2] or [request.filled_in]
+    texts = pieces[1::2] or [await filled_in(visit, request)]
     replies = [await visit.ask("roll", text, request.dialect) for text in texts]
     rolls, roller = [reply["results"] for reply in replies], visit.user.display_name
     if pieces:
         lines = _told(roller, pieces, rolls, ())
     else:
-        lines = [traces.heading(roller, request.name, texts[0]), *traces.result_lines(rolls[0])]
+        lines = [telling.heading(roller, request.name, texts[0]), *traces.result_lines(rolls[0])]
     buttons = await _button(visit, "Roll again", request)
     for hint in (hint for reply in replies for hint in reply["hints"]):
         lines.append(traces.hint_line(hint))
@@ -116,37 +116,37 @@ async def _away_from_a_table(visit: Visit, request: Request, pieces: list[str]) 
 
 async def _at_table(visit: Visit, request: Request, pieces: list[str]) -> None:
     state = await visit.seated()
-    if request.audience == "me" and not playing.me_in(state)["gm"]:
+    if request.audience == "me" and not state.me.gm:
         raise Conflict("A roll that counts at the table is not for you alone. Whisper it to the GM instead.")
-    aim = playing.named(playing.aims(state), request.toward, "challenge")["id"] if request.toward else None
-    shared: dict[str, Any] = {
-        "hidden": request.audience == "me",
-        "whisper": request.audience == "whisper",
-        "blind": request.audience == "blind",
-        "challenge": aim or None,
-        "initiative": aim == 0,
-        "dialect": request.dialect,
-        "name": request.name,
-        "number": request.number,
-        "action": request.action,
-    }
-    texts: Sequence[str | None] = pieces[1::2]
-    rolls = [commands.Roll(text=text, **shared) for text in texts or [request.text]]
-    tell = partial(_told_at_table, pieces) if pieces else traces.events_lines
+    aim = playing.named(playing.aims(state), request.toward, "challenge") if request.toward else None
+    roll_of = partial(
+        commands.Roll,
+        hidden=request.audience == "me",
+        whisper=request.audience == "whisper",
+        blind=request.audience == "blind",
+        challenge=aim.id if aim and aim is not playing.INITIATIVE else None,
+        initiative=aim is playing.INITIATIVE,
+        dialect=request.dialect,
+        name=request.name,
+        number=request.number,
+        action=request.action,
+    )
+    rolls = [roll_of(text) for text in pieces[1::2]] or [roll_of(request.text)]
+    tell = partial(_told_at_table, pieces) if pieces else telling.events_lines
     await playing.play(visit, *rolls, tell=tell, again=await _button(visit, "Roll again", request))
 
 
 def _told_at_table(pieces: list[str], events: Sequence[Event]) -> list[Line]:
-    rolls = [event.details["results"] for event in events if "results" in event.details]
+    rolls = [event for event in events if isinstance(event, Rolled)]
     if not len(rolls) == len(events) == len(pieces) // 2:  # a blind roll has no values to put in
-        return traces.events_lines(events)
-    remarks = dict.fromkeys(remark for event in events for remark in traces.remarks_on(event))
-    hints = [traces.hint_line(hint) for event in events for hint in event.details.get("hints", ())]
-    return _told(events[0].by, pieces, rolls, list(remarks)) + hints
+        return telling.events_lines(events)
+    remarks = dict.fromkeys(remark for each in rolls for remark in telling.remarks_on(each))
+    hints = [traces.hint_line(hint) for each in rolls for hint in each.hints]
+    return _told(rolls[0].by, pieces, [each.results for each in rolls], list(remarks)) + hints
 
 
 async def sentence_in(visit: Visit, request: Request) -> list[str]:
-    """Words and rolls by turns, or nothing if the text is one roll, as [[1d4]]d6 is in Roll20's dialect."""
+    """Return words and rolls by turns, or nothing if the text is one roll, as [[1d4]]d6 is in Roll20."""
     text = request.text or ""
     if "[[" not in text:
         return []
@@ -186,13 +186,10 @@ def split_sentence(text: str) -> list[str]:
     return [*pieces, text[done:]]
 
 
-def _told(roller: str, pieces: list[str], rolls: list[list[Json]], remarks: Sequence[str]) -> list[Line]:
-    """The sentence with its values put in, and how each came about."""
+def _told(roller: str, pieces: list[str], rolls: list[list[RollView]], remarks: Sequence[str]) -> list[Line]:
+    """Return the sentence with its values put in, and how each came about."""
     spans: list[Span | str] = [strong(roller), " · ", pieces[0]]
     for results, words in zip(rolls, pieces[2::2], strict=True):
         spans += [strong(", ".join(spelt(result["value"]) for result in results)), words]
     every = [result for results in rolls for result in results]
-    return [
-        key(*spans, *(f" · {remark}" for remark in remarks)),
-        *traces.brief_lines(cast("list[RollView]", every)),
-    ]
+    return [key(*spans, *(f" · {remark}" for remark in remarks)), *traces.brief_lines(every)]

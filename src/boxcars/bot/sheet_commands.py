@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 
 import discord
+import msgspec
 from discord import app_commands
 
-from boxcars.bot import completion, playing, rolling, sheet_words, traces
+from boxcars.bot import completion, playing, rolling, sheet_words, telling
 from boxcars.bot.dice_commands import AUDIENCES, TOWARD, WHO, toward_choices
 from boxcars.bot.markup import Line, detail, key, strong
 from boxcars.bot.messages import Message
@@ -15,22 +16,21 @@ from boxcars.errors import BoxcarsError
 from boxcars.sheets.character import Character
 from boxcars.sheets.layout import Layout
 from boxcars.sheets.sheet import Sheet
-from boxcars.tables import commands, limits
+from boxcars.tables import commands, limits, views
 from boxcars.tables.channels import no_table
-from boxcars.tables.log import Event
+from boxcars.tables.events import Event
 from boxcars.tables.refusals import Conflict
-from boxcars.tables.seat import Json
 
 sheet = app_commands.Group(
     name="sheet", description="Your character at this channel's table", guild_only=True
 )
 
 
-def players_in(state: Json) -> list[Json]:
-    return [player for player in state["players"] if not player["gm"]]
+def players_in(state: views.State) -> list[views.Player]:
+    return [player for player in state.players if not player.gm]
 
 
-player_choices = completion.from_state(lambda state: [player["name"] for player in players_in(state)])
+player_choices = completion.from_state(lambda state: [player.name for player in players_in(state)])
 
 
 async def _layout(visit: Visit) -> Layout:
@@ -42,41 +42,38 @@ async def _layout(visit: Visit) -> Layout:
     return rules.layout
 
 
-async def _written(visit: Visit, *, or_blank: bool = False) -> tuple[Layout, Json]:
+async def _character(visit: Visit, *, or_blank: bool = False) -> Character:
     layout, state = await _layout(visit), visit.state()
-    if state and (held := playing.me_in(state)["playing"]):
-        return layout, held["fields"]
-    if not or_blank:
+    held = state.me.playing if state else None
+    if not (held or or_blank):
         raise Conflict(f"You have no {layout.title} character. A player makes one with /sheet set.")
-    return layout, Character.stored(layout, {}).written
+    return Character.stored(layout, held.fields if held else {})
 
 
-async def _rewrite(visit: Visit, layout: Layout, before: Json, after: Json) -> None:
+async def _rewrite(visit: Visit, before: Character, after: Character) -> None:
     """Only what differs is changed, so an edit made on the page meanwhile stays."""
-    is_new = not playing.me_in(await visit.seated())["playing"]
-    was, now = (
-        Sheet(characters={} if is_new else {layout.name: before}),
-        Sheet(characters={layout.name: after}),
-    )
+    layout, is_new = before.layout, not (await visit.seated()).me.playing
+    was = Sheet() if is_new else Sheet(characters={layout.name: before.to_json()})
+    now = Sheet(characters={layout.name: after.to_json()})
 
     def tell(events: Sequence[Event]) -> list[Line]:
-        lines = list(_sheet_lines(layout, playing.me_in(visit.host.state(visit.who))))
-        return [*traces.events_lines(events), *(lines if is_new else lines[:1])]
+        lines = list(_sheet_lines(layout, visit.host.state(visit.who).me))
+        return [*telling.events_lines(events), *(lines if is_new else lines[:1])]
 
-    edit = commands.EditSheet(before=was.to_latest_json(), after=now.to_latest_json())
-    await playing.play(visit, edit, tell=tell)
+    await playing.play(visit, commands.EditSheet(was.to_json(), now.to_json()), tell=tell)
 
 
 @completion.completer
 async def _taps(visit: Visit, typed: str) -> Iterable[str]:
-    return completion.matching(sheet_words.taps(*await _written(visit)), typed)
+    return completion.matching(sheet_words.taps(await _character(visit)), typed)
 
 
 @completion.completer
 async def _extras(visit: Visit, typed: str) -> Iterable[str]:
-    layout, written = await _written(visit)
-    action = sheet_words.action_for(layout, written, visit.interaction.namespace.what or "", "")
-    return completion.continuing(sheet_words.extras_of(layout, written, layout.rolls[action["roll"]]), typed)
+    character = await _character(visit)
+    return completion.continuing(
+        sheet_words.extras_of(character, visit.interaction.namespace.what or ""), typed
+    )
 
 
 @sheet.command(description="Roll from your sheet, with its conditions and modifiers")
@@ -94,16 +91,16 @@ async def roll(
     who: str = "everyone",
 ) -> None:
     async with visiting(interaction, private=who != "everyone") as visit:
-        action = sheet_words.action_for(*await _written(visit), what, extras)
+        action = sheet_words.action_for(await _character(visit), what, extras)
         await rolling.roll(visit, rolling.Request(audience=who, toward=toward, action=action))
 
 
 @completion.completer
 async def _changes(visit: Visit, typed: str) -> Iterable[str]:
-    layout, written = await _written(visit, or_blank=True)
+    character = await _character(visit, or_blank=True)
     starts = [
-        sheet_words.example(layout, field) if field.each and not rating else word
-        for word, (field, rating) in sheet_words.places(layout, written).items()
+        sheet_words.example(character.layout, field) if field.each and not rating else word
+        for word, (field, rating) in sheet_words.places(character).items()
     ]
     return completion.continuing(starts, typed)
 
@@ -113,13 +110,13 @@ async def _changes(visit: Visit, typed: str) -> Iterable[str]:
 @app_commands.autocomplete(changes=_changes)
 async def set_(interaction: discord.Interaction, changes: app_commands.Range[str, 1, 2000]) -> None:
     async with visiting(interaction) as visit:
-        layout, written = await _written(visit, or_blank=True)
-        await _rewrite(visit, layout, written, sheet_words.changed(layout, written, changes))
+        before = await _character(visit, or_blank=True)
+        await _rewrite(visit, before, sheet_words.changed(before, changes))
 
 
 @completion.completer
 async def _added(visit: Visit, typed: str) -> Iterable[str]:
-    return completion.matching(sheet_words.removals(*await _written(visit)), typed)
+    return completion.matching(sheet_words.removals(await _character(visit)), typed)
 
 
 @sheet.command(description="Take something that you added off your sheet")
@@ -127,9 +124,10 @@ async def _added(visit: Visit, typed: str) -> Iterable[str]:
 @app_commands.autocomplete(what=_added)
 async def remove(interaction: discord.Interaction, what: str) -> None:
     async with visiting(interaction) as visit:
-        layout, written = await _written(visit)
-        after = sheet_words.pick(sheet_words.removals(layout, written), what, "Your sheet has no")
-        await _rewrite(visit, layout, written, after)
+        before = await _character(visit)
+        await _rewrite(
+            visit, before, sheet_words.pick(sheet_words.removals(before), what, "Your sheet has no")
+        )
 
 
 @completion.completer
@@ -161,14 +159,12 @@ async def show(interaction: discord.Interaction, player: str | None = None) -> N
     async with visiting(interaction, private=True) as visit:
         layout = await _layout(visit)
         if player is None:
-            await _written(visit)
-            found = playing.me_in(await visit.seated())
+            await _character(visit)
+            found = (await visit.seated()).me
         else:
             found = playing.named(
                 players_in(visit.host.channels.public_state(visit.channel)), player, "player"
             )
-        if not found["playing"]:
-            raise Conflict(f"{found['name']} has no {layout.title} character.")
         await visit.say(*_sheet_lines(layout, found))
 
 
@@ -190,36 +186,27 @@ async def import_(interaction: discord.Interaction, file: discord.Attachment) ->
     # It holds the player's saved rolls, which are their own business.
     async with visiting(interaction, private=True) as visit:
         try:
-            given = json.loads(await visit.read_file(file, limits.SHEET_BYTES))
-        except (ValueError, RecursionError):
-            given = None
-        if not isinstance(given, dict):
-            raise BoxcarsError(f"{file.filename} is not a sheet file. /sheet export makes one.")
+            given = msgspec.json.decode(await visit.read_file(file, limits.SHEET_BYTES), type=dict)
+        except (msgspec.DecodeError, RecursionError):
+            raise BoxcarsError(f"{file.filename} is not a sheet file. /sheet export makes one.") from None
         earlier = {"earlier-sheet.json": await _file(visit)}
         await playing.play(visit, commands.SaveSheet(sheet=given))
         await visit.reply(Message([key("This is the sheet that it replaced.")], files=earlier))
 
 
-def standing(held: Json | None) -> Iterator[str]:
-    """What a character has to spend, and the conditions that hold."""
-    if held:
-        for name, stock in held["resources"].items():
-            yield f"{traces.label_for(name)} {stock['left']} of {stock['full']}"
-        for condition in held["conditions"]:
-            yield condition["name"] + (f" {condition['adds']:+}" if condition["adds"] else "")
-        yield from (f"{value['name']} {value['value']}" for value in held["values"])
-        yield from filter(None, [held["problem"]])
-
-
-def _sheet_lines(layout: Layout, player: Json) -> Iterator[Line]:
-    yield key(strong(player["name"]), *(f" · {each}" for each in standing(player["playing"])))
+def _sheet_lines(layout: Layout, player: views.Player) -> Iterator[Line]:
+    if not player.playing:
+        raise Conflict(f"{player.name} has no {layout.title} character.")
+    character = Character.stored(layout, player.playing.fields)
+    yield key(strong(player.name), *telling.standing(player))
     for name, field in layout.fields.items():
-        held = player["playing"]["fields"][name]
         if field.type == "ratings":
-            said = ", ".join(f"{rating} {number}" for rating, number in held.items())
+            said = ", ".join(f"{rating} {number}" for rating, number in character.ratings[name].items())
         elif field.type == "list":
-            said = ", ".join(sheet_words.entry_words(layout, field, entry) for entry in held)
+            said = ", ".join(map(sheet_words.entry_words, character.lists[name]))
+        elif field.type == "flag":
+            said = "yes" if character.singles[name] else "no"
         else:
-            said = ("yes" if held else "no") if field.type == "flag" else str(held)
+            said = str(character.singles[name])
         if said:
             yield detail(strong(field.label), f" · {said}")

@@ -1,42 +1,42 @@
 """A sheet in words: what a player types in place of the page's taps and fields. Its rules are the table's."""
 
-import copy
 import re
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from boxcars.errors import BoxcarsError, suggestion
+from boxcars.sheets.character import Character, Entry
+from boxcars.sheets.fields import Json
 from boxcars.sheets.layout import MODIFIERS, Field, Layout, Option, SheetRoll
-from boxcars.tables.seat import Json
 
 _T = TypeVar("_T")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 _YES = {"": True, "yes": True, "no": False}
 
 
-def taps(layout: Layout, written: Json) -> dict[str, Json]:
-    """The action of each button that the page would draw, by its name."""
+def taps(character: Character) -> dict[str, Json]:
+    """Return the action of each button that the page would draw, by its name."""
+    layout = character.layout
     found: dict[str, Json] = {}
     for roll in layout.rolls.values():
         if not roll.for_each:
             found[roll.label] = {"roll": roll.name}
             continue
-        each = layout.fields[roll.for_each].each
-        for rating in written[roll.for_each]:
+        for rating in character.ratings[roll.for_each]:
             name = f"{roll.label}: {rating}" if rating in found else rating
-            found[name] = {"roll": roll.name, each: rating}
+            found[name] = {"roll": roll.name, layout.fields[roll.for_each].each: rating}
             for field in layout.picks(roll):
-                for entry in written[field.name]:
-                    if entry[each] == rating:
-                        found[f"{name} ({entry['name']})"] = found[name] | {field.each: entry["name"]}
+                for entry in character.lists[field.name]:
+                    if entry.rating == rating:
+                        found[f"{name} ({entry.name})"] = found[name] | {field.each: entry.name}
     return found
 
 
-def action_for(layout: Layout, written: Json, tapped: str, extras: str) -> Json:
-    """`extras` is such as "Fortune, -1 wet rock"."""
-    action = dict(pick(taps(layout, written), tapped, "Your sheet has no roll"))
+def action_for(character: Character, tapped: str, extras: str) -> Json:
+    """Return the action that the page would send. `extras` is such as "Fortune, -1 wet rock"."""
+    layout, action = character.layout, pick(taps(character), tapped, "Your sheet has no roll")
     roll = layout.rolls[action["roll"]]
-    options = {word: option for option in _options(layout, roll) for word in (option.label, option.name)}
+    options = {word: option for option in layout.options_of(roll) for word in (option.label, option.name)}
     for piece in _pieces(extras):
         amount, _, reason = piece.partition(" ")
         if roll.takes_modifiers and amount[0] in "+-" and _NUMBER.fullmatch(amount):
@@ -44,7 +44,7 @@ def action_for(layout: Layout, written: Json, tapped: str, extras: str) -> Json:
             action.setdefault(MODIFIERS, []).append({"name": name, "dice": int(amount)})
             continue
         option, rest = _lead(options, piece, "This roll has no option")
-        if words := _words(roll, option, written):
+        if words := _words(roll, option, character):
             is_number = _NUMBER.fullmatch(rest) and not option.ratings
             known = {word: word for word in words}
             action[option.name] = int(rest) if is_number else pick(known, rest, f"{option.label} cannot be")
@@ -55,98 +55,103 @@ def action_for(layout: Layout, written: Json, tapped: str, extras: str) -> Json:
     return action
 
 
-def extras_of(layout: Layout, written: Json, roll: SheetRoll) -> Iterator[str]:
-    for option in _options(layout, roll):
-        yield from [f"{option.label}: {word}" for word in _words(roll, option, written)] or [option.label]
-    yield from ("+1", "-1") if roll.takes_modifiers else ()
+def extras_of(character: Character, tapped: str) -> Iterator[str]:
+    roll = character.layout.rolls[action_for(character, tapped, "")["roll"]]
+    for option in character.layout.options_of(roll):
+        yield from [f"{option.label}: {word}" for word in _words(roll, option, character)] or [option.label]
+    if roll.takes_modifiers:
+        yield from ("+1", "-1")
 
 
-def _options(layout: Layout, roll: SheetRoll) -> list[Option]:
-    return [option for option in layout.options if roll.takes(option.effect)]
-
-
-def _words(roll: SheetRoll, option: Option, written: Json) -> list[str]:
+def _words(roll: SheetRoll, option: Option, character: Character) -> list[str]:
     if option.ratings:
-        return list(written[option.ratings])
+        return list(character.ratings[option.ratings])
     parameter = roll.parameters.get(option.effect.gives)
     return [*parameter.choices, *parameter.names] if parameter and option.adds is None else []
 
 
-def places(layout: Layout, written: Json) -> dict[str, tuple[Field, str | None]]:
-    """The words that begin a change, each with its field and perhaps the rating that it names."""
+def places(character: Character) -> dict[str, tuple[Field, str | None]]:
+    """Return the words that begin a change, each with its field and perhaps the rating that it names."""
     found: dict[str, tuple[Field, str | None]] = {}
-    for field in layout.fields.values():
-        if field.type == "ratings":
-            found = {rating: (field, rating) for rating in written[field.name]} | found
+    for field in character.layout.fields.values():
+        found = {rating: (field, rating) for rating in character.ratings.get(field.name, ())} | found
         if not field.names:
             found[(field.each or field.label).capitalize()] = (field, None)
     return found
 
 
-def changed(layout: Layout, written: Json, changes: str) -> Json:
-    """`changes` is such as "Aim 3, stress +1, specialty Climb on Athletics"."""
-    written = copy.deepcopy(written)
+def changed(before: Character, changes: str) -> Character:
+    """`changes` is such as "Aim 3, stress +1, specialty Climb on Athletics". The table checks the result."""
+    after = before.copy()
     for piece in _pieces(changes):
-        (field, rating), rest = _lead(places(layout, written), piece, "This sheet has nothing called")
+        (field, rating), rest = _lead(places(after), piece, "This sheet has nothing called")
         if field.type == "ratings":
             if rating is None:
                 rating, _, rest = rest.rpartition(" ")
                 if not rating:
-                    raise BoxcarsError(f'Give a name and a number, as in "{example(layout, field)}".')
-                held = {name.casefold(): name for name in written[field.name]}
-                rating = held.get(rating.casefold(), rating)
-            written[field.name][rating] = _number(rest, rating)
+                    raise BoxcarsError(f'Give a name and a number, as in "{example(after.layout, field)}".')
+                rating = _held(after, field.name, rating) or rating
+            after.ratings[field.name][rating] = _number(rest, rating)
         elif field.type == "list":
-            written[field.name].append(_entry(layout, field, written, rest))
+            after.lists[field.name].append(_entry(after, field, rest))
         elif field.type == "number":
             is_a_step = field.track and rest.startswith(("+", "-"))
-            written[field.name] = _number(rest, field.label) + written[field.name] * is_a_step
+            start = int(after.singles[field.name]) if is_a_step else 0
+            after.singles[field.name] = start + _number(rest, field.label)
         else:
-            written[field.name] = _flag(rest, field.label) if field.type == "flag" else rest
-    return written
+            after.singles[field.name] = _flag(rest, field.label) if field.type == "flag" else rest
+    return after
 
 
 def example(layout: Layout, field: Field) -> str:
-    """How to add a rating or an entry to a field."""
-    tied = layout.fields[field.ratings].names[:1] if field.picked else ()
-    number = ["3"] if field.type == "ratings" else [f"{max(field.min, -1) or 1}"] * bool(field.amount)
-    return " ".join([field.each, field.example or "Name", *number, *(f"on {name}" for name in tied)])
+    """Show how to add a rating or an entry to a field."""
+    words = [field.each, field.example or "Name"]
+    if field.type == "ratings":
+        words.append("3")
+    elif field.amount:
+        words.append(str(max(field.min, -1) or 1))
+    if field.picked and (names := layout.fields[field.ratings].names):
+        words.append(f"on {names[0]}")
+    return " ".join(words)
 
 
-def _entry(layout: Layout, field: Field, written: Json, words: str) -> Json:
-    entry: Json = {}
-    if ratings := layout.fields.get(field.ratings):
-        known = {name.casefold(): name for name in written[ratings.name]}
+def _held(character: Character, field: str, typed: str) -> str | None:
+    """Return a rating's name as the sheet spells it, if the character has it."""
+    return next((name for name in character.ratings[field] if name.casefold() == typed.casefold()), None)
+
+
+def _entry(character: Character, field: Field, words: str) -> Entry:
+    rating, like = None, example(character.layout, field)
+    if field.ratings:
         before, _, after = words.rpartition(" on ")
-        rating = entry[ratings.each] = known.get(after.casefold()) if before else None
-        if field.picked and not rating:
-            raise BoxcarsError(f'Say which {ratings.each} it is under, as in "{example(layout, field)}".')
-        words = before if rating else words
-    if field.amount:
-        words, _, amount = words.rpartition(" ")
-        if not (words and _NUMBER.fullmatch(amount)):
-            raise BoxcarsError(f'Give a name and its {field.amount}, as in "{example(layout, field)}".')
-        entry[field.amount] = int(amount)
-    return {"name": words, **entry}
+        if before and (rating := _held(character, field.ratings, after)):
+            words = before
+        elif field.picked:
+            each = character.layout.fields[field.ratings].each
+            raise BoxcarsError(f'Say which {each} it is under, as in "{like}".')
+    if not field.amount:
+        return Entry(words, None, rating)
+    name, _, amount = words.rpartition(" ")
+    if not (name and _NUMBER.fullmatch(amount)):
+        raise BoxcarsError(f'Give a name and its {field.amount}, as in "{like}".')
+    return Entry(name, int(amount), rating)
 
 
-def entry_words(layout: Layout, field: Field, entry: Json) -> str:
-    rating = entry.get(layout.fields[field.ratings].each) if field.ratings else None
-    amount = f" {entry[field.amount]:+}" if field.amount else ""
-    return f"{entry['name']}{amount}" + f" on {rating}" * bool(rating)
+def entry_words(entry: Entry) -> str:
+    said = entry.name if entry.amount is None else f"{entry.name} {entry.amount:+}"
+    return f"{said} on {entry.rating}" if entry.rating else said
 
 
-def removals(layout: Layout, written: Json) -> dict[str, Json]:
-    """For each thing that a player has added, the character without it."""
+def removals(character: Character) -> dict[str, Character]:
+    """Return, for each thing that a player has added, the character without it."""
     found = {}
-    for name, field in layout.fields.items():
-        held = written[name]
-        for place, each in enumerate(held if field.type in ("list", "ratings") and not field.names else ()):
-            if field.type == "list":
-                said, left = entry_words(layout, field, each), held[:place] + held[place + 1 :]
-            else:
-                said, left = each, {rating: number for rating, number in held.items() if rating != each}
-            found[f"{field.each} {said}"] = written | {name: left}
+    for name, field in character.layout.fields.items():
+        for entry in character.lists.get(name, ()):
+            found[f"{field.each} {entry_words(entry)}"] = without = character.copy()
+            without.lists[name].remove(entry)
+        for rating in () if field.names else character.ratings.get(name, ()):
+            found[f"{field.each} {rating}"] = without = character.copy()
+            del without.ratings[name][rating]
     return found
 
 
@@ -159,7 +164,7 @@ def pick(known: Mapping[str, _T], typed: str, lacking: str) -> _T:
 
 
 def _lead(known: Mapping[str, _T], piece: str, lacking: str) -> tuple[_T, str]:
-    """What the longest known name at the start stands for, and the words after it."""
+    """Return what the longest known name at the start stands for, and the words after it."""
     for name in sorted(known, key=len, reverse=True):
         if found := re.fullmatch(rf"{re.escape(name)}(?:$|[ :=]+|(?=[-+]))(.*)", piece, re.IGNORECASE):
             return known[name], found[1]

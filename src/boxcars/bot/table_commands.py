@@ -6,14 +6,13 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import discord
 from discord import app_commands
 
-from boxcars.bot import playing
+from boxcars.bot import playing, telling
 from boxcars.bot.markup import Line, Span, code, detail, key, small, strong
-from boxcars.bot.sheet_commands import standing
 from boxcars.bot.visit import Visit, visiting
 from boxcars.errors import BoxcarsError
-from boxcars.tables import commands
+from boxcars.tables import commands, views
 from boxcars.tables.refusals import Conflict, NotAllowed
-from boxcars.tables.seat import Json, Pass
+from boxcars.tables.seat import Pass
 
 _OUTCOMES = {"win": "wins", "tie": "ties", "lose": "loses"}
 
@@ -58,9 +57,9 @@ async def open_(interaction: discord.Interaction, name: str | None = None, link:
         else:
             await channels.bring(visit.channel, visit.user.id, _pass_in(link))
         await visit.say(
-            key("This channel is now the table ", strong((await visit.seated())["name"]), "."),
+            key("This channel is now the table ", strong((await visit.seated()).name), "."),
             detail(
-                f"{visit.user.display_name} is the GM, and the game is {visit.host.game(visit.who)['title']}."
+                f"{visit.user.display_name} is the GM, and the game is {visit.host.game(visit.who).title}."
             ),
             small("Roll to take a seat. /sheet set makes a character, and /table page opens a browser."),
         )
@@ -74,7 +73,7 @@ async def join(interaction: discord.Interaction, name: str | None = None, link: 
             await visit.host.channels.take(visit.who, _pass_in(link))
         else:
             await visit.host.channels.join(visit.who, name or visit.user.display_name)
-        await visit.say(key("You play here as ", strong(playing.me_in(await visit.seated())["name"]), "."))
+        await visit.say(key("You play here as ", strong((await visit.seated()).me.name), "."))
 
 
 @table.command(description="Get a private link to your seat on the page")
@@ -108,39 +107,31 @@ async def close(interaction: discord.Interaction) -> None:
         who, is_gm = visit.who, playing.is_gm(visit)
         if not (is_gm or interaction.permissions.manage_guild):
             raise NotAllowed("Only the GM, or someone with the Manage Server permission, can close a table.")
-        way_back = (
-            [
-                key("Keep this new link. It opens the table on the page, and /table open takes it."),
-                _link(visit, await visit.host.channels.new_pass(who)),
-            ]
-            if is_gm
-            else [
-                key(
-                    "The bot's host can give its GM a link to it, with ",
-                    code(f"boxcars recover {who.table}"),
-                    ".",
-                )
-            ]
-        )
+        if is_gm:
+            keep = key("Keep this new link. It opens the table on the page, and /table open takes it.")
+            way_back = [keep, _link(visit, await visit.host.channels.new_pass(who))]
+        else:
+            recover = code(f"boxcars recover {who.table}")
+            way_back = [key("The bot's host can give its GM a link to it, with ", recover, ".")]
         await visit.host.channels.part(visit.channel)
         await visit.say(key("This channel is no longer a table. The log and the sheets are kept."), *way_back)
 
 
-def _state_lines(state: Json) -> Iterator[Line]:
-    yield key(strong(state["name"]), f" · evening {state['evening']}, round {state['round']}")
-    for challenge in state["challenges"]:
-        if challenge["kind"] == "task":
-            stands = f"{challenge['progress']} of {challenge['goal']} after {challenge['time_spent']}"
+def _state_lines(state: views.State) -> Iterator[Line]:
+    yield key(strong(state.name), f" · evening {state.evening}, round {state.round}")
+    for challenge in state.challenges:
+        if isinstance(challenge, views.Task):
+            stands = f"{challenge.progress} of {challenge.goal} after {challenge.time_spent}"
         else:
-            met = [f"{entry['name']} {_OUTCOMES[entry['outcome']]}" for entry in challenge["entries"]]
-            stands = " · ".join([challenge["opponent"]["summary"], *met])
-        yield key(strong(challenge["name"]), f" · {stands}")
-    if entries := state["initiative"]["entries"]:
-        now = state["initiative"]["turn"]
-        order = (f"{'▶ ' * (each['name'] == now)}{each['name']} {each['value']}" for each in entries)
-        yield key(strong(playing.INITIATIVE), " · ", ", ".join(order))
-    for deck in state["decks"]:
-        yield detail(strong(deck["name"]), f" · {deck['left']} of {deck['cards']} cards left")
-    for player in state["players"]:
-        if not player["gm"]:
-            yield detail(strong(player["name"]), *(f" · {each}" for each in standing(player["playing"])))
+            met = [f"{bout.name} {_OUTCOMES[bout.outcome]}" for bout in challenge.entries]
+            stands = " · ".join([challenge.opponent.summary, *met])
+        yield key(strong(challenge.name), f" · {stands}")
+    if entries := state.initiative.entries:
+        now = state.initiative.turn
+        order = (f"{'▶ ' if each.name == now else ''}{each.name} {each.value}" for each in entries)
+        yield key(strong(playing.INITIATIVE.name), " · ", ", ".join(order))
+    for deck in state.decks:
+        yield detail(strong(deck.name), f" · {deck.left} of {deck.cards} cards left")
+    for player in state.players:
+        if not player.gm:
+            yield detail(strong(player.name), *telling.standing(player))

@@ -1,4 +1,4 @@
-"""Rolls and a table's events painted as lines for a chat."""
+"""Rolls painted as lines for a chat."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -6,16 +6,7 @@ from operator import itemgetter
 
 from boxcars.bot.markup import Line, Span, code, detail, key, small, strong
 from boxcars.explain.view import DieView, HandView, RollView, StepView, dice_of
-from boxcars.tables.log import Event
-from boxcars.tables.seat import Json
-
-_MANNERS = {"whisper": "whispered to the GM", "blind": "blind"}
-
-
-def heading(roller: str, name: str | None, text: str, remarks: Sequence[str] = ()) -> Line:
-    return key(
-        strong(roller), f" · {name}" * bool(name), " · ", code(text), *(f" · {each}" for each in remarks)
-    )
+from boxcars.sheets.fields import Json
 
 
 def result_lines(results: Sequence[RollView]) -> Iterator[Line]:
@@ -47,42 +38,6 @@ def brief_lines(results: Sequence[RollView]) -> Iterator[Line]:
 
 def hint_line(hint: Json) -> Line:
     return small(f"Hint: {hint['message']}")
-
-
-def label_for(resource: str) -> str:
-    return resource.replace("_", " ").capitalize()
-
-
-def remarks_on(event: Event) -> list[str]:
-    details = event.details
-    return [
-        *["a re-roll"] * bool(details.get("rerolls")),
-        *["revealed"] * (event.kind == "reveal"),
-        *[_MANNERS.get(details.get("privacy", ""), "hidden")] * bool(details.get("hidden")),
-        *["real dice"] * details["real"],
-        *(f"spent {label_for(name)}" for name in details.get("spent", ())),
-        *["for initiative"] * ("initiative" in details),
-    ]
-
-
-def event_lines(event: Event) -> list[Line]:
-    details = event.details
-    if not (results := details.get("results")):
-        return [key(event.message)]
-    roller = details.get("roller", {"name": event.by})["name"]
-    lines = [heading(roller, details["name"], details["text"], remarks_on(event)), *result_lines(results)]
-    if challenge := details.get("challenge"):
-        if len(results) == 1 and results[0]["form"] == "single":  # its own pass mark decides nothing here
-            summary = results[0]["hands"][0]["summary"]
-            lines[-1:] = [detail(summary)] * (
-                summary not in challenge["verdict"] and detail(summary) not in lines
-            )
-        lines.append(key(strong(challenge["verdict"])))
-    return [*lines, *map(hint_line, details.get("hints", ()))]
-
-
-def events_lines(events: Sequence[Event]) -> list[Line]:
-    return [line for event in events for line in event_lines(event)]
 
 
 def _trace(roll: RollView) -> Iterator[Line]:

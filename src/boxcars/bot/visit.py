@@ -17,11 +17,13 @@ from boxcars.bot.memory import Memory, Settings
 from boxcars.bot.messages import Button, Message
 from boxcars.bot.relay import Relay
 from boxcars.errors import BoxcarsError
-from boxcars.tables import games, limits
+from boxcars.rulebook.game import Game
+from boxcars.sheets.fields import Json
+from boxcars.tables import games, limits, views
 from boxcars.tables.channels import no_table
 from boxcars.tables.host import Host
 from boxcars.tables.refusals import Conflict, NoSeat
-from boxcars.tables.seat import Account, Json
+from boxcars.tables.seat import Account
 from boxcars.workload.rates import Busy, RateLimit
 
 # Discord waits 3 seconds, there and back. A quicker answer needs no "thinking", and can still be private.
@@ -74,20 +76,22 @@ class Visit:
             raise no_table()
         return Account(table, self.user.id)
 
-    def state(self) -> Json | None:
-        """The table as this person sees it, if they have a seat at one."""
+    def state(self) -> views.State | None:
+        """Return the table as this person sees it, if they have a seat at one."""
         with suppress(NoSeat):
             return self.host.state(self.who) if self.table else None
         return None
 
-    async def seated(self) -> Json:
-        """The table, with a seat taken if need be: being in the channel is the invitation."""
+    async def seated(self) -> views.State:
+        """Return the table, with a seat taken if need be: being in the channel is the invitation."""
         if (state := self.state()) is None:
             try:
                 await self.host.channels.join(self.who, self.user.display_name)
             except BoxcarsError as error:
-                advice = " To choose a name or take a seat from the page, use /table join."
-                raise Conflict(error.message + advice * bool(self.table)) from error
+                if not self.table:
+                    raise
+                advice = "To choose a name or take a seat from the page, use /table join."
+                raise Conflict(f"{error.message} {advice}") from error
         return state or self.host.state(self.who)
 
     @property
@@ -96,6 +100,9 @@ class Visit:
 
     async def rules(self) -> games.Rules | None:
         return await asyncio.to_thread(games.load, file) if (file := self.game_file) else None
+
+    async def own_games(self) -> list[Game]:
+        return [rules.game] if (rules := await self.rules()) else []
 
     async def ask(self, job: str, text: str, dialect: str | None, at_least: int | None = None) -> Json:
         question = Question(text, dialect, self.game_file, at_least)

@@ -242,6 +242,8 @@ class Call(NamedTuple):
     arguments: tuple[tuple[str, int | bool | str], ...] = ()
     modifiers: tuple[tuple[int | str, str | None], ...] = ()
     labels: tuple[tuple[str, str], ...] = ()
+    rolled: tuple[str, ...] = ()
+    """The names of the arguments that dice decide, and "modifiers" if they decide one of those."""
 
 
 class Wording(NamedTuple):

@@ -1,4 +1,5 @@
 """Character sheets, as the `[sheet]` section of a game file lays them out.
 
-This package writes the text of a roll and keeps count of what it costs. It throws no dice and stores nothing.
+This package turns a tap into the call of a game roll, and keeps count of what that costs.
+It throws no dice and stores nothing.
 """

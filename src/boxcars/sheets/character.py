@@ -1,23 +1,31 @@
 """A character: what a player has written in a layout's fields, and what follows from it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any, NamedTuple, Self, TypeVar
+from functools import cached_property
+from typing import NamedTuple, Self
 
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
+from boxcars.sheets.fields import Json
 from boxcars.sheets.layout import Effect, Field, Has, Layout, formula_name
 
-_T = TypeVar("_T")
 MOST_ENTRIES = 40
 LONGEST_TEXT = 200
 
 
-class Active(NamedTuple):
-    """A condition that holds."""
+class Entry(NamedTuple):
+    """One line of a list, such as a specialty or a lasting modifier."""
 
+    name: str
+    amount: int | None = None
+    rating: str | None = None
+    """The rating that it is tied to, or None if it is for all."""
+
+
+class ActiveCondition(NamedTuple):
     name: str
     adds: int | None
     effect: Effect | None
@@ -25,119 +33,143 @@ class Active(NamedTuple):
 
 @dataclass(frozen=True)
 class Character:
+    """Each of the layout's fields is in one of the three mappings, by its name."""
+
     layout: Layout
-    written: dict[str, Any]
+    singles: dict[str, int | str]
+    """The numbers, flags and lines of text."""
+    ratings: dict[str, dict[str, int]]
+    lists: dict[str, list[Entry]]
 
     @classmethod
-    def stored(cls, layout: Layout, given: dict[str, Any]) -> Self:
-        """What still fits of a character that may have been made under another file of the game."""
-        written: dict[str, Any] = {}
+    def stored(cls, layout: Layout, given: Json) -> Self:
+        """Read what still fits of a character that may have been made under another file of the game."""
+        character = cls(layout, {}, {}, {})
         for name, field in layout.fields.items():
             try:
-                written[name] = read_field(layout, field, given.get(name), lenient=True)
+                character._read(field, given.get(name), suppress(BoxcarsError))
             except BoxcarsError:
-                written[name] = read_field(layout, field, None)
-        return cls(layout, written)
+                character._read(field, None)
+        return character
+
+    def _read(self, field: Field, value: object, each: AbstractContextManager[None] | None = None) -> None:
+        """Take one field from JSON, where None gives the default.
+
+        Each rating or entry is read inside `each`, which may suppress its mistake and so leave it out.
+        """
+        if field.type == "ratings":
+            self.ratings[field.name] = _read_ratings(field, value, each or nullcontext())
+        elif field.type == "list":
+            self.lists[field.name] = read_entries(self.layout, field, value, each)
+        elif field.type == "number":
+            self.singles[field.name] = _read_number(field, value, field.label)
+        elif field.type == "flag":
+            self.singles[field.name] = value is not None and fields.flag(value, field.label)
+        else:
+            is_blank = value in (None, "")
+            self.singles[field.name] = "" if is_blank else fields.line(value, field.label, LONGEST_TEXT)
+
+    def copy(self) -> Self:
+        ratings = {name: dict(held) for name, held in self.ratings.items()}
+        lists = {name: list(entries) for name, entries in self.lists.items()}
+        return type(self)(self.layout, dict(self.singles), ratings, lists)
+
+    def to_json(self) -> Json:
+        written: Json = {**self.singles, **self.ratings}
+        for name, entries in self.lists.items():
+            keys = self.layout.entry_keys(self.layout.fields[name])
+            written[name] = [
+                {key: value for key, value in zip(keys, entry, strict=True) if key} for entry in entries
+            ]
+        return {name: written[name] for name in self.layout.fields}
 
     @cached_property
     def numbers(self) -> dict[str, int]:
         """What each name in a formula stands for."""
-        numbers: dict[str, int] = {}
+        numbers = {name: int(value) for name, value in self.singles.items() if not isinstance(value, str)}
         for name, field in self.layout.fields.items():
-            if field.type in ("number", "flag"):
-                numbers[name] = int(self.written[name])
-            numbers |= {formula_name(rating): self.written[name][rating] for rating in field.names}
+            numbers |= {formula_name(rating): self.ratings[name][rating] for rating in field.names}
         for name, _, source in self.layout.values:
             if isinstance(source, Has):
-                held = [entry["name"].casefold() for entry in self.written[source.field]]
+                held = [entry.name.casefold() for entry in self.lists[source.field]]
                 numbers[name] = int(source.entry.casefold() in held)
             else:
                 numbers[name] = source(numbers)
         return numbers
 
     @cached_property
-    def conditions(self) -> list[Active]:
+    def conditions(self) -> list[ActiveCondition]:
         return [
-            Active(name, adds(self.numbers) if adds else None, effect)
+            ActiveCondition(name, adds(self.numbers) if adds else None, effect)
             for name, when, adds, effect in self.layout.conditions
             if when(self.numbers)
         ]
 
+    def refuse_stranded_entries(self, old: "Character") -> None:
+        """Refuse an edit that renames or removes a rating, and leaves an entry tied to the old name."""
+        for name, entries in self.lists.items():
+            field = self.layout.fields[name]
+            gone = old.ratings.get(field.ratings, {}).keys() - self.ratings.get(field.ratings, {}).keys()
+            for entry in entries:
+                if entry.rating in gone:
+                    raise BoxcarsError(
+                        f"The {field.each} {entry.name} is on {entry.rating}, which this would take off the "
+                        f"sheet. Move the {field.each} to another {self.layout.fields[field.ratings].each}, "
+                        "or remove it."
+                    )
+
     def changes_since(self, old: "Character") -> list[str]:
-        """What an edit changed, in words, so that the table sees it."""
+        """Put into words what an edit changed, so that the table sees it."""
         before, after = dict(old._figures()), dict(self._figures())
-        kept = [place for place in after if place in before]
-        was, now = (
-            Counter([*side._entries(), *(f"{place[1]} {own[place]}" for place in own if place not in kept)])
-            for side, own in ((old, before), (self, after))
-        )
-        return [
-            *(
-                f"{place[1]} {before[place]} → {after[place]}"
-                for place in kept
-                if before[place] != after[place]
-            ),
-            *(f"added {entry}" for entry in (now - was).elements()),
-            *(f"removed {entry}" for entry in (was - now).elements()),
+        changed = [
+            f"{label} {before[field, label]} → {figure}"
+            for (field, label), figure in after.items()
+            if before.get((field, label), figure) != figure
         ]
+        was, now = Counter(old._entries()), Counter(self._entries())
+        was.update(f"{key[1]} {figure}" for key, figure in before.items() if key not in after)
+        now.update(f"{key[1]} {figure}" for key, figure in after.items() if key not in before)
+        added = [f"added {entry}" for entry in (now - was).elements()]
+        return changed + added + [f"removed {entry}" for entry in (was - now).elements()]
 
     def _figures(self) -> Iterator[tuple[tuple[str, str], object]]:
+        """Yield each figure under the name of its field and its own label."""
         for name, field in self.layout.fields.items():
-            value = self.written[name]
             if field.type == "ratings":
-                yield from (((name, rating), number) for rating, number in value.items())
+                yield from (((name, rating), number) for rating, number in self.ratings[name].items())
             elif field.type == "flag":
-                yield (name, field.label), "yes" if value else "no"
-            elif field.type != "list":
-                yield (name, field.label), f'"{value}"' if field.type == "text" else value
+                yield (name, field.label), "yes" if self.singles[name] else "no"
+            elif field.type == "text":
+                yield (name, field.label), f'"{self.singles[name]}"'
+            elif field.type == "number":
+                yield (name, field.label), self.singles[name]
 
     def _entries(self) -> Iterator[str]:
-        for name, field in self.layout.fields.items():
-            for entry in self.written[name] if field.type == "list" else ():
-                rating = rating_of(self.layout, field, entry)
-                said = f"{entry['name']} {entry[field.amount]:+}" if field.amount else entry["name"]
-                yield (
-                    f"{rating} ({said})"
-                    if field.picked
-                    else f"the {field.each} {said}" + f" on {rating}" * bool(rating)
-                )
+        for name, entries in self.lists.items():
+            field = self.layout.fields[name]
+            for entry in entries:
+                said = entry.name if entry.amount is None else f"{entry.name} {entry.amount:+}"
+                if field.picked:
+                    yield f"{entry.rating} ({said})"
+                elif entry.rating:
+                    yield f"the {field.each} {said} on {entry.rating}"
+                else:
+                    yield f"the {field.each} {said}"
 
 
-def checked(layout: Layout, given: object, stored: dict[str, Any]) -> dict[str, Any]:
-    """A character as it is to be stored. What is unchanged stays, even if the layout has no room for it."""
+def checked(layout: Layout, given: object, stored: Json) -> Json:
+    """Return a character as it is to be stored.
+
+    A field that is the same as in `stored` stays as it is, even if the layout has no room for it.
+    """
     given = fields.record(given, "The character", [*layout.fields, *(stored.keys() - layout.fields.keys())])
-    kept = {name: value for name, value in given.items() if name in stored and stored[name] == value}
-    return {
-        name: kept[name] if name in kept else read_field(layout, field, given.get(name))
-        for name, field in layout.fields.items()
-    } | kept
-
-
-def rating_of(layout: Layout, field: Field, entry: dict[str, Any]) -> str | None:
-    """The rating that an entry of a list is tied to, or None if it is for all."""
-    return entry[layout.fields[field.ratings].each] if field.ratings else None
-
-
-def read_field(layout: Layout, field: Field, value: object, *, lenient: bool = False) -> Any:
-    """None gives the default. With `lenient`, a rating or an entry that does not fit is left out."""
-    if field.type == "number":
-        return _number(field, value, field.label)
-    if field.type == "flag":
-        return value is not None and fields.flag(value, field.label)
-    if field.type == "text":
-        return "" if value in (None, "") else fields.line(value, field.label, LONGEST_TEXT)
-    if field.type == "list":
-        entries = fields.items([] if value is None else value, field.label, MOST_ENTRIES)
-        read = _each(partial(_entry, layout, field), entries, lenient)
-        return [entry for place, entry in enumerate(read) if not (field.picked and entry in read[:place])]
-    if not isinstance(value := {} if value is None else value, dict) or len(value) > max(
-        MOST_ENTRIES, len(field.names)
-    ):
-        raise BoxcarsError(
-            f"{field.label} must be a JSON object of at most {MOST_ENTRIES} names and numbers."
-        )
-    rated = _each(partial(_rating, field), value.items(), lenient)
-    return dict.fromkeys(field.names, field.default) | dict(rated)
+    unchanged = {name: value for name, value in given.items() if name in stored and stored[name] == value}
+    character = Character.stored(layout, unchanged)
+    for name, field in layout.fields.items():
+        if name not in unchanged:
+            character._read(field, given.get(name))
+    character.refuse_stranded_entries(Character.stored(layout, stored))
+    return character.to_json() | unchanged
 
 
 def rating_name(field: Field, value: object) -> str:
@@ -148,35 +180,40 @@ def rating_name(field: Field, value: object) -> str:
     return value
 
 
-def _each(read: Callable[[Any], _T], values: Iterable[object], lenient: bool) -> list[_T]:
-    found = []
-    for value in values:
-        try:
-            found.append(read(value))
-        except BoxcarsError:
-            if not lenient:
-                raise
-    return found
+def read_entries(
+    layout: Layout, field: Field, value: object, each: AbstractContextManager[None] | None = None
+) -> list[Entry]:
+    entries = []
+    for given in fields.items([] if value is None else value, field.label, MOST_ENTRIES):
+        with each or nullcontext():
+            entries.append(_read_entry(layout, field, given))
+    return list(dict.fromkeys(entries)) if field.picked else entries  # each gets a button of its own
 
 
-def _number(field: Field, value: object, what: str) -> int:
+def _read_entry(layout: Layout, field: Field, value: object) -> Entry:
+    _, amount_key, rating_key = keys = layout.entry_keys(field)
+    given = fields.record(value, f"A {field.each}", [key for key in keys if key])
+    name, amount, rating = fields.label(given.get("name"), f"A {field.each}'s name"), None, None
+    if amount_key:
+        amount = fields.number(given.get(amount_key), f"The {amount_key} of {name}", field.min, field.max)
+    if field.picked or given.get(rating_key) is not None:
+        rating = rating_name(layout.fields[field.ratings], given.get(rating_key))
+    return Entry(name, amount, rating)
+
+
+def _read_ratings(field: Field, value: object, each: AbstractContextManager[None]) -> dict[str, int]:
+    given = {} if value is None else value
+    if not isinstance(given, dict) or len(given) > max(MOST_ENTRIES, len(field.names)):
+        raise BoxcarsError(
+            f"{field.label} must be a JSON object of at most {MOST_ENTRIES} names and numbers."
+        )
+    ratings = dict.fromkeys(field.names, field.default)
+    for key, number in given.items():
+        with each:
+            name = rating_name(field, key)
+            ratings[name] = _read_number(field, number, name)
+    return ratings
+
+
+def _read_number(field: Field, value: object, what: str) -> int:
     return field.default if value is None else fields.number(value, what, field.min, field.max)
-
-
-def _rating(field: Field, pair: tuple[str, object]) -> tuple[str, int]:
-    name = rating_name(field, pair[0])
-    return name, _number(field, pair[1], name)
-
-
-def _entry(layout: Layout, field: Field, value: object) -> dict[str, Any]:
-    ratings = layout.fields.get(field.ratings)
-    keys = ["name", *filter(None, [field.amount, ratings.each if ratings else ""])]
-    given = fields.record(value, f"A {field.each}", keys)
-    entry: dict[str, Any] = {"name": fields.label(given.get("name"), f"A {field.each}'s name")}
-    if field.amount:
-        what = f"The {field.amount} of {entry['name']}"
-        entry[field.amount] = fields.number(given.get(field.amount), what, field.min, field.max)
-    if ratings:
-        tied = given.get(ratings.each)
-        entry[ratings.each] = None if tied is None and not field.picked else rating_name(ratings, tied)
-    return entry

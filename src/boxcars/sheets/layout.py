@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from boxcars.inquiry import Formula, Parameter
+from boxcars.notation.syntax import Parameter
+from boxcars.sheets.fields import Json
+from boxcars.sheets.formula import Formula
 
 MODIFIERS = "modifiers"
 MOST_ADDED = 20
@@ -12,7 +14,7 @@ LARGEST = 999_999
 
 
 def formula_name(rating: str) -> str:
-    """`animal_ken` for Animal Ken."""
+    """Return what a formula calls a rating: `animal_ken` for Animal Ken."""
     return "_".join("".join(c if c.isalnum() else " " for c in rating.lower()).split())
 
 
@@ -137,8 +139,8 @@ class Layout:
     def is_own(self, call: str | None) -> bool:
         return call is not None and call.partition(".")[0] in (self.game, self.name)
 
-    def to_json(self) -> dict[str, Any]:
-        """What a page needs to draw the sheet. It gets no formula: the server works out every number."""
+    def to_json(self) -> Json:
+        """Return what a page needs to draw the sheet. The server works out every formula."""
         return {
             "name": self.name,
             "help": self.help,
@@ -150,24 +152,32 @@ class Layout:
             "rolls": [self._roll_json(roll) for roll in self.rolls.values()],
         }
 
+    def options_of(self, roll: SheetRoll) -> list[Option]:
+        return [option for option in self.options if roll.takes(option.effect)]
+
+    def entry_keys(self, field: Field) -> tuple[str, str, str]:
+        """Return the JSON keys of an entry's name, amount and rating. One that the list lacks is empty."""
+        return "name", field.amount, self.fields[field.ratings].each if field.ratings else ""
+
     def picks(self, roll: SheetRoll) -> list[Field]:
+        """Return the lists whose entries each get a button for this roll, as specialties do."""
         return [
             field
             for field in self.fields.values()
             if field.picked and field.ratings == roll.for_each and roll.takes(field.effect)
         ]
 
-    def _roll_json(self, roll: SheetRoll) -> dict[str, Any]:
+    def _roll_json(self, roll: SheetRoll) -> Json:
         return {
             **{key: getattr(roll, key) for key in ("name", "label", "for_each", "spends")},
             "modifiers": roll.takes_modifiers,
             "picks": [field.name for field in self.picks(roll)],
-            "options": [_option_json(roll, option) for option in self.options if roll.takes(option.effect)],
+            "options": [_option_json(roll, option) for option in self.options_of(roll)],
         }
 
 
-def _option_json(roll: SheetRoll, option: Option) -> dict[str, Any]:
-    shown: dict[str, Any] = {"name": option.name, "label": option.label, "spends": option.spends}
+def _option_json(roll: SheetRoll, option: Option) -> Json:
+    shown: Json = {"name": option.name, "label": option.label, "spends": option.spends}
     if option.ratings:
         return shown | {"type": "rating", "ratings": option.ratings}
     if option.adds is not None or roll.is_flag(option.effect):

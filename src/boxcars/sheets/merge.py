@@ -4,7 +4,11 @@ from typing import Any
 
 
 def merged(before: Any, after: Any, current: Any) -> Any:
-    """`current`, with what differs between `before` and `after`. Doing it twice changes nothing more."""
+    """Return `current`, changed as `before` was changed into `after`: a three-way merge of JSON.
+
+    If one phone raises stress while another adds a curse, both edits stay.
+    Merging the same edit twice changes nothing more.
+    """
     if before == after:
         return current
     if isinstance(after, dict) and isinstance(current, dict):

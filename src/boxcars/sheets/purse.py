@@ -1,7 +1,7 @@
 """What a seat has left of its resources. Kept apart from the character, so that no edit refills it."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Self
 
 from boxcars.errors import BoxcarsError
 from boxcars.sheets.character import Character
@@ -16,7 +16,7 @@ class CannotSpend(BoxcarsError):
 
 @dataclass(frozen=True, slots=True)
 class Stock:
-    """One resource. Until there is a character `full` is unknown, and `left` is below 0 by what is owed."""
+    """What is held of one resource. `full` is None until the purse has been fitted to a character."""
 
     left: int = 0
     full: int | None = None
@@ -25,13 +25,9 @@ class Stock:
 
 
 class Purse:
-    def __init__(self, layout: Layout, stored: dict[str, Any]) -> None:
+    def __init__(self, layout: Layout, stored: dict[str, Stock]) -> None:
         self.layout = layout
-        self.stocks = {name: Stock() for name in layout.resources}
-        self.stocks |= {name: Stock(**stock) for name, stock in stored.items()}
-
-    def to_json(self) -> dict[str, Any]:
-        return {name: asdict(stock) for name, stock in self.stocks.items()}
+        self.stocks = {name: Stock() for name in layout.resources} | stored
 
     def fit(self, character: Character) -> Self:
         """Follow a change of the sheet: down at once, but up only at the next refresh."""
@@ -46,9 +42,9 @@ class Purse:
         return self
 
     def objection(self, name: str, amount: int = 1) -> str | None:
-        """Why this cannot be spent now, if it cannot."""
+        """Say why this cannot be spent now, if it cannot."""
         resource, stock = self.resource(name), self.stocks[name]
-        if stock.full is not None and stock.left < amount:
+        if stock.left < amount:
             back = "" if resource.refresh == "never" else f"It comes back with the next {resource.refresh}. "
             return f"You have {stock.left or 'no'} {resource.label} left. {back}The GM can award more."
         if resource.per_round and stock.spent_this_round + amount > resource.per_round:
@@ -66,7 +62,9 @@ class Purse:
 
     def refund(self, name: str, *, this_round: bool) -> None:
         stock = self.stocks[name]
-        self._set(name, left=stock.left + 1, spent_this_round=max(0, stock.spent_this_round - this_round))
+        self._set(name, left=stock.left + 1)
+        if this_round:
+            self._set(name, spent_this_round=max(0, stock.spent_this_round - 1))
 
     def award(self, name: str, amount: int, *, beyond_full: bool) -> None:
         resource, stock = self.resource(name), self.stocks[name]

@@ -1,68 +1,51 @@
 """Saved rolls. A ? in one stands for a number that is given each time it is rolled."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Self
 
+import msgspec
+
+from boxcars import api
 from boxcars.errors import BoxcarsError
+from boxcars.rulebook.game import Game
 from boxcars.sheets import fields
 
 MAX_TEXT = 500
 
 
-@dataclass(frozen=True, slots=True)
-class SavedRoll:
+class SavedRoll(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     text: str
     shared: bool = False
 
-    @classmethod
-    def from_json(cls, value: object) -> Self:
-        given = fields.record(value, "A saved roll", ("name", "text", "shared"))
-        name = fields.line(given.get("name"), "A saved roll's name")
-        text = fields.line(given.get("text"), f"The roll of {name}", MAX_TEXT)
-        return cls(name, text, fields.flag(given.get("shared", False), "shared"))
-
-    def to_json(self) -> dict[str, Any]:
-        return {"name": self.name, "text": self.text} | ({"shared": True} if self.shared else {})
+    def tidied(self) -> Self:
+        name = fields.line(self.name, "A saved roll's name")
+        return type(self)(name, fields.lines(self.text, f"The roll of {name}", MAX_TEXT), self.shared)
 
 
-def takes_a_number(text: str) -> bool:
-    return "?" in bare(text)
+def takes_a_number(text: str, games: Sequence[Game]) -> bool:
+    return bool(_blanks(text, games, None))
 
 
-def trial_texts(text: str) -> list[str]:
+def trial_texts(text: str, games: Sequence[Game], dialect: str | None = None) -> list[str]:
     """One that takes a number need only suit some number: a check may start at 1, and a die at 2 sides."""
-    return [filled_in(text, number) for number in (2, 10, 0)] if takes_a_number(text) else [text]
+    blanks = _blanks(text, games, dialect)
+    return [api.fill_blanks(text, blanks, number) for number in (2, 10, 0)] if blanks else [text]
 
 
-def filled_in(text: str, number: int | None) -> str:
-    places = [place for place, char in enumerate(bare(text)) if char == "?"]
+def filled_in(text: str, number: int | None, games: Sequence[Game], dialect: str | None) -> str:
     if number is None:
-        if places:
+        if _blanks(text, games, dialect):
             raise BoxcarsError("This roll takes a number in place of its ?. Give one.")
         return text
-    if not places:
+    if not (blanks := api.blanks(text, games, dialect)):
         raise BoxcarsError('This roll has no ? for "number" to stand in. Add one, as in 1d20 + ?.')
-    for place in reversed(places):
-        before, after = text[:place], text[place + 1 :]
-        if any(char.isdigit() or char == "?" for char in before[-1:] + after[:1]):
-            raise BoxcarsError("A ? stands for a whole number, and cannot touch another. Put a sign between.")
-        sign = before.rstrip()[-1:]
-        if number < 0 and sign in ("+", "-"):  # a game roll takes -1, but not +-1
-            before = before.rstrip()[:-1] + {"+": "-", "-": "+"}[sign] + before[len(before.rstrip()) :]
-            text = f"{before}{-number}{after}"
-        else:
-            text = f"{before}{number}{after}"
-    return text
+    return api.fill_blanks(text, blanks, number)
 
 
-def bare(text: str) -> str:
-    """The text with its labels and its comment blanked out, so that the rest keeps its places."""
-    kept, in_label = [], False
-    for char in text:
-        if char == "#" and not in_label:
-            break
-        in_label = in_label or char == "["
-        kept.append(" " if in_label else char)
-        in_label = in_label and char != "]"
-    return "".join(kept)
+def _blanks(text: str, games: Sequence[Game], dialect: str | None) -> tuple[int, ...]:
+    """A text that is no roll has none. Reading it gives a better account of its mistake, with fixes."""
+    try:
+        return api.blanks(text, games, dialect)
+    except BoxcarsError:
+        return ()

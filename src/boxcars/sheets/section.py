@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
+from boxcars import api
 from boxcars.errors import BoxcarsError, Unplayable, suggestion
-from boxcars.inquiry import Formula, Parsed
 from boxcars.rulebook.files import read_toml
 from boxcars.rulebook.game import MAIN, Game
 from boxcars.rulebook.sections import Section
 from boxcars.sheets import fields
 from boxcars.sheets.actions import read_action
 from boxcars.sheets.character import Character
+from boxcars.sheets.formula import Formula
 from boxcars.sheets.layout import (
     LARGEST,
     MODIFIERS,
@@ -65,12 +66,13 @@ def read_layout(game: Game) -> Layout | None:
 
 
 def _try_roll(game: Game, layout: Layout, roll: SheetRoll) -> None:
-    """With a sample character, so that a mistake in a roll's text shows now and not in play."""
+    """Read a roll's text for a sample character, so that a mistake shows now and not in play."""
     ratings = layout.fields[roll.for_each] if roll.for_each else None
     tapped = {ratings.each: next(iter(ratings.names), "Sample")} if ratings else {}
     written = {ratings.name: {tapped[ratings.each]: ratings.default}} if ratings else {}
     with suppress(Unplayable):  # it may only suit other numbers
-        Parsed(read_action(Character.stored(layout, written), {"roll": roll.name, **tapped}).text, [game])
+        action = read_action(Character.stored(layout, written), {"roll": roll.name, **tapped})
+        api.parse(action.text, [game], ranges=False)
 
 
 class _Reader:
@@ -263,12 +265,9 @@ class _Reader:
         parameters = {parameter.name: parameter for parameter in signature.parameters}
         section, tapped = table.section("sets"), [self.fields[for_each].each] if for_each else []
         settable = [each.name for each in parameters.values() if each.type in ("number", "flag")]
-        table.among(
-            "sets",
-            section.entries,
-            settable + [MODIFIERS] * signature.takes_modifiers,
-            "a number or a flag of this roll",
-        )
+        if signature.takes_modifiers:
+            settable.append(MODIFIERS)
+        table.among("sets", section.entries, settable, "a number or a flag of this roll")
         sets = {key: self._formula(section, key, *tapped) for key in section.entries}
         roll = SheetRoll(
             name, label, for_each, signature.name, parameters, signature.takes_modifiers, sets, "", spends

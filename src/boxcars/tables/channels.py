@@ -4,11 +4,11 @@ import asyncio
 import sqlite3
 from typing import NamedTuple
 
-from boxcars.tables import changeover, commands, games, log, members, state
+from boxcars.tables import changeover, commands, games, log, members, views
 from boxcars.tables.database import Database
-from boxcars.tables.log import Event
+from boxcars.tables.events import Event
 from boxcars.tables.refusals import Conflict
-from boxcars.tables.seat import Account, Json, Pass, Seat, digest, new_secret
+from boxcars.tables.seat import Account, Pass, Seat, digest, new_secret
 
 _LATEST = 40
 
@@ -33,8 +33,8 @@ class Channels:
             lambda db: _table_of(db, channel) and games.file_of(_onlooker(db, channel))
         )
 
-    def public_state(self, channel: int) -> Json:
-        return self._database.read(lambda db: state.overview(_onlooker(db, channel)))
+    def public_state(self, channel: int) -> views.State:
+        return self._database.read(lambda db: views.state(_onlooker(db, channel)))
 
     async def open(self, channel: int, gm: int, name: str, game: str | None) -> None:
         def work(db: sqlite3.Connection) -> None:
@@ -69,10 +69,8 @@ class Channels:
             raise Conflict("That seat is at another table than this channel's.")
 
         def work(db: sqlite3.Connection) -> None:
-            seat, gm = (
-                Seat.claim(db, held),
-                "SELECT 1 FROM players WHERE (table_id, account) = (?, ?) AND is_gm",
-            )
+            seat = Seat.claim(db, held)
+            gm = "SELECT 1 FROM players WHERE (table_id, account) = (?, ?) AND is_gm"
             if not seat.is_gm and db.execute(gm, who).fetchone():
                 raise Conflict(
                     f"You are the GM here. As {seat.name}, you would have no way back to that seat."
@@ -93,7 +91,7 @@ class Channels:
         return Pass(who.table, token)
 
     def behind(self) -> list[int]:
-        """The channels that have news."""
+        """Return the channels that have news."""
         query = "SELECT channels.id FROM channels JOIN tables ON tables.id = table_id WHERE seq > posted"
         return self._database.read(lambda db: [channel for (channel,) in db.execute(query)])
 

@@ -1,29 +1,32 @@
-"""The sheets at a table: storing them, and showing each to the others."""
+"""The sheets at a table, and the purses that go with them."""
 
 import json
-import sqlite3
-from dataclasses import replace
+from contextlib import suppress
 from functools import lru_cache
 
+import msgspec
+
 from boxcars.errors import BoxcarsError
-from boxcars.sheets import format_1
 from boxcars.sheets.character import Character, checked
+from boxcars.sheets.fields import Json
 from boxcars.sheets.layout import Layout
 from boxcars.sheets.merge import merged
-from boxcars.sheets.purse import Purse
-from boxcars.sheets.saved import SavedRoll, trial_texts
+from boxcars.sheets.purse import Purse, Stock
 from boxcars.sheets.sheet import Sheet
-from boxcars.tables import commands, games, limits, log, throws
+from boxcars.tables import commands, engine, events, games, limits, log
 from boxcars.tables.refusals import Conflict
-from boxcars.tables.seat import Json, Seat
+from boxcars.tables.seat import PlayerRow, Seat, encode
+
+# A seat has a purse for each game, so that changing the game and back refills nothing.
+_PURSES = msgspec.json.Decoder(dict[str, dict[str, Stock]])
 
 
-def sheet_of(row: sqlite3.Row) -> Sheet:
-    return Sheet.from_json(json.loads(row["sheet"])) if row["sheet"] else Sheet()
+def sheet_of(row: PlayerRow) -> Sheet:
+    return Sheet.from_json(json.loads(row.sheet)) if row.sheet else Sheet()
 
 
-def character_of(layout: Layout | None, row: sqlite3.Row) -> Character | None:
-    return _character(layout, row["sheet"]) if layout and row["sheet"] else None
+def character_of(layout: Layout | None, row: PlayerRow) -> Character | None:
+    return _character(layout, row.sheet) if layout and row.sheet else None
 
 
 @lru_cache(maxsize=256)  # each event sends every phone at the table for every character
@@ -32,113 +35,82 @@ def _character(layout: Layout, sheet: str) -> Character | None:
     return None if stored is None else Character.stored(layout, stored)
 
 
-def must_have_character(seat: Seat, row: sqlite3.Row) -> Character:
+def must_have_character(seat: Seat, row: PlayerRow, reason: str = "") -> Character:
     game, layout, _ = games.of(seat)
     if character := character_of(layout, row):
         return character
     advice = "A player makes one on their sheet." if layout else "This game has no sheet."
-    raise Conflict(f"{row['name']} has no {game.title} character. {advice}")
+    raise Conflict(f"{row.name} has no {game.title} character{reason}. {advice}")
 
 
-def purse_of(layout: Layout, row: sqlite3.Row) -> Purse:
-    return Purse(layout, json.loads(row["purse"] or "{}").get(layout.name, {}))
+def stored_purse(layout: Layout, row: PlayerRow) -> Purse:
+    return Purse(layout, _PURSES.decode(row.purse or "{}").get(layout.name, {}))
 
 
-def store_purse(seat: Seat, row: sqlite3.Row, purse: Purse) -> None:
-    """A seat has a purse for each game, so that changing the game and back refills nothing."""
-    purses = json.loads(row["purse"] or "{}") | {purse.layout.name: purse.to_json()}
-    seat.update_player(row["id"], purse=log.dump(purses))
+def purse_of(character: Character, row: PlayerRow) -> Purse:
+    """Return a character's purse, with its starting stock of any resource that is new to it."""
+    purse = stored_purse(character.layout, row)
+    if any(purse.stocks[name].full is None for name in character.layout.resources):
+        with suppress(BoxcarsError):  # the table's state shows it as the character's problem
+            purse.fit(character)
+    return purse
+
+
+def store_purse(seat: Seat, row: PlayerRow, purse: Purse) -> None:
+    purses = _PURSES.decode(row.purse or "{}") | {purse.layout.name: purse.stocks}
+    seat.update_player(row.id, purse=encode(purses))
 
 
 def export_sheet(seat: Seat) -> Json:
-    return sheet_of(seat.player_row(seat.player)).to_json()
+    """Return this seat's sheet file. It always has a place for a character of the table's game."""
+    file = sheet_of(seat.own_row()).to_json()
+    if layout := games.of(seat).layout:
+        file.setdefault(layout.name, None)
+    return file
 
 
 def edit_sheet(seat: Seat, asked: commands.EditSheet) -> Json:
-    sheets = (
-        Sheet.from_json(asked.before),
-        Sheet.from_json(asked.after),
-        sheet_of(seat.player_row(seat.player)),
-    )
-    return save_sheet(seat, commands.SaveSheet(sheet=merged(*(sheet.to_latest_json() for sheet in sheets))))
+    sheets = Sheet.from_json(asked.before), Sheet.from_json(asked.after), sheet_of(seat.own_row())
+    return save_sheet(seat, commands.SaveSheet(merged(*(sheet.to_json() for sheet in sheets))))
 
 
 def save_sheet(seat: Seat, asked: commands.SaveSheet) -> Json:
-    row, layout = seat.player_row(seat.player), games.of(seat).layout
+    row, (game, layout, _) = seat.own_row(), games.of(seat)
     old, new = sheet_of(row), Sheet.from_json(asked.sheet)
     if new.characters and seat.is_gm:
         raise Conflict("The GM keeps saved rolls, but no character. Join as a player to play one.")
     if not seat.is_gm:  # a GM's exported rolls are a player's own once imported
-        new = replace(new, saved=tuple(replace(roll, shared=False) for roll in new.saved))
-    for roll in new.saved:
-        if roll.text not in (other.text for other in old.saved):
-            _check(seat, roll)
+        for roll in new.saved:
+            roll.shared = False
+    if untried := [roll for roll in new.saved if all(roll.text != other.text for other in old.saved)]:
+        seat.errands.ask(engine.TrySaved(game.text, untried))
     if layout and layout.name in new.characters:
         given, stored = new.characters[layout.name], old.characters.get(layout.name, {})
         new.characters[layout.name] = checked(layout, given, stored)
-    if len(text := log.dump(new.to_json())) > limits.SHEET_BYTES:
+    if len(text := encode(new.to_json())) > limits.SHEET_BYTES:
         raise BoxcarsError(
             f"This sheet is past the limit of {limits.SHEET_BYTES // 1000} kB. Take something out."
         )
     seat.update_player(seat.player, sheet=text)
-    was, now = character_of(layout, row), character_of(layout, seat.player_row(seat.player))
+    was, now = character_of(layout, row), character_of(layout, seat.own_row())
     if now:
-        store_purse(seat, row, purse_of(now.layout, row).fit(now))
-    if message := _sharing(old, new) if seat.is_gm else _change(seat.name, was, now):
-        log.append(seat, "sheet", message, {})
-    return new.to_json()
+        store_purse(seat, row, purse_of(now, row).fit(now))
+    if message := _news_of_sharing(old, new) if seat.is_gm else _news_of_edit(seat.name, was, now):
+        log.append(seat, events.SheetChanged(message=message))
+    return export_sheet(seat)
 
 
-def _check(seat: Seat, roll: SavedRoll) -> None:
-    failure = None
-    for text in trial_texts(roll.text):
-        try:
-            throws.read(seat, text)
-        except BoxcarsError as error:
-            failure = failure or error
-        else:
-            return
-    raise BoxcarsError(f"The roll {roll.name} cannot be saved. {failure and failure.message}")
-
-
-def _change(name: str, was: Character | None, now: Character | None) -> str | None:
+def _news_of_edit(name: str, was: Character | None, now: Character | None) -> str | None:
     if was and now:
         changes = now.changes_since(was)
         return f"{name}'s sheet: {', '.join(changes)}." if changes else None
-    return f"{name} {'brought a' if now else 'put away their'} character." if was or now else None
+    if now:
+        return f"{name} brought a character."
+    return f"{name} put away their character." if was else None
 
 
-def _sharing(old: Sheet, new: Sheet) -> str | None:
+def _news_of_sharing(old: Sheet, new: Sheet) -> str | None:
     was, now = ([roll for roll in sheet.saved if roll.shared] for sheet in (old, new))
     if was == now:
         return None
     return f"The GM shares these rolls: {', '.join(roll.name for roll in now) or 'none'}."
-
-
-def describe(layout: Layout | None, row: sqlite3.Row) -> Json:
-    """What everyone at the table may see of a player's sheet: the character, but not the saved rolls."""
-    if not (character := character_of(layout, row)):
-        return {"character": None, "playing": None}
-    purse = purse_of(character.layout, row)
-    playing: Json = {
-        "fields": character.written,
-        "resources": {
-            name: {"left": stock.left, "full": stock.full or 0, "objection": purse.objection(name)}
-            for name, stock in purse.stocks.items()
-            if name in character.layout.resources
-        },
-        "values": [],
-        "conditions": [],
-        "problem": None,
-    }
-    try:
-        values = [
-            {"name": label, "value": character.numbers[name]}
-            for name, label, _ in character.layout.values
-            if label
-        ]
-        conditions = [{"name": name, "adds": adds} for name, adds, _ in character.conditions]
-    except BoxcarsError as error:  # such as a division by 0, which must not take the whole table down
-        return {"character": None, "playing": playing | {"problem": error.message}}
-    playing |= {"values": values, "conditions": conditions}
-    return {"character": format_1.character_json(character, purse), "playing": playing}

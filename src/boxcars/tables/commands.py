@@ -1,26 +1,26 @@
-"""Everything that can be done at a table. A command's type argument is what it gives back."""
+"""Everything that can be done at a table. A command's type argument is what it gives back.
 
-from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar, dataclass_transform
+Over HTTP, a command's fields are those of the request's JSON.
+"""
 
-from boxcars.tables.log import Event
-from boxcars.tables.seat import Json
+from typing import Annotated, ClassVar, Generic, TypeAlias, TypeVar
+
+from msgspec import Meta, Struct
+
+from boxcars.sheets.fields import Json
+from boxcars.tables.events import Event
 
 _Answer = TypeVar("_Answer")
+# SQLite takes no whole number of more than 64 bits.
+Whole: TypeAlias = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 
 
-@dataclass_transform(frozen_default=True, kw_only_default=True)
-class Command(Generic[_Answer]):
+class Command(Struct, Generic[_Answer], forbid_unknown_fields=True):
     gm_only: ClassVar[str | None] = None
     """For a deed that is the GM's alone, the end of the sentence "Only the GM can"."""
 
-    def __init_subclass__(cls, gm_only: str | None = None) -> None:
-        super().__init_subclass__()
-        cls.gm_only = gm_only
-        dataclass(frozen=True, kw_only=True)(cls)
 
-
-class Private(Command[Event]):
+class Private(Command[Event], kw_only=True):
     """Something that may happen behind the GM's screen."""
 
     hidden: bool = False
@@ -33,12 +33,13 @@ class Roll(Private):
 
     text: str | None = None
     dialect: str | None = None
-    number: int | None = None
+    number: Whole | None = None
     action: Json | None = None
-    reroll: int | None = None
+    """Its fields are named by the game's sheet, so `sheets.actions` reads it."""
+    reroll: Whole | None = None
     faces: list[int | str] | None = None
     name: str | None = None
-    challenge: int | None = None
+    challenge: Whole | None = None
     initiative: bool = False
 
 
@@ -47,68 +48,77 @@ class Draw(Private):
     count: int = 1
 
 
-class Shuffle(Command[Event], gm_only="shuffle a deck"):
+class Shuffle(Command[Event]):
+    gm_only = "shuffle a deck"
     deck: str
 
 
-class ChooseGame(Command[Event], gm_only="choose the table's game"):
-    """The `name` of a shipped game, or the text of a game `file`."""
+class ChooseGame(Command[Event]):
+    """Give the `name` of a shipped game, or the text of a game `file`."""
 
+    gm_only = "choose the table's game"
     name: str | None = None
     file: str | None = None
 
 
 class Reveal(Command[Event]):
-    seq: int
+    seq: Whole
 
 
-class Strike(Command[Event], gm_only="strike a roll"):
-    seq: int
+class Strike(Command[Event]):
+    gm_only = "strike a roll"
+    seq: Whole
     refund: bool = False
 
 
-class Count(Command[Event], gm_only="count a roll afterwards"):
-    seq: int
-    challenge: int
+class Count(Command[Event]):
+    gm_only = "count a roll afterwards"
+    seq: Whole
+    challenge: Whole
 
 
-class SetProgress(Command[Event], gm_only="set a task's progress"):
-    challenge: int
+class SetProgress(Command[Event]):
+    gm_only = "set a task's progress"
+    challenge: Whole
     progress: int
 
 
-class CallOpposed(Command[Event], gm_only="call an opposed roll"):
+class CallOpposed(Command[Event]):
+    gm_only = "call an opposed roll"
     name: str
     text: str
     dialect: str | None = None
     faces: list[int | str] | None = None
 
 
-class OpenTask(Command[Event], gm_only="open a task"):
+class OpenTask(Command[Event]):
+    gm_only = "open a task"
     name: str
     goal: int
     time: int
     unit: str
 
 
-class ClearChallenge(Command[Event], gm_only="clear a challenge"):
+class ClearChallenge(Command[Event]):
+    gm_only = "clear a challenge"
     challenge: int
 
 
-class StartRound(Command[Event], gm_only="start a round"):
-    pass
+class StartRound(Command[Event]):
+    gm_only = "start a round"
 
 
-class StartEvening(Command[Event], gm_only="start an evening"):
-    pass
+class StartEvening(Command[Event]):
+    gm_only = "start an evening"
 
 
-class Award(Command[Event], gm_only="award a resource, or take one back"):
-    """Without `resource`, the sheet's first. An `amount` below 0 takes back."""
+class Award(Command[Event]):
+    """Without `resource`, this awards the sheet's first. An `amount` below 0 takes back."""
 
-    player: int
+    gm_only = "award a resource, or take one back"
+    player: Whole
     resource: str | None = None
-    amount: int = 1
+    amount: Whole = 1
     beyond_full: bool = False
 
 
@@ -117,9 +127,10 @@ class Spend(Command[Event]):
     amount: int = 1
 
 
-class SetInitiative(Command[Event], gm_only="change the initiative order"):
-    """Without `value`, take the name out of the order."""
+class SetInitiative(Command[Event]):
+    """Without `value`, this takes the name out of the order."""
 
+    gm_only = "change the initiative order"
     name: str
     value: int | None = None
 
@@ -128,8 +139,8 @@ class NextTurn(Command[Event]):
     pass
 
 
-class EndInitiative(Command[Event], gm_only="end the initiative order"):
-    pass
+class EndInitiative(Command[Event]):
+    gm_only = "end the initiative order"
 
 
 class SaveSheet(Command[Json]):
@@ -145,13 +156,18 @@ class EditSheet(Command[Json]):
     after: Json
 
 
-class RemovePlayer(Command[Event], gm_only="remove a player"):
+class RemovePlayer(Command[Event]):
+    gm_only = "remove a player"
     player: int
 
 
-class RenewInvite(Command[Json], gm_only="renew the invitation"):
-    pass
+class Invitation(Struct):
+    invite: str
 
 
-class DeleteTable(Command[Json], gm_only="delete the table"):
-    pass
+class RenewInvite(Command[Invitation]):
+    gm_only = "renew the invitation"
+
+
+class DeleteTable(Command[None]):
+    gm_only = "delete the table"

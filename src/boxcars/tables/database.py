@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from boxcars.errors import BoxcarsError
-from boxcars.tables import schema, storage
+from boxcars.tables import earlier_games, schema, storage
 from boxcars.tables.folder import FILE_NAME, Role, held, refuse_a_share
 from boxcars.tables.refusals import Unavailable
 
@@ -136,6 +136,7 @@ class Database:
             storage.check(db)
 
     def _migrate(self) -> None:
+        self._writer.create_function("shipped_name", 1, earlier_games.name_of)
         with _transaction(self._writer, "IMMEDIATE"):
             for migration in schema.MIGRATIONS[storage.version(self._writer, self.path) :]:
                 for statement in migration:

@@ -1,37 +1,57 @@
-"""The game's decks, which stay dealt until they are shuffled.
+"""The game's decks, which stay dealt until a shuffle that the log shows, whatever becomes of the game.
 
-Only the cards that are out are stored. Each card is picked as it is drawn, so there is no order to leak.
+For each deck the table stores how many of each card are out. A card is picked as it is drawn, so there is
+no order to leak.
 """
 
-import json
-from collections import Counter
-from collections.abc import Collection
+from typing import TypeAlias
+
+import msgspec
 
 from boxcars.errors import BoxcarsError
-from boxcars.play.decks import Dealt
-from boxcars.tables import commands, games, log
-from boxcars.tables.log import Event
-from boxcars.tables.seat import Json, Seat
+from boxcars.tables import commands, events, games, log
+from boxcars.tables.seat import Seat, encode
+
+Dealt: TypeAlias = dict[str, dict[str, int]]
+"""For each deck, how many of each card are out, by what the card shows."""
 
 
 def dealt(seat: Seat) -> Dealt:
-    return {name: Counter(cards) for name, cards in json.loads(seat.table_row()["dealt"] or "{}").items()}
+    """Return what is out of each deck, with the cards spelt as the present game spells them."""
+    stored = msgspec.json.decode(seat.table_row().dealt or "{}", type=Dealt)
+    for name in stored.keys() & games.of(seat).game.decks.keys():
+        stored[name] = _respelt(stored[name], list(_cards(seat, name)))
+    return stored
+
+
+def _respelt(out: dict[str, int], cards: list[str]) -> dict[str, int]:
+    """Carry the counts over to a deck that may have been edited.
+
+    A card that has come takes the place of one that has gone, in order: if "the crow" is out and the deck
+    now has "the owl" instead, the owl is out. A card that has only gone keeps its count, in case it returns.
+    """
+    present = dict.fromkeys(cards, 0)
+    gone = [card for card in out if card not in present]
+    come = [card for card in cards if card not in out]
+    successor = dict(zip(gone, come, strict=False))
+    return present | {successor.get(card, card): count for card, count in out.items()}
+
+
+def _cards(seat: Seat, name: str) -> dict[str, int]:
+    """Return how many copies of each card the whole deck has."""
+    return {str(face.shows): copies for face, copies in games.of(seat).game.decks[name].listed()}
+
+
+def cards_left(seat: Seat, name: str) -> int:
+    out = dealt(seat).get(name, {})
+    return sum(max(0, copies - out.get(card, 0)) for card, copies in _cards(seat, name).items())
 
 
 def store(seat: Seat, out: Dealt) -> None:
-    seat.update_table(dealt=log.dump(out))
-
-
-def keep_only(seat: Seat, names: Collection[str]) -> None:
-    store(seat, {name: cards for name, cards in dealt(seat).items() if name in names})
-
-
-def describe(seat: Seat) -> list[Json]:
-    out = dealt(seat)
-    return [
-        {"name": name, "cards": deck.sides, "left": deck.sides - out.get(name, Counter()).total()}
-        for name, deck in games.of(seat).game.decks.items()
-    ]
+    """List every card of a deck, out or not, so that `dealt` can tell later which are new."""
+    for name in out.keys() & games.of(seat).game.decks.keys():
+        out[name] = dict.fromkeys(_cards(seat, name), 0) | out[name]
+    seat.update_table(dealt=encode(out))
 
 
 def must_exist(seat: Seat, name: str) -> None:
@@ -42,14 +62,14 @@ def must_exist(seat: Seat, name: str) -> None:
 
 
 def tell_of_put_back(seat: Seat) -> None:
-    """A roll can be built to fail unless a card is left. The table should know of such a peek."""
+    """A roll can be built to fail unless some card is left. The table should know of such a peek."""
     if not seat.is_gm:
-        log.append(seat, "put_back", f"A roll of {seat.name}'s drew cards and failed, so they went back.", {})
+        message = f"A roll of {seat.name}'s drew cards and failed, so they went back."
+        log.append(seat, events.CardsPutBack(message=message))
 
 
-def shuffle(seat: Seat, asked: commands.Shuffle) -> Event:
+def shuffle(seat: Seat, asked: commands.Shuffle) -> events.Event:
     must_exist(seat, asked.deck)
-    keep_only(seat, dealt(seat).keys() - {asked.deck})
-    return log.append(
-        seat, "shuffle", f"The GM shuffled every card back into {asked.deck}.", {"deck": asked.deck}
-    )
+    store(seat, {name: out for name, out in dealt(seat).items() if name != asked.deck})
+    message = f"The GM shuffled every card back into {asked.deck}."
+    return log.append(seat, events.Shuffled(asked.deck, message=message))

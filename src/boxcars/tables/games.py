@@ -1,21 +1,22 @@
-"""The game that a table plays. The table keeps its own copy of the file, so an upgrade changes no rule."""
+"""The game that a table plays.
 
-from collections import OrderedDict
-from contextlib import suppress
-from functools import cache
-from threading import Lock
+For a shipped game the table keeps only the name, so it plays by this release's rules. It keeps a copy of
+any other file.
+"""
+
+from functools import lru_cache
 from typing import NamedTuple
 
 from boxcars import api
 from boxcars.errors import BoxcarsError
 from boxcars.rulebook.game import Game
-from boxcars.sheets import format_1
 from boxcars.sheets.layout import Layout
 from boxcars.sheets.section import layout_or_warning
-from boxcars.tables import limits
-from boxcars.tables.seat import Json, Seat, digest
+from boxcars.tables import earlier_games, limits
+from boxcars.tables.seat import Seat
 
-_REMEMBERED = 128
+USUAL = "hellcrashers"
+"""The game of a table whose GM has chosen none."""
 
 
 class Rules(NamedTuple):
@@ -24,65 +25,45 @@ class Rules(NamedTuple):
     warning: str | None
 
 
-_loaded: OrderedDict[bytes, Rules] = OrderedDict()
-_loaded_lock = Lock()
-
-
 def of(seat: Seat) -> Rules:
-    row = seat.db.execute("SELECT hash FROM games WHERE table_id = ?", (seat.table,)).fetchone()
-    return _usual() if row is None else _recall(row["hash"]) or load(file_of(seat))
+    return load(file_of(seat))
 
 
 def file_of(seat: Seat) -> str:
-    row = seat.db.execute("SELECT file FROM games WHERE table_id = ?", (seat.table,)).fetchone()
-    return str(row["file"]) if row else _usual().game.text
+    row = seat.db.execute("SELECT shipped, file FROM games WHERE table_id = ?", (seat.table,)).fetchone()
+    shipped, file = row or (USUAL, None)
+    return api.game_named(shipped).text if shipped else str(file)
 
 
 def since(seat: Seat) -> int:
-    """The seq of the event that brought the table's game."""
+    """Return the seq of the event that brought the table's game."""
     row = seat.db.execute("SELECT since FROM games WHERE table_id = ?", (seat.table,)).fetchone()
     return int(row["since"]) if row else 1
 
 
+def store(seat: Seat, file: str, since: int) -> Rules:
+    shipped = earlier_games.name_of(file) or _shipped_today(load(file).game)
+    seat.db.execute(
+        "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?)",
+        (seat.table, since, shipped, None if shipped else file),
+    )
+    return of(seat)
+
+
+@lru_cache(maxsize=128)
 def load(file: str) -> Rules:
     """Check a game file and its sheet. Tables with the same file share the result."""
     if len(file.encode()) > limits.GAME_BYTES:
         raise BoxcarsError(f"A table takes a game file of at most {limits.GAME_BYTES // 1000} kB.")
-    if rules := _recall(key := digest(file)):
-        return rules
     game = api.parse_game(file, "The game file")
-    rules = Rules(game, *layout_or_warning(game))
-    with _loaded_lock:
-        _loaded[key] = rules
-        if len(_loaded) > _REMEMBERED:
-            _loaded.popitem(last=False)
-    return rules
+    return Rules(game, *layout_or_warning(game))
 
 
-def _recall(key: bytes) -> Rules | None:
-    with _loaded_lock, suppress(KeyError):
-        _loaded.move_to_end(key)
-        return _loaded[key]
-    return None
-
-
-@cache
-def _usual() -> Rules:
-    return load(api.game_named(format_1.GAME).text)
-
-
-def describe(seat: Seat) -> Json:
-    game, layout, _ = of(seat)
-    return {
-        "since": since(seat),
-        "name": game.name,
-        "title": game.title,
-        "example": next((example.text for example in game.examples), None),
-        "file": game.text,
-        "tables": [
-            {"label": roll.label, "text": roll.signature.name}
-            for roll in game.mechanics.values()
-            if roll.signature.name in game.tables
-        ],
-        "sheet": layout and layout.to_json(),
-    }
+def _shipped_today(game: Game) -> str | None:
+    """Return the name of the shipped game that this is an unedited copy of."""
+    try:
+        shipped = api.game_named(game.name)
+    except BoxcarsError:
+        return None
+    is_unedited = earlier_games.fingerprint(shipped.text) == earlier_games.fingerprint(game.text)
+    return shipped.name if is_unedited else None

@@ -1,16 +1,15 @@
 """The tables of one data folder. Each command is one transaction, and is on the disk before its answer."""
 
 import asyncio
-import sqlite3
 from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from boxcars.errors import BoxcarsError
-from boxcars.inquiry import CardsPutBack
-from boxcars.sheets.purse import CannotSpend
+from boxcars.sheets.fields import Json
 from boxcars.tables import (
     challenges,
     changeover,
@@ -18,6 +17,7 @@ from boxcars.tables import (
     commands,
     corrections,
     decks,
+    engine,
     games,
     initiative,
     log,
@@ -26,15 +26,16 @@ from boxcars.tables import (
     rolls,
     rounds,
     screen,
-    state,
+    views,
 )
 from boxcars.tables.channels import Channels
 from boxcars.tables.commands import Command
 from boxcars.tables.database import Database
+from boxcars.tables.errands import Errands, Runner, run_here
+from boxcars.tables.events import Event
 from boxcars.tables.folder import Role
-from boxcars.tables.log import Event, Key, Page
-from boxcars.tables.refusals import Conflict
-from boxcars.tables.seat import Json, Pass, Seat, Who
+from boxcars.tables.log import Key, Page
+from boxcars.tables.seat import Pass, Seat, Who
 from boxcars.tables.streams import News, Streams
 
 T = TypeVar("T")
@@ -73,18 +74,25 @@ class _Rehearsed(Exception):
 def _do(seat: Seat, command: Command[Any]) -> Any:
     if command.gm_only:
         seat.must_be_gm(command.gm_only)
-    try:
-        return _DEEDS[type(command)](seat, command)
-    except CannotSpend as error:
-        raise Conflict(error.message) from error
+    return _DEEDS[type(command)](seat, command)
 
 
 class Host:
-    def __init__(self, folder: Path, role: Role = Role.SERVER) -> None:
-        """Raises Unavailable if the disk takes no writes, and a BoxcarsError for the wrong folder or file."""
+    def __init__(self, folder: Path, role: Role = Role.SERVER, run: Runner = run_here) -> None:
+        """`run` has the engine's errands run, as `workload.errands.Workers` does in other processes.
+
+        Raises Unavailable if the disk takes no writes, and a BoxcarsError for the wrong folder or file.
+        """
         self.database = Database(folder, role)
         self.channels = Channels(self.database)
         self._streams = Streams(partial(self.database.read, log.ends))
+        self._run = run
+        self._turns = WeakValueDictionary[str, asyncio.Lock]()
+
+    async def warm_up(self) -> None:
+        """Have a worker load the engine and the usual game, so that the first roll need not wait."""
+        with suppress(BoxcarsError):
+            await self._run(engine.Load(None))
 
     def close(self) -> None:
         self.database.close()
@@ -94,11 +102,11 @@ class Host:
         self._streams.hang_up()
 
     async def open(self, name: str, token: str | None = None) -> tuple[Pass, str]:
-        """A new table: the GM's pass, and the invitation. Given again, a `token` finds the same table."""
+        """Open a table, and return the GM's pass and the invitation. The same `token` finds it again."""
         return await self.database.write(lambda db: members.open_table(db, name, token))
 
     async def join(self, table: str, invite: str, name: str, token: str | None = None) -> Pass:
-        """A new seat. Given again, a `token` finds the same seat."""
+        """Seat a new player. The same `token` finds the seat again."""
         seated = await self.database.write(lambda db: members.join(db, table, invite, name, token))
         self._streams.ring(table)
         return seated
@@ -126,39 +134,43 @@ class Host:
 
     async def rehearse(self, who: Who, command: Command[Any]) -> None:
         """Raise whatever `do` would, such as a request for more real dice, and keep nothing."""
-
         if isinstance(command, commands.Private) and getattr(command, "faces", None) is None:
             raise BoxcarsError('Only real dice can be rehearsed. Send their "faces".')
 
-        def work(db: sqlite3.Connection) -> None:
-            _do(Seat.claim(db, who), command)
+        def work(seat: Seat) -> None:
+            _do(seat, command)
             raise _Rehearsed
 
         await self._prepare(who, command)
         with suppress(_Rehearsed):
-            await self.database.write(work)
+            await self._write(who, work)
 
     def player(self, who: Who) -> int:
         return self._look(who, lambda seat: seat.player)
 
-    def state(self, who: Who) -> Json:
-        return self._look(who, state.describe)
+    def state(self, who: Who) -> views.State:
+        return self._look(who, views.state)
 
     def sheet(self, who: Who) -> Json:
         return self._look(who, characters.export_sheet)
 
-    def game(self, who: Who) -> Json:
-        return self._look(who, games.describe)
+    def game(self, who: Who) -> views.Game:
+        return self._look(who, views.game)
 
-    def preview(self, who: Who, roll: commands.Roll) -> Json:
-        """What would be rolled, with nothing thrown or spent."""
-        return self._look(who, lambda seat: rolls.preview(seat, roll))
+    async def preview(self, who: Who, roll: commands.Roll) -> rolls.Preview:
+        errands = Errands()
+
+        async def attempt() -> rolls.Preview:
+            return self.database.read(lambda db: rolls.preview(Seat.claim(db, who, errands), roll))
+
+        async with self._turn(who):
+            return await errands.see_through(attempt, self._run)
 
     def is_invitation(self, who: Who, invite: str) -> bool:
         return self._look(who, lambda seat: members.is_invitation(seat.db, seat.table, invite))
 
     def receipt(self, who: Who, key: str) -> Event | None:
-        """The event that this player's key led to, if it has been used."""
+        """Return the event that this player's key led to, if it has been used."""
         return self._look(who, lambda seat: log.receipt(seat, key))
 
     def event(self, who: Who, seq: int) -> Event:
@@ -168,7 +180,7 @@ class Host:
         return self._look(who, lambda seat: log.page(seat, after))
 
     def whole_log(self, who: Who, last: int) -> Iterator[list[Event]]:
-        """The events up to `last`, a page at a time. Raises Unavailable if any is missing or unreadable."""
+        """Yield the events up to `last`, a page at a time. Raises Unavailable if any is damaged."""
         after = 0
         while after < last:
             events = self._look(who, partial(log.checked_page, after=after, last=last))
@@ -176,21 +188,33 @@ class Host:
             yield events
 
     def follow(self, who: Who, after: int) -> AsyncGenerator[News]:
-        """The log from `after` on, and then each event as it happens, until the seat or the host goes."""
+        """Yield the log from `after` on, and then each new event, until the seat or the host goes."""
         return self._streams.follow(who.table, self.player(who), after, partial(self.log, who))
 
+    def _turn(self, who: Who) -> asyncio.Lock:
+        """A table does one command at a time, so it keeps at most one worker busy."""
+        return self._turns.setdefault(who.table, asyncio.Lock())
+
     async def _write(self, who: Who, work: Callable[[Seat], T]) -> T:
-        try:
-            return await self.database.write(lambda db: work(Seat.claim(db, who)))
-        except CardsPutBack:
-            await self.database.write(lambda db: decks.tell_of_put_back(Seat.claim(db, who)))
-            self._streams.ring(who.table)
-            raise
+        errands = Errands()
+        attempt = partial(self.database.write, lambda db: work(Seat.claim(db, who, errands)))
+        async with self._turn(who):
+            try:
+                return await errands.see_through(attempt, self._run)
+            except BoxcarsError:
+                # Whatever refused it, that it came so far can tell the player which cards are left.
+                if errands.has_dealt:
+                    await self.database.write(lambda db: decks.tell_of_put_back(Seat.claim(db, who)))
+                    self._streams.ring(who.table)
+                raise
 
     async def _prepare(self, who: Who, command: Command[Any]) -> None:
-        """A game file is read before its turn at the writer, which all tables share."""
+        """Read a new game file before its turn at the writer: first in a worker, which has a deadline."""
         if isinstance(command, commands.ChooseGame) and self._look(who, lambda seat: seat.is_gm):
-            await asyncio.to_thread(lambda: games.load(changeover.file_of(command)))
+            file = changeover.file_of(command)
+            async with self._turn(who):
+                await self._run(engine.Load(file))
+                await asyncio.to_thread(games.load, file)
 
     def _look(self, who: Who, view: Callable[[Seat], T]) -> T:
         return self.database.read(lambda db: view(Seat.claim(db, who)))

@@ -3,42 +3,20 @@
 import json
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from boxcars.errors import BoxcarsError
 from boxcars.explain import view
-from boxcars.tables import limits
+from boxcars.tables import events, limits
+from boxcars.tables.events import Event
 from boxcars.tables.refusals import Conflict
-from boxcars.tables.seat import Json, Seat, digest
+from boxcars.tables.seat import Seat, digest, encode
 from boxcars.tables.storage import Damaged
 
 # The only way in which events are read, so that a hidden roll has one way out.
 _VISIBLE = """SELECT seq, CASE WHEN :gm OR confidant = :player THEN coalesce(secret, public) ELSE public END
-    FROM events"""
-_HEADING = ("seq", "at", "kind", "player", "by", "message")
-
-
-@dataclass(frozen=True, slots=True)
-class Event:
-    """Something that happened, as one seat may see it."""
-
-    seq: int
-    at: str
-    kind: str
-    player: int
-    by: str
-    message: str
-    details: Json
-
-    @classmethod
-    def from_json(cls, given: Json) -> Self:
-        details = dict(given)
-        return cls(**{name: details.pop(name) for name in _HEADING}, details=details)
-
-    def to_json(self) -> Json:
-        return {name: getattr(self, name) for name in _HEADING} | self.details
+    FROM events WHERE table_id = :table"""
 
 
 class Page(NamedTuple):
@@ -47,7 +25,7 @@ class Page(NamedTuple):
     more: bool
 
     def events(self) -> list[Event]:
-        return [Event.from_json(json.loads(text)) for _, text in self.lines]
+        return [events.decode(text) for _, text in self.lines]
 
 
 class Key(NamedTuple):
@@ -59,61 +37,56 @@ class Key(NamedTuple):
 
 
 def next_seq(seat: Seat) -> int:
-    return int(seat.table_row()["seq"]) + 1
+    return seat.table_row().seq + 1
 
 
 def ends(db: sqlite3.Connection) -> dict[str, int]:
-    """The seq of each table's latest event."""
+    """Return the seq of each table's latest event."""
     return dict(db.execute("SELECT id, seq FROM tables").fetchall())
 
 
-def append(
-    seat: Seat,
-    kind: str,
-    message: str,
-    details: Json,
-    *,
-    secret: Json | None = None,
-    is_confided: bool = False,
-) -> Event:
+def append(seat: Seat, event: Event, *, secret: Event | None = None, is_confided: bool = False) -> Event:
     """Add an event, and return it as its author sees it.
 
-    `secret` holds the fields that only the GM sees, and the author too if it `is_confided`.
+    The GM sees `secret` in its place, and so does the author if it `is_confided`.
     """
     table = seat.table_row()
     # A full table must still be able to show someone the door.
-    if table["log_bytes"] >= limits.LOG_BYTES and kind != "removed":
+    if table.log_bytes >= limits.LOG_BYTES and not isinstance(event, events.Removed):
         raise Conflict(
             f"This table's log is full, at {limits.LOG_BYTES // 1_000_000} MB. "
             "Export the log and the sheets, and open a new table."
         )
     at = datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
-    event = Event(table["seq"] + 1, at, kind, seat.player, seat.name, message, details).to_json()
-    public = dump(event)
-    whole = dump(event | secret) if secret else None
+    for each in (event, secret or event):
+        each.seq, each.at, each.player, each.by = table.seq + 1, at, seat.player, seat.name
+    public, whole = encode(event.to_json()), encode(secret.to_json()) if secret else None
+    reveals = event.reveals if isinstance(event, events.Revealed) else None
     seat.db.execute(
         "INSERT INTO events (table_id, seq, public, secret, reveals, confidant) VALUES (?, ?, ?, ?, ?, ?)",
-        (
-            seat.table,
-            event["seq"],
-            public,
-            whole,
-            details.get("reveals"),
-            seat.player if is_confided else None,
-        ),
+        (seat.table, event.seq, public, whole, reveals, seat.player if is_confided else None),
     )
-    seat.db.execute(
-        "UPDATE tables SET seq = ?, log_bytes = log_bytes + ? WHERE id = ?",
-        (event["seq"], len(public) + len(whole or ""), seat.table),
-    )
-    return Event.from_json(event | secret if secret and (seat.is_gm or is_confided) else event)
+    seat.update_table(seq=event.seq, log_bytes=table.log_bytes + len(public) + len(whole or ""))
+    return secret if secret and (seat.is_gm or is_confided) else event
+
+
+def _visible(seat: Seat, condition: str, seq: int) -> sqlite3.Cursor:
+    values = {"gm": seat.is_gm, "player": seat.player, "table": seat.table, "seq": seq}
+    return seat.db.execute(f"{_VISIBLE} AND {condition}", values)
+
+
+def _upgraded(stored: str) -> str:
+    """Return an event's JSON in today's form. Nearly all are in it already, and are not parsed."""
+    if view.is_current(stored):
+        return stored
+    event = json.loads(stored)
+    if event["kind"] == "roll" and "spent" not in event:  # a hidden roll of the first release
+        event |= {"spent": [], "rerolls": None, "challenge": None}
+    return encode(event | {"results": [view.upgraded(result) for result in event["results"]]})
 
 
 def page(seat: Seat, after: int) -> Page:
-    rows = seat.db.execute(
-        f"{_VISIBLE} WHERE table_id = :table AND seq > :after ORDER BY seq",
-        {"gm": seat.is_gm, "player": seat.player, "table": seat.table, "after": after},
-    )
+    rows = _visible(seat, "seq > :seq ORDER BY seq", after)
     lines: list[tuple[int, str]] = []
     size = 0
     for seq, text in rows:
@@ -125,36 +98,36 @@ def page(seat: Seat, after: int) -> Page:
     return Page(lines, more=False)
 
 
-def _upgraded(stored: str) -> str:
-    """Return an event's JSON with its rolls as today's view. Nearly all are already, and are not parsed."""
-    if view.is_current(stored):
-        return stored
-    event = json.loads(stored)
-    return dump(event | {"results": list(map(view.upgraded, event["results"]))})
-
-
 def checked_page(seat: Seat, after: int, last: int) -> list[Event]:
+    """Return the next events up to `last`. Raises Damaged if one is missing or cannot be read."""
     try:
-        events = page(seat, after).events()[: last - after]
+        found = page(seat, after).events()[: last - after]
     except (ValueError, KeyError, TypeError) as error:
         raise Damaged from error
-    if not events or events[-1].seq != after + len(events):
+    if not found or found[-1].seq != after + len(found):
         raise Damaged
-    return events
+    return found
 
 
 def event_at(seat: Seat, seq: int) -> Event:
-    row = seat.db.execute(
-        f"{_VISIBLE} WHERE table_id = :table AND seq = :seq",
-        {"gm": seat.is_gm, "player": seat.player, "table": seat.table, "seq": seq},
-    ).fetchone()
-    if row is None:
+    if (row := _visible(seat, "seq = :seq", seq).fetchone()) is None:
         raise Conflict(f"This table's log has no event {seq}.")
-    return Event.from_json(json.loads(_upgraded(row[1])))
+    return events.decode(_upgraded(row[1]))
+
+
+def roll_at(seat: Seat, seq: int) -> events.Rolled:
+    if not isinstance(event := event_at(seat, seq), events.Rolled):
+        raise Conflict(f"Event {seq} is not a roll.")
+    return event
+
+
+def reveal_of(seat: Seat, seq: int) -> Event | None:
+    row = _visible(seat, "reveals = :seq", seq).fetchone()
+    return events.decode(_upgraded(row[1])) if row else None
 
 
 def any_since(seat: Seat, seq: int, field: str, *values: object) -> bool:
-    """Whether a later event has one of these values in a field that everyone sees."""
+    """Say whether a later event has one of these values in a field that everyone sees."""
     found = seat.db.execute(
         f"""SELECT 1 FROM events WHERE table_id = ? AND seq > ?
         AND json_extract(public, ?) IN ({", ".join("?" * len(values))})""",
@@ -191,7 +164,3 @@ def _key_row(seat: Seat, key: str) -> sqlite3.Row | None:
         "SELECT * FROM keys WHERE table_id = ? AND player = ? AND key = ?", (seat.table, seat.player, key)
     ).fetchone()
     return row
-
-
-def dump(value: Json) -> str:
-    return json.dumps(value, separators=(",", ":"))

@@ -6,10 +6,9 @@ import unicodedata
 
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
-from boxcars.tables import commands, initiative, limits, log
-from boxcars.tables.log import Event
+from boxcars.tables import commands, events, initiative, limits, log
 from boxcars.tables.refusals import Conflict, NotAllowed
-from boxcars.tables.seat import Json, Pass, Seat, digest, new_secret
+from boxcars.tables.seat import Pass, Seat, digest, new_secret
 
 _GM_TITLES = ("gm", "thegm", "gamemaster", "thegamemaster")
 
@@ -26,16 +25,15 @@ def open_table(db: sqlite3.Connection, name: str, token: str | None) -> tuple[Pa
         )
     gm = Seat(db, secrets.token_hex(8), 1, "GM", is_gm=True)
     db.execute("INSERT INTO tables (id, name, invite_hash) VALUES (?, ?, '')", (gm.table, name))
-    log.append(gm, "opened", f"The GM opened {name}.", {"name": name})
+    log.append(gm, events.Opened(name, message=f"The GM opened {name}."))
     return _sit(gm, token), _new_invitation(gm)
 
 
-def delete_table(seat: Seat, _command: commands.DeleteTable) -> Json:
+def delete_table(seat: Seat, _command: commands.DeleteTable) -> None:
     # Players first: the database keeps a log for as long as anyone has a seat.
     for rows in ("players", "events", "keys", "counted", "challenges", "games", "channels"):
         seat.db.execute(f"DELETE FROM {rows} WHERE table_id = ?", (seat.table,))
     seat.db.execute("DELETE FROM tables WHERE id = ?", (seat.table,))
-    return {}
 
 
 def join(db: sqlite3.Connection, table: str, invite: str, name: str, token: str | None) -> Pass:
@@ -57,25 +55,25 @@ def seat_player(db: sqlite3.Connection, table: str, name: str, token: str | None
         raise Conflict(f"This table has its limit of {limits.PLAYERS} players. The GM can remove one.")
     if "".join(filter(str.isalnum, _as_seen(seat.name))) in _GM_TITLES:
         raise Conflict(f"{seat.name} is what the table calls its GM. Choose another name.")
-    if _as_seen(seat.name) in {_as_seen(other["name"]) for other in seated}:
+    if _as_seen(seat.name) in {_as_seen(other.name) for other in seated}:
         raise Conflict(
             f"{seat.name} is at this table already. Choose another name, or ask the GM to free that seat."
         )
-    log.append(seat, "joined", f"{seat.name} joined.", {})
+    log.append(seat, events.Joined(message=f"{seat.name} joined."))
     return _sit(seat, token)
 
 
-def remove(seat: Seat, command: commands.RemovePlayer) -> Event:
+def remove(seat: Seat, command: commands.RemovePlayer) -> events.Event:
     row = seat.player_row(command.player)
-    if row["is_gm"]:
+    if row.is_gm:
         raise Conflict("The GM cannot be removed: the table would have no one to run it.")
-    seat.db.execute("DELETE FROM players WHERE table_id = ? AND id = ?", (seat.table, row["id"]))
-    initiative.leave(seat, row["name"])
-    return log.append(seat, "removed", f"The GM removed {row['name']}.", {"target": row["id"]})
+    seat.db.execute("DELETE FROM players WHERE table_id = ? AND id = ?", (seat.table, row.id))
+    initiative.leave(seat, row.name)
+    return log.append(seat, events.Removed(row.id, message=f"The GM removed {row.name}."))
 
 
-def renew_invite(seat: Seat, _command: commands.RenewInvite) -> Json:
-    return {"invite": _new_invitation(seat)}
+def renew_invite(seat: Seat, _command: commands.RenewInvite) -> commands.Invitation:
+    return commands.Invitation(_new_invitation(seat))
 
 
 def is_invitation(db: sqlite3.Connection, table: str, invite: str) -> bool:
@@ -90,7 +88,7 @@ def _new_invitation(seat: Seat) -> str:
 
 
 def _seat_of(db: sqlite3.Connection, token: str) -> Seat | None:
-    """The seat that a token of the caller's own making holds already, because an answer was lost."""
+    """Return the seat that a token of the caller's own making holds already, because an answer was lost."""
     if not (len(token) in limits.TOKEN and token.isascii() and token.isprintable() and " " not in token):
         raise BoxcarsError(
             f'A "token" of your own is {limits.TOKEN[0]} to {limits.TOKEN[-1]} random letters and digits. '

@@ -1,13 +1,44 @@
 """Rolling at a table. Paying, throwing, scoring and logging are one transaction: all happen, or none."""
 
+from msgspec import Struct
+
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
+from boxcars.sheets.actions import Action, read_action
+from boxcars.sheets.fields import Json
 from boxcars.sheets.saved import MAX_TEXT, filled_in
-from boxcars.tables import challenges, commands, decks, initiative, limits, log, resources, screen, throws
-from boxcars.tables.log import Event
+from boxcars.tables import (
+    challenges,
+    characters,
+    commands,
+    decks,
+    engine,
+    games,
+    initiative,
+    limits,
+    log,
+    resources,
+    screen,
+    throws,
+)
+from boxcars.tables.challenges import Challenge
+from boxcars.tables.engine import Wanted
+from boxcars.tables.events import Event, Privacy, Rolled
 from boxcars.tables.refusals import Conflict
-from boxcars.tables.resources import Paid
-from boxcars.tables.seat import Json, Seat
+from boxcars.tables.seat import Seat
+
+
+class PreviewPart(Struct):
+    name: str
+    dice: int | None
+
+
+class Preview(Struct):
+    """What a roll would be, with nothing thrown or spent."""
+
+    text: str
+    parts: list[PreviewPart]
+    draws: bool
 
 
 def roll(seat: Seat, asked: commands.Roll) -> Event:
@@ -27,90 +58,89 @@ def roll(seat: Seat, asked: commands.Roll) -> Event:
     challenge = None if asked.challenge is None else challenges.find(seat, asked.challenge)
     if challenge and (objection := challenges.objection(seat, challenge)):
         raise Conflict(objection)
-    if asked.action is not None:
-        paid = resources.pay_for_action(seat, asked.action)
+    if asked.action is None:
+        rolled, may_reroll = throws.throw(seat, _typed(seat, asked), asked.faces)
     else:
-        paid = resources.pay_for_text(seat, _text(asked.text, asked.number), asked.dialect)
-    return _throw(seat, paid, asked, challenge, privacy, asked.initiative)
+        action = _action(seat, asked.action)
+        rolled, may_reroll = throws.throw(
+            seat, Wanted(action.text, call=action.call), asked.faces, action.costs
+        )
+        rolled.name = action.name
+    _rename(rolled, asked.name)
+    _count(seat, rolled, challenge, asked.initiative)
+    return _log(seat, rolled, privacy, may_reroll)
 
 
-def preview(seat: Seat, asked: commands.Roll) -> Json:
-    """The text that a roll would be, an action's parts, and whether it draws from a deck of the table."""
-    if asked.action is not None:
-        shown = resources.action_of(seat, asked.action).to_json()
-    else:
-        shown = {"text": _text(asked.text, asked.number), "parts": []}
-    return shown | {
-        "draws": bool(decks.describe(seat)) and throws.read(seat, shown["text"], asked.dialect).draws
-    }
+def _reroll(seat: Seat, asked: commands.Roll, seq: int, privacy: Privacy | None) -> Event:
+    """A re-roll takes the first roll's place wherever that counts, and is as private."""
+    price = resources.reroll_price(games.of(seat).layout)
+    if seq != seat.own_row().rerollable or price is None:
+        raise Conflict(
+            "Only your latest roll of this round can be re-rolled, if it is one roll of the table's game."
+        )
+    first = log.roll_at(seat, seq)
+    if privacy not in (None, first.privacy):
+        raise BoxcarsError("A re-roll is as open or as hidden as the first roll.")
+    rolled, may_reroll = throws.throw(seat, Wanted(first.text, first.dialect), asked.faces, [price.name])
+    rolled.name, rolled.rerolls = first.name, seq
+    _rename(rolled, asked.name)
+    for_initiative = bool(first.initiative and initiative.order(seat).entries)
+    _count(seat, rolled, challenges.counting(seat, seq), for_initiative)
+    return _log(seat, rolled, first.privacy, may_reroll)
+
+
+def call_opposed(seat: Seat, asked: commands.CallOpposed) -> Event:
+    wanted = _typed(seat, commands.Roll(text=asked.text, dialect=asked.dialect))
+    rolled, may_reroll = throws.throw(seat, wanted, asked.faces)
+    rolled.challenge = challenges.open_opposed(seat, asked.name, rolled)
+    rolled.name = rolled.challenge.name
+    return _log(seat, rolled, None, may_reroll)
 
 
 def draw(seat: Seat, asked: commands.Draw) -> Event:
     decks.must_exist(seat, asked.deck)
-    count = fields.number(asked.count, '"count"', 1, limits.DICE)
-    privacy, parsed = screen.privacy_of(seat, asked), throws.read(seat, f"draw {count} from {asked.deck}")
-    details = _thrown(seat, Paid(parsed, None, []), commands.Roll(), privacy) | {"deck": asked.deck}
-    return screen.append(seat, "drew", throws.outcome(details), details, privacy)
+    count, privacy = fields.number(asked.count, '"count"', 1, limits.DICE), screen.privacy_of(seat, asked)
+    if count > (left := decks.cards_left(seat, asked.deck)):  # which everyone can see, so it is no peek
+        raise Conflict(f"The deck {asked.deck} has {left} left. Draw fewer, or ask the GM to shuffle it.")
+    rolled, _ = throws.throw(seat, Wanted(f"draw {count} from {asked.deck}"), None)
+    rolled.deck = asked.deck
+    return screen.append(seat, rolled, privacy)
 
 
-def call_opposed(seat: Seat, asked: commands.CallOpposed) -> Event:
-    paid = Paid(throws.read(seat, _text(asked.text), asked.dialect), None, [])
-    thrown = commands.Roll(text=asked.text, name=asked.name, faces=asked.faces)
-    return _throw(seat, paid, thrown, challenges.new_opposed(seat, asked.name))
+def preview(seat: Seat, asked: commands.Roll) -> Preview:
+    if asked.action is None:
+        wanted, parts = _typed(seat, asked), []
+    else:
+        action = _action(seat, asked.action)
+        wanted, parts = Wanted(action.text, call=action.call), action.parts
+    game = games.of(seat).game
+    draws = bool(game.decks) and seat.errands.ask(engine.Draws(game.text, wanted))
+    return Preview(wanted.text, [PreviewPart(part.name, part.shown) for part in parts], draws)
 
 
-def _reroll(seat: Seat, asked: commands.Roll, seq: int, privacy: str | None) -> Event:
-    """It takes the first roll's place wherever that counts, and is as private."""
-    if seq != seat.player_row(seat.player)["rerollable"]:
-        raise Conflict(
-            "Only your latest roll of this round can be re-rolled, if it is one roll of the table's game."
-        )
-    earlier = log.event_at(seat, seq)
-    if privacy not in (None, earlier.details.get("privacy")):
-        raise BoxcarsError("A re-roll is as open or as hidden as the first roll.")
-    for_initiative = bool(earlier.details.get("initiative") and initiative.order(seat)["entries"])
-    paid = resources.pay_for_reroll(seat, earlier)
-    return _throw(
-        seat, paid, asked, challenges.counting(seat, seq), earlier.details.get("privacy"), for_initiative
-    )
+def _typed(seat: Seat, asked: commands.Roll) -> Wanted:
+    text = fields.lines(asked.text, "A roll at a table", MAX_TEXT)
+    return Wanted(filled_in(text, asked.number, [games.of(seat).game], asked.dialect), asked.dialect)
 
 
-def _throw(
-    seat: Seat,
-    paid: Paid,
-    asked: commands.Roll,
-    challenge: Json | None,
-    privacy: str | None = None,
-    for_initiative: bool = False,
-) -> Event:
-    details = _thrown(seat, paid, asked, privacy)
-    name, results = details["name"], details["results"]
-    verb, after = "rolled" if asked.reroll is None else "re-rolled", ""
+def _action(seat: Seat, request: Json) -> Action:
+    return read_action(characters.must_have_character(seat, seat.own_row()), request)
+
+
+def _rename(rolled: Rolled, name: str | None) -> None:
+    if name is not None:
+        rolled.name = fields.line(name, "The roll's name", limits.NAME)
+
+
+def _count(seat: Seat, rolled: Rolled, challenge: Challenge | None, for_initiative: bool) -> None:
     if challenge:
-        entry = challenges.enter(seat, challenge, log.next_seq(seat), paid.parsed, results, asked.reroll)
-        details["challenge"], after = entry, f" {entry['verdict']}"
+        rolled.challenge = challenges.enter(seat, challenge, log.next_seq(seat), rolled, rolled.rerolls)
     if for_initiative:
-        details["initiative"] = initiative.enter(seat, name, results, replacing=asked.reroll is not None)
-        after += " That is for initiative."
-    event = screen.append(seat, verb, throws.outcome(details) + after, details, privacy)
-    can_reroll = privacy != "blind" and resources.can_reroll(seat, paid.parsed)
+        rolled.initiative = initiative.enter(seat, rolled)
+
+
+def _log(seat: Seat, rolled: Rolled, privacy: Privacy | None, may_reroll: bool) -> Event:
+    event = screen.append(seat, rolled, privacy)
     if privacy != "hidden":
-        seat.update_player(seat.player, rerollable=event.seq if can_reroll else None)
+        seat.update_player(seat.player, rerollable=event.seq if may_reroll and privacy != "blind" else None)
     return event
-
-
-def _thrown(seat: Seat, paid: Paid, asked: commands.Roll, privacy: str | None) -> Json:
-    return {
-        "text": paid.parsed.text,
-        "name": paid.name if asked.name is None else fields.line(asked.name, "The roll's name", limits.NAME),
-        "results": throws.throw(seat, paid.parsed, asked.faces),
-        "real": asked.faces is not None,
-        "hidden": bool(privacy),
-        "spent": paid.spent,
-        "rerolls": asked.reroll,
-        "challenge": None,
-    } | {name: value for name in ("dialect", "hints") if (value := getattr(paid.parsed, name))}
-
-
-def _text(text: str | None, number: int | None = None) -> str:
-    return filled_in(fields.line(text, "A roll at a table", MAX_TEXT), number)

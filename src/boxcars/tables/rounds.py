@@ -1,28 +1,22 @@
 """The table's clock: evenings, and the rounds within one. Resources, ties and tasks all go by it."""
 
-from boxcars.tables import commands, log, resources
-from boxcars.tables.log import Event
-from boxcars.tables.seat import Json, Seat
+from boxcars.tables import commands, events, log, resources
+from boxcars.tables.seat import Seat
 
 
-def now(seat: Seat) -> Json:
-    table = seat.table_row()
-    return {"evening": table["evening"], "round": table["round"]}
+def start_round(seat: Seat, _command: commands.StartRound | None = None) -> events.Event:
+    now = seat.clock()
+    began = events.RoundBegan(now.evening, now.round + 1, message=f"Round {now.round + 1} begins.")
+    return _advance(seat, began)
 
 
-def start_round(seat: Seat, _command: commands.StartRound | None = None) -> Event:
-    clock = _advance(seat, "round = round + 1")
-    resources.refresh(seat, is_evening=False)
-    return log.append(seat, "round", f"Round {clock['round']} begins.", clock)
+def start_evening(seat: Seat, _command: commands.StartEvening) -> events.Event:
+    evening = seat.clock().evening + 1
+    return _advance(seat, events.EveningBegan(evening, 1, message=f"Evening {evening} begins."))
 
 
-def start_evening(seat: Seat, _command: commands.StartEvening) -> Event:
-    clock = _advance(seat, "evening = evening + 1, round = 1")
-    resources.refresh(seat, is_evening=True)
-    return log.append(seat, "evening", f"Evening {clock['evening']} begins.", clock)
-
-
-def _advance(seat: Seat, assignments: str) -> Json:
-    seat.db.execute(f"UPDATE tables SET {assignments} WHERE id = ?", (seat.table,))
+def _advance(seat: Seat, began: events.RoundBegan | events.EveningBegan) -> events.Event:
+    seat.update_table(evening=began.evening, round=began.round)
     seat.db.execute("UPDATE players SET rerollable = NULL WHERE table_id = ?", (seat.table,))
-    return now(seat)
+    resources.refresh(seat, is_evening=isinstance(began, events.EveningBegan))
+    return log.append(seat, began)

@@ -12,6 +12,7 @@ JSON_COLUMNS = {
 }
 
 # Entry N takes a database from version N to N + 1. The version is SQLite's user_version.
+# The function shipped_name is `earlier_games.name_of`.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         f"PRAGMA application_id = {APPLICATION_ID}",
@@ -135,5 +136,17 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (account, folded)
         ) WITHOUT ROWID""",
         "CREATE TABLE buttons (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, request TEXT NOT NULL)",
+    ),
+    (
+        "ALTER TABLE games RENAME TO copies",
+        """CREATE TABLE games (
+            table_id TEXT PRIMARY KEY REFERENCES tables,
+            since INTEGER NOT NULL,  -- the seq of the event that brought it
+            shipped TEXT,  -- the name of a shipped game
+            file TEXT  -- or else the text of the GM's own
+        )""",
+        "INSERT INTO games SELECT table_id, since, shipped_name(file), file FROM copies",
+        "UPDATE games SET file = NULL WHERE shipped IS NOT NULL",
+        "DROP TABLE copies",
     ),
 )

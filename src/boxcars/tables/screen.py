@@ -5,55 +5,77 @@ GM's own) or blind (a player's), and for the GM and its player if it is whispere
 """
 
 from boxcars.errors import BoxcarsError
-from boxcars.tables import commands, log, throws
-from boxcars.tables.log import Event
+from boxcars.tables import commands, log
+from boxcars.tables.events import Event, Privacy, Revealed, Rolled, Roller, Screened, Thrown
 from boxcars.tables.refusals import Conflict, NotAllowed
-from boxcars.tables.seat import Json, Seat
+from boxcars.tables.seat import Seat
+from boxcars.tables.throws import faces_of, spelt
 
-_REVEALED = ("text", "name", "results", "real", "deck")
+_MANNERS = {
+    "hidden": "behind the screen",
+    "whisper": "in a whisper to the GM",
+    "blind": "blind, for the GM alone",
+}
 
 
-def privacy_of(seat: Seat, asked: commands.Private) -> str | None:
-    chosen = [name for name in ("hidden", "whisper", "blind") if getattr(asked, name)]
+def privacy_of(seat: Seat, asked: commands.Private) -> Privacy | None:
+    flags: dict[Privacy, bool] = {"hidden": asked.hidden, "whisper": asked.whisper, "blind": asked.blind}
+    chosen = [name for name, is_set in flags.items() if is_set]
     if len(chosen) > 1:
         raise BoxcarsError(f'Give only one of "{chosen[0]}" and "{chosen[1]}".')
     if asked.hidden:
         seat.must_be_gm("roll hidden. A player can whisper a roll to the GM, or roll blind")
-    return "hidden" if chosen and seat.is_gm else next(iter(chosen), None)
+    if not chosen:
+        return None
+    return "hidden" if seat.is_gm else chosen[0]
 
 
-def append(seat: Seat, verb: str, outcome: str, details: Json, privacy: str | None) -> Event:
+def append(seat: Seat, rolled: Rolled, privacy: Privacy | None) -> Event:
+    """Log a roll, with a stand-in for those who may not see it."""
+    verb = "drew" if rolled.deck else "re-rolled" if rolled.rerolls else "rolled"
+    said = f"{verb} {_outcome(rolled)}"
+    if rolled.challenge:
+        said += f" {rolled.challenge.verdict}"
+    if rolled.initiative:
+        said += " That is for initiative."
     if privacy is None:
-        return log.append(seat, "roll", f"{seat.name} {verb} {outcome}", details)
-    public: Json
-    if privacy == "hidden":
-        message, public = f"The GM {verb} behind the screen.", {"hidden": True}
-    else:
-        manner = "blind, for the GM alone" if privacy == "blind" else "in a whisper to the GM"
-        message, public = f"{seat.name} {verb} {manner}.", {"hidden": True, "privacy": privacy}
-        public |= {"rerolls": details["rerolls"]} if details.get("rerolls") else {}
-    secret = details | {"message": f"{'The GM' if seat.is_gm else seat.name} secretly {verb} {outcome}"}
-    return log.append(seat, "roll", message, public, secret=secret, is_confided=privacy == "whisper")
+        rolled.message = f"{seat.name} {said}"
+        return log.append(seat, rolled)
+    rolled.hidden, rolled.privacy = True, None if seat.is_gm else privacy
+    rolled.message = f"{_subject(seat)} secretly {said}"
+    message = f"{_subject(seat)} {verb} {_MANNERS[privacy]}."
+    screened = Screened(True, rolled.privacy, rolled.rerolls, message=message)
+    return log.append(seat, screened, secret=rolled, is_confided=privacy == "whisper")
 
 
 def reveal(seat: Seat, asked: commands.Reveal) -> Event:
-    hidden = log.event_at(seat, asked.seq)
-    if not (seat.is_gm or (hidden.player == seat.player and hidden.details.get("privacy") == "whisper")):
+    roll = log.event_at(seat, asked.seq)
+    is_own_whisper = isinstance(roll, Rolled) and roll.player == seat.player and roll.privacy == "whisper"
+    if not (seat.is_gm or is_own_whisper):
         raise NotAllowed("Only the GM can reveal a roll, or a player one that they whispered.")
-    if not hidden.details.get("hidden"):
-        raise Conflict(f"Event {hidden.seq} is not a hidden roll.")
-    shown = seat.db.execute(
-        "SELECT seq FROM events WHERE table_id = ? AND reveals = ?", (seat.table, hidden.seq)
-    ).fetchone()
-    if shown:
-        return log.event_at(seat, shown["seq"])
-    details = {
-        "reveals": hidden.seq,
-        **{name: hidden.details[name] for name in _REVEALED if name in hidden.details},
-    }
-    whose = ""
-    if hidden.player != seat.player:
-        whose, details["roller"] = f"{hidden.by}'s ", {"id": hidden.player, "name": hidden.by}
-    whose += "cards " * ("deck" in details)
-    message = f"{'The GM' if seat.is_gm else seat.name} revealed {whose}{throws.outcome(details)}"
-    return log.append(seat, "reveal", message, details)
+    if not (isinstance(roll, Rolled) and roll.hidden):
+        raise Conflict(f"Event {roll.seq} is not a hidden roll.")
+    if earlier := log.reveal_of(seat, roll.seq):
+        return earlier
+    revealed = Revealed(
+        reveals=roll.seq, text=roll.text, name=roll.name, results=roll.results, real=roll.real, deck=roll.deck
+    )
+    what = f"cards {_outcome(roll)}" if roll.deck else _outcome(roll)
+    if roll.player != seat.player:
+        what, revealed.roller = f"{roll.by}'s {what}", Roller(roll.player, roll.by)
+    revealed.message = f"{_subject(seat)} revealed {what}"
+    return log.append(seat, revealed)
+
+
+def _subject(seat: Seat) -> str:
+    return "The GM" if seat.is_gm else seat.name
+
+
+def _outcome(roll: Thrown) -> str:
+    """Put a roll into a few words, such as `2d6 with real dice: 7.`"""
+    if roll.deck:
+        return f"from {roll.deck}: {', '.join(map(str, faces_of(roll.results[0])))}."
+    values = ", ".join(spelt(result["value"]) for result in roll.results)
+    manner = " with real dice" if roll.real else ""
+    title = roll.name or "; ".join(roll.text.splitlines())
+    return f"{title}{manner}: {values.removesuffix('.')}."

@@ -1,14 +1,16 @@
 """A member's place at a table, for the length of one transaction."""
 
 import hashlib
+import json
 import secrets
 import sqlite3
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
+import msgspec
+
+from boxcars.tables.errands import Errands
 from boxcars.tables.refusals import Conflict, NoSeat, NotAllowed
-
-Json = dict[str, Any]
 
 
 def new_secret() -> str:
@@ -18,6 +20,11 @@ def new_secret() -> str:
 def digest(secret: str) -> bytes:
     """A fast, unsalted hash is enough: a secret is 192 random bits, not a password."""
     return hashlib.sha256(secret.encode()).digest()
+
+
+def encode(value: object) -> str:
+    """Write a typed value as JSON. It is all ASCII, so no reader of a stream finds a line break in it."""
+    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"))
 
 
 class Pass(NamedTuple):
@@ -37,6 +44,34 @@ class Account(NamedTuple):
 Who = Pass | Account
 
 
+class Clock(msgspec.Struct):
+    evening: int
+    round: int
+
+
+class TableRow(NamedTuple):
+    name: str
+    seq: int
+    evening: int
+    round: int
+    log_bytes: int
+    initiative: str | None
+    dealt: str | None
+
+
+class PlayerRow(NamedTuple):
+    id: int
+    name: str
+    is_gm: int
+    sheet: str | None
+    purse: str | None
+    rerollable: int | None
+
+
+_TABLE = f"SELECT {', '.join(TableRow._fields)} FROM tables WHERE id = ?"
+_PLAYERS = f"SELECT {', '.join(PlayerRow._fields)} FROM players WHERE table_id = ?"
+
+
 @dataclass(frozen=True, slots=True)
 class Seat:
     """Everything that reads or writes a table takes a Seat."""
@@ -46,9 +81,10 @@ class Seat:
     player: int
     name: str
     is_gm: bool
+    errands: Errands = field(default_factory=Errands)
 
     @classmethod
-    def claim(cls, db: sqlite3.Connection, who: Who) -> Self:
+    def claim(cls, db: sqlite3.Connection, who: Who, errands: Errands | None = None) -> Self:
         column, proof = (
             ("token_hash", digest(who.token)) if isinstance(who, Pass) else ("account", who.account)
         )
@@ -61,15 +97,33 @@ class Seat:
                 "You have no seat at this table: its link or token is not one that this server knows. "
                 "Ask the GM for an invitation."
             )
-        return cls(db, who.table, row["id"], row["name"], bool(row["is_gm"]))
+        return cls(db, who.table, row["id"], row["name"], bool(row["is_gm"]), errands or Errands())
+
+    def seat_of(self, row: PlayerRow) -> Self:
+        return type(self)(self.db, self.table, row.id, row.name, bool(row.is_gm), self.errands)
 
     def must_be_gm(self, deed: str) -> None:
         if not self.is_gm:
             raise NotAllowed(f"Only the GM can {deed}.")
 
-    def table_row(self) -> sqlite3.Row:
-        row: sqlite3.Row = self.db.execute("SELECT * FROM tables WHERE id = ?", (self.table,)).fetchone()
-        return row
+    def table_row(self) -> TableRow:
+        return TableRow(*self.db.execute(_TABLE, (self.table,)).fetchone())
+
+    def clock(self) -> Clock:
+        table = self.table_row()
+        return Clock(table.evening, table.round)
+
+    def player_rows(self) -> list[PlayerRow]:
+        return [PlayerRow(*row) for row in self.db.execute(f"{_PLAYERS} ORDER BY id", (self.table,))]
+
+    def player_row(self, player: int) -> PlayerRow:
+        row = self.db.execute(f"{_PLAYERS} AND id = ?", (self.table, player)).fetchone()
+        if row is None:
+            raise Conflict(f"There is no player {player} at this table. They may have been removed.")
+        return PlayerRow(*row)
+
+    def own_row(self) -> PlayerRow:
+        return self.player_row(self.player)
 
     def update_table(self, **columns: object) -> None:
         changes = ", ".join(f"{name} = ?" for name in columns)
@@ -81,16 +135,3 @@ class Seat:
             f"UPDATE players SET {changes} WHERE table_id = ? AND id = ?",
             (*columns.values(), self.table, player),
         )
-
-    def player_rows(self) -> list[sqlite3.Row]:
-        return self.db.execute(
-            "SELECT * FROM players WHERE table_id = ? ORDER BY id", (self.table,)
-        ).fetchall()
-
-    def player_row(self, player: int) -> sqlite3.Row:
-        row: sqlite3.Row | None = self.db.execute(
-            "SELECT * FROM players WHERE table_id = ? AND id = ?", (self.table, player)
-        ).fetchone()
-        if row is None:
-            raise Conflict(f"There is no player {player} at this table. They may have been removed.")
-        return row

@@ -1,48 +1,74 @@
-"""The engine, held to a table's limits. All tables share one writer, so no text may keep it long."""
+"""A table's throws: the engine makes them, and this module pays for them and keeps their cards out."""
 
-from boxcars.errors import BoxcarsError, DeckRunsOut
-from boxcars.inquiry import Parsed
-from boxcars.tables import decks, games, limits, log
+from boxcars.errors import DeckRunsOut
+from boxcars.explain.view import RollView
+from boxcars.tables import decks, engine, games, resources
+from boxcars.tables.engine import Wanted
+from boxcars.tables.errands import Stopped
+from boxcars.tables.events import Outcome, Rolled
 from boxcars.tables.refusals import Conflict
-from boxcars.tables.seat import Json, Seat
+from boxcars.tables.seat import Seat
 
 
-def read(seat: Seat, text: str, dialect: str | None = None) -> Parsed:
-    parsed = Parsed(text, [games.of(seat).game], dialect)
-    if len(parsed) > limits.RESULTS:
-        raise BoxcarsError(f"At a table, a text stands for at most {limits.RESULTS} rolls. Roll fewer.")
-    return parsed
+def throw(
+    seat: Seat, wanted: Wanted, faces: list[int | str] | None, costs: list[str] | None = None
+) -> tuple[Rolled, bool]:
+    """Pay for a roll and make it. Return its event, not yet logged, and whether it may be re-rolled.
 
-
-def read_again(seat: Seat, thrown: Json) -> Parsed:
-    return read(seat, thrown["text"], thrown.get("dialect"))
-
-
-def throw(seat: Seat, parsed: Parsed, faces: list[int | str] | None) -> list[Json]:
-    dealt = decks.dealt(seat) if (draws := parsed.draws) else {}
+    With no `costs`, the roll costs what the options typed in it do.
+    """
+    game, layout, _ = games.of(seat)
+    dealt = decks.dealt(seat) if game.decks and faces is None else {}
     try:
-        results = parsed.throw(faces, limits.DICE, dealt)
-    except DeckRunsOut as error:
-        raise Conflict(error.message) from error
-    if draws:
-        decks.store(seat, dealt)
-    if len(log.dump({"results": results})) > limits.TRACE_BYTES:
-        raise BoxcarsError(
-            f"This roll's trace is past a table's limit of {limits.TRACE_BYTES // 1000} kB. Roll less."
+        thrown = seat.errands.ask(engine.Throw(game.text, wanted, faces, dealt))
+    except Stopped:
+        seat.errands.has_dealt |= bool(dealt)  # there is no telling how far it came
+        raise
+    # Paying comes first, so that no one is asked for real dice that they cannot afford.
+    costs = resources.typed_costs(seat, thrown.calls) if costs is None else costs
+    resources.charge(seat, costs)
+    if thrown.dealt is not None:
+        seat.errands.has_dealt = True
+    if isinstance(thrown.failure, DeckRunsOut):
+        # These are the counts that everyone sees, and not what the roll had left when it failed.
+        left = " and ".join(f"{name} has {decks.cards_left(seat, name)} left" for name in game.decks)
+        raise Conflict(
+            f"This roll needs cards that are not there: {left}. Draw fewer, or ask the GM to shuffle."
         )
-    return results
+    if thrown.failure:
+        raise thrown.failure
+    if thrown.dealt is not None:
+        decks.store(seat, thrown.dealt)
+    rolled = Rolled(
+        text=wanted.text,
+        name=None,
+        results=thrown.results,
+        real=faces is not None,
+        hidden=False,
+        spent=costs,
+        rerolls=None,
+        challenge=None,
+        dialect=wanted.dialect,
+        hints=thrown.hints,
+    )
+    return rolled, bool(layout and layout.is_own(thrown.lone_call) and resources.reroll_price(layout))
 
 
-def outcome(thrown: Json) -> str:
-    """A roll's event in a few words."""
-    if deck := thrown.get("deck"):
-        return f"from {deck}: {', '.join(str(card['face']) for card in thrown['results'][0]['dice'])}."
-    values = ", ".join(spelt(result["value"]) for result in thrown["results"])
-    manner = " with real dice" if thrown["real"] else ""
-    return f"{thrown['name'] or thrown['text']}{manner}: {values.removesuffix('.')}."
+def judge(seat: Seat, ours: Rolled, theirs: Rolled) -> tuple[Outcome, str | None] | None:
+    """Say how one roll does against another, and why. Return None if they count different things."""
+    faces = [face for roll in (ours, theirs) for face in faces_of(roll.results[0])]
+    sides = Wanted(ours.text, ours.dialect), Wanted(theirs.text, theirs.dialect)
+    return seat.errands.ask(engine.Judge(games.file_of(seat), *sides, faces))
+
+
+def faces_of(result: RollView) -> list[int | str]:
+    return [die["face"] for die in result["dice"]]
 
 
 def spelt(value: object) -> str:
+    """Put the value of a roll, as its JSON gives it, into words."""
     if isinstance(value, list):
         return " and ".join(map(spelt, value))
-    return ("success" if value else "failure") if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return "success" if value else "failure"
+    return str(value)

@@ -2,7 +2,7 @@
 
 import mimetypes
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from boxcars.web.guards import ERROR_HANDLERS, Guard
 from boxcars.web.questions import Questions
 from boxcars.web.tables import Tables
+from boxcars.workload.errands import Workers
 
 STATIC = Path(__file__).parent / "static"
 GAMES = Path(__file__).parent.parent / "games"
@@ -29,11 +30,12 @@ def create_app(data: Path) -> Starlette:
     # Windows' registry can call scripts text/plain, and browsers then refuse them as modules.
     mimetypes.add_type("text/javascript", ".js")
     questions = Questions()
-    tables = Tables(data)
+    workers = Workers()
+    tables = Tables(data, workers.run)
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
-        async with tables.lifespan(), questions.lifespan():
+        async with aclosing(workers), tables.lifespan(), questions.lifespan():
             yield
 
     app = Starlette(
@@ -50,4 +52,5 @@ def create_app(data: Path) -> Starlette:
     )
     # Called as shutdown begins, to end responses that would otherwise stay open for ever.
     app.state.hang_up = tables.hang_up
+    app.state.host_key = tables.host_key
     return app

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from boxcars.errors import BoxcarsError
 from boxcars.tables import refusals
-from boxcars.web.body import FAULT, Body, Refusal
+from boxcars.web.body import FAULT, Refusal
 from boxcars.workload.rates import Busy, RateLimit
 
 BODY_BYTES = 128_000  # the longest roll fits, even with every character escaped
@@ -109,10 +109,6 @@ async def read_body(request: Request, limit: int = BODY_BYTES) -> bytes:
     except (TimeoutError, ClientDisconnect):
         raise Refusal(408, f"The request did not arrive whole within {BODY_SECONDS} seconds.") from None
     return bytes(body)
-
-
-async def read_json(request: Request, limit: int = BODY_BYTES) -> Body:
-    return Body.parse(await read_body(request, limit))
 
 
 def error_response(error: Exception) -> Response:

@@ -58,6 +58,7 @@ class _Server(uvicorn.Server):
             access_log=False,
             server_header=False,
             lifespan="on",
+            loop="asyncio",  # or uvicorn takes uvloop wherever that happens to be installed
             ws="none",
             http=_Connection,
             workers=1,  # or uvicorn reads WEB_CONCURRENCY, which is meant for other programs
@@ -107,13 +108,16 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _greeting(listener: socket.socket) -> str:
+def _greeting(listener: socket.socket, host_key: str | None) -> str:
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
     shown = "localhost" if address.is_unspecified else f"[{host}]" if address.version == 6 else host
     lines = [f"Boxcars is at http://{shown}:{port}/"]
     if address.is_unspecified:
         lines.append(f"Others on your network can reach it at this machine's address, on port {port}.")
+    if host_key:
+        lines.append(f"To open tables, use http://{shown}:{port}/table#host={host_key}")
+        lines.append("That link holds the host's key. Give it only to GMs, with the address that they use.")
     return "\n".join([*lines, "Press Ctrl-C to stop."])
 
 
@@ -133,4 +137,4 @@ def serve(host: str = "127.0.0.1", port: int = 8000, data: Path | None = None) -
     _allow_many_connections()
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         app = create_app(data or default_folder())
-        _Server(app, _greeting(listener)).run([listener])
+        _Server(app, _greeting(listener, app.state.host_key)).run([listener])

@@ -70,7 +70,7 @@ def _own_group() -> dict[str, Any]:
     """Ctrl-C goes to a whole group of processes, and is the server's alone to handle."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-    return {"process_group": 0}
+    return {"start_new_session": True}
 
 
 def _lower_priority(pid: int) -> None:

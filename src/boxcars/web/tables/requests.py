@@ -1,61 +1,80 @@
 """A request, read as what the tables take: a pass, a command and its key."""
 
-import dataclasses
 import json
-from functools import cache
-from types import NoneType, UnionType
-from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import TypeVar
 
+import msgspec
+from msgspec import Struct
 from starlette.requests import Request
 
 from boxcars.errors import BoxcarsError
+from boxcars.sheets.fields import Json, decoded
 from boxcars.tables.commands import Command
+from boxcars.tables.events import Event
 from boxcars.tables.log import Key
 from boxcars.tables.seat import Pass
-from boxcars.web.body import Body
+from boxcars.web.guards import read_body
 
-_Command = TypeVar("_Command", bound=Command[Any])
-_GETTERS = {str: Body.text, int: Body.integer, bool: Body.flag, list: Body.faces, dict: Body.record}
-# The names that the first release had for some fields.
-_RENAMED = {"beyond_luck": "beyond_full"}
+BODY_BYTES = 400_000  # a game file with room for JSON's escapes, or a sheet before and after an edit
+_Struct = TypeVar("_Struct", bound=Struct)
+
+
+class Opening(Struct, forbid_unknown_fields=True):
+    name: str
+    token: str | None = None
+
+
+class Joining(Struct, forbid_unknown_fields=True):
+    invite: str
+    name: str
+    token: str | None = None
+
+
+class InviteCheck(Struct, forbid_unknown_fields=True):
+    invite: str
+
+
+class Manner(Struct):
+    """The fields that any command which gives an event may have beside its own."""
+
+    key: str | None = None
+    rehearse: bool = False
+
+
+def bearer_of(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def pass_of(request: Request) -> Pass:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    return Pass(request.path_params["table"], token.strip() if scheme.lower() == "bearer" else "")
+    return Pass(request.path_params["table"], bearer_of(request))
 
 
-def command_of(kind: type[_Command], body: Body, *others: str) -> _Command:
-    """The body's fields are the command's, by name and by type."""
-    fields = _fields(cast(type, kind))
-    body = Body({_RENAMED.get(name, name): value for name, value in body.fields.items()})
-    body.only(*fields, *others)
-    given = {name: get(body, name) for name, (get, needed) in fields.items() if needed or body.has(name)}
-    return kind(**given)
+async def fields_of(request: Request, limit: int = BODY_BYTES) -> Json:
+    """Read the body's JSON object. A field that is null counts as left out."""
+    try:
+        fields = msgspec.json.decode(await read_body(request, limit), type=Json)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BoxcarsError(
+            f'The body is not JSON that fits: {error}. Send an object, such as {{"text": "2d6"}}.'
+        ) from None
+    return {name: value for name, value in fields.items() if value is not None}
 
 
-@cache
-def _fields(kind: type) -> dict[str, tuple[Any, bool]]:
-    hints = get_type_hints(kind)
-    return {
-        field.name: (_GETTERS[_plain(hints[field.name])], field.default is dataclasses.MISSING)
-        for field in dataclasses.fields(kind)
-    }
+def read(fields: Json, kind: type[_Struct]) -> _Struct:
+    return decoded(fields, kind, "The request")
 
 
-def _plain(hint: Any) -> Any:
-    """`list` for `list[int] | None`."""
-    if isinstance(hint, UnionType):
-        [hint] = [each for each in get_args(hint) if each is not NoneType]
-    return get_origin(hint) or hint
+def deed_in(fields: Json, kind: type[Command[Event]]) -> tuple[Command[Event], Manner]:
+    own = {name: value for name, value in fields.items() if name not in Manner.__struct_fields__}
+    manner = {name: value for name, value in fields.items() if name not in own}
+    return read(own, kind), read(manner, Manner)
 
 
-def key_of(route: str, body: Body) -> Key | None:
-    if not body.has("key"):
-        return None
+def key_for(key: str, route: str, fields: Json) -> Key:
     # Leaving out "hidden" and sending it as false are the same request. Stored keys depend on this spelling.
-    meant = {name: value for name, value in body.fields.items() if value is not None and value is not False}
-    return Key(body.text("key"), json.dumps([route, meant], sort_keys=True))
+    meant = {name: value for name, value in fields.items() if value is not False}
+    return Key(key, json.dumps([route, meant], sort_keys=True))
 
 
 def after_of(request: Request) -> int:

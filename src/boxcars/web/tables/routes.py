@@ -1,9 +1,8 @@
 """The table's HTTP routes. Each turns a request into one command or one look, and the answer into JSON."""
 
 import asyncio
-import dataclasses
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, aclosing, asynccontextmanager, closing
+from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,22 +11,24 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from boxcars.sheets.fields import Json
 from boxcars.tables import commands, export, limits
 from boxcars.tables.commands import Command
+from boxcars.tables.errands import Runner
+from boxcars.tables.events import Event
 from boxcars.tables.host import Host
-from boxcars.tables.log import Event, Page, dump
-from boxcars.tables.refusals import Unavailable
-from boxcars.tables.seat import Json, Pass
+from boxcars.tables.log import Page
+from boxcars.tables.refusals import NotAllowed, Unavailable
+from boxcars.tables.seat import Pass, encode
 from boxcars.tables.streams import News
-from boxcars.web.body import Body
-from boxcars.web.guards import address_of, read_json
-from boxcars.web.tables.requests import after_of, command_of, count, key_of, pass_of
+from boxcars.web.guards import BODY_BYTES, address_of
+from boxcars.web.tables import host_key, requests
+from boxcars.web.tables.requests import after_of, fields_of, pass_of, read
 from boxcars.workload.rates import RateLimit
 
 Handler = Callable[[Request], Awaitable[Response]]
 
 PAGE = Path(__file__).parent.parent / "static" / "table" / "index.html"
-BODY_BYTES = 400_000  # a game file with room for JSON's escapes, or a sheet before and after an edit
 # Each of these gives an event, and takes a "key".
 DEEDS: dict[str, type[Command[Event]]] = {
     "rolls": commands.Roll,
@@ -51,21 +52,22 @@ DEEDS: dict[str, type[Command[Event]]] = {
 
 
 class Tables:
-    def __init__(self, data: Path) -> None:
-        self._closing = ExitStack()
+    def __init__(self, data: Path, run: Runner) -> None:
+        self.host_key: str | None = None
+        """What it takes to open a table. It is None while tables are closed."""
         self.routes = [Route("/table", _page)]
         self.hang_up: Callable[[], None] = lambda: None
         """Ends the event streams, which would otherwise hold up a shutdown."""
         try:
             # Opened here, not in the lifespan, so that a wrong file is a plain error at the start.
-            host = self._host = self._closing.enter_context(closing(Host(data)))
+            host = self._host = Host(data, run=run)
         except Unavailable as closed:
             # Rolls and odds need no disk, so the rest of the server goes on.
             refuse = partial(_refuse, closed.message)
             methods = ["GET", "POST", "PUT", "PATCH", "DELETE"]
             self.routes.append(Route("/api/tables{rest:path}", refuse, methods=methods))
             return
-        self.hang_up = host.hang_up
+        self.hang_up, self.host_key = host.hang_up, host_key.load(data)
         self._openings = RateLimit(
             1 / 60,
             limits.NEW_TABLES,
@@ -100,59 +102,69 @@ class Tables:
 
     @asynccontextmanager
     async def lifespan(self) -> AsyncIterator[None]:
-        with self._closing:
+        if self.host_key is None:
             yield
+            return
+        warming = asyncio.create_task(self._host.warm_up())
+        try:
+            yield
+        finally:
+            warming.cancel()
+            await asyncio.wait([warming])
+            self._host.close()
 
     async def _open(self, request: Request) -> Response:
-        body = await read_json(request)
+        if not (self.host_key and host_key.admits(request, self.host_key)):
+            raise NotAllowed(
+                "Opening a table here takes the host's key. It is in the link that boxcars serve prints "
+                "as it starts. To join a table, you need only its invitation."
+            )
+        asked = read(await fields_of(request, BODY_BYTES), requests.Opening)
         self._openings.spend(address_of(request.scope))
-        body.only("name", "token")
-        gm, invite = await self._host.open(body.text("name"), _own_token(body))
+        gm, invite = await self._host.open(asked.name, asked.token)
         return _reply({"id": gm.table, "invite": invite, "token": gm.token})
 
     async def _join(self, request: Request) -> Response:
-        body, table = await read_json(request), request.path_params["table"]
-        body.only("invite", "name", "token")
-        seated = await self._host.join(table, body.text("invite"), body.text("name"), _own_token(body))
+        asked = read(await fields_of(request, BODY_BYTES), requests.Joining)
+        seated = await self._host.join(request.path_params["table"], asked.invite, asked.name, asked.token)
         return _reply({"token": seated.token})
 
     async def _deed(self, name: str, request: Request) -> Response:
-        who, body = await self._seated(request)
-        command = command_of(DEEDS[name], body, "key", "rehearse")
-        if body.flag("rehearse"):
+        who, fields = await self._seated(request)
+        command, manner = requests.deed_in(fields, DEEDS[name])
+        if manner.rehearse:
             await self._host.rehearse(who, command)
             return _reply({})
-        return _reply(await self._host.do(who, command, key_of(name, body)))
+        key = None if manner.key is None else requests.key_for(manner.key, name, fields)
+        return _reply(await self._host.do(who, command, key))
 
-    async def _by_path(self, kind: Any, request: Request) -> Response:
-        """A command that has no field but the number in its path, if that."""
+    async def _by_path(self, kind: Callable[..., Command[Any]], request: Request) -> Response:
+        """Do a command that has no field but the number in its path, if that."""
         self._host.player(who := pass_of(request))
-        given = {
-            each.name: count(request.path_params["number"], "The id") for each in dataclasses.fields(kind)
-        }
-        return _reply(await self._host.do(who, kind(**given)))
+        number = request.path_params.get("number")
+        command = kind() if number is None else kind(requests.count(number, "The id"))
+        return _reply(await self._host.do(who, command) or {})
 
     async def _save_sheet(self, request: Request) -> Response:
-        who, body = await self._seated(request)
-        return _reply(await self._host.do(who, commands.SaveSheet(sheet=body.fields)))
+        who, fields = await self._seated(request)
+        return _reply(await self._host.do(who, commands.SaveSheet(fields)))
 
     async def _edit_sheet(self, request: Request) -> Response:
-        who, body = await self._seated(request)
-        command = command_of(commands.EditSheet, body)
-        return _reply(await self._host.do(who, command))
+        who, fields = await self._seated(request)
+        edit = read(fields, commands.EditSheet)
+        return _reply(await self._host.do(who, edit))
 
     async def _pool(self, request: Request) -> Response:
-        who, body = await self._seated(request)
-        return _reply(self._host.preview(who, commands.Roll(action=body.fields)))
+        who, fields = await self._seated(request)
+        return _reply(await self._host.preview(who, commands.Roll(action=fields)))
 
     async def _preview(self, request: Request) -> Response:
-        who, body = await self._seated(request)
-        return _reply(self._host.preview(who, command_of(commands.Roll, body)))
+        who, fields = await self._seated(request)
+        return _reply(await self._host.preview(who, read(fields, commands.Roll)))
 
     async def _check_invite(self, request: Request) -> Response:
-        who, body = await self._seated(request)
-        body.only("invite")
-        return _reply({"current": self._host.is_invitation(who, body.text("invite"))})
+        who, fields = await self._seated(request)
+        return _reply({"current": self._host.is_invitation(who, read(fields, requests.InviteCheck).invite)})
 
     async def _receipt(self, request: Request) -> Response:
         event = self._host.receipt(pass_of(request), request.query_params.get("key", ""))
@@ -174,7 +186,7 @@ class Tables:
     async def _export(self, write: export.Writer, media_type: str, request: Request) -> Response:
         """The file is made twice and never held: once to see that it is whole, and once to send it."""
         who = pass_of(request)
-        last = self._host.state(who)["seq"]
+        last = self._host.state(who).seq
 
         async def file() -> AsyncIterator[bytes]:
             for text in write(self._host.whole_log(who, last)):
@@ -184,10 +196,10 @@ class Tables:
         size = sum([len(piece) async for piece in file()])
         return StreamingResponse(file(), media_type=media_type, headers={"Content-Length": str(size)})
 
-    async def _seated(self, request: Request) -> tuple[Pass, Body]:
+    async def _seated(self, request: Request) -> tuple[Pass, Json]:
         """A stranger is turned away here, before their request can take a turn at the writer."""
         self._host.player(who := pass_of(request))
-        return who, await read_json(request, BODY_BYTES)
+        return who, await fields_of(request)
 
 
 async def _page(_request: Request) -> Response:
@@ -202,18 +214,13 @@ async def _by_method(handlers: dict[str, Handler], request: Request) -> Response
     return await handlers["GET" if request.method == "HEAD" else request.method](request)
 
 
-async def _look(view: Callable[[Pass], Json], request: Request) -> Response:
+async def _look(view: Callable[[Pass], object], request: Request) -> Response:
     return _reply(view(pass_of(request)))
 
 
-def _reply(answer: Event | Json) -> Response:
-    return Response(
-        dump(answer.to_json() if isinstance(answer, Event) else answer), media_type="application/json"
-    )
-
-
-def _own_token(body: Body) -> str | None:
-    return body.text("token") if body.has("token") else None
+def _reply(answer: object) -> Response:
+    text = encode(answer.to_json() if isinstance(answer, Event) else answer)
+    return Response(text, media_type="application/json")
 
 
 async def _as_server_sent(stream: AsyncGenerator[News]) -> AsyncIterator[str]:

@@ -3,16 +3,16 @@ import { TONES, VERBS, drawProgress } from "../dice.js";
 import { button, el } from "../dom.js";
 import { plural } from "../format.js";
 import { setProgress } from "./corrections.js";
-import { aimButton, awaits } from "./roller.js";
+import { aimButton } from "./roller.js";
 import { badge, confirm, crossButton, icon, redraw, signed } from "./widgets.js";
 
-const rollButton = (table, challenge, label) => awaits(table.state, table.me, challenge) && aimButton(table, challenge.id, `${label} ${challenge.name}`);
+const rollButton = (table, challenge, label) => challenge.awaits.includes(table.me.id) && aimButton(table, challenge.id, `${label} ${challenge.name}`);
 
 function drawOpposed(table, challenge) {
   const { opponent, entries, round } = challenge;
   const standing = ({ id, name }) => {
     const entry = entries.find(({ player }) => player === id);
-    if (!entry || (entry.outcome === "tie" && entry.round < round)) return el("li", {}, badge(`${name} to roll`));
+    if (challenge.awaits.includes(id)) return el("li", {}, badge(`${name} to roll`));
     return el("li", {}, badge(`${name} ${VERBS[entry.outcome]}`, TONES[entry.outcome]), el("span", { class: "why muted small" }, entry.why));
   };
   return {

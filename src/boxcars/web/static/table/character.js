@@ -2,7 +2,7 @@
 import { button, el } from "../dom.js";
 import { capital, valueText } from "../format.js";
 import { openAction } from "./action.js";
-import { editCharacter, importSheet } from "./editor.js";
+import { draftOf, editCharacter, importSheet } from "./editor.js";
 import { badge, chip, complain, deed, drawFigures, heading, redraw, signed, stepper } from "./widgets.js";
 
 const MOST_PIPS = 6;
@@ -105,6 +105,12 @@ const drawNoSheet = (table) => [
 
 export function drawCharacter(table) {
   const card = el("section", { class: "character card stack", "aria-label": "Character" });
-  table.onState(() => redraw(card, table.layout && (table.me.playing ? drawSheet(table, table.me.playing) : drawNoSheet(table))));
+  function draw() {
+    if (!table.layout) return redraw(card);
+    const unsaved = draftOf(table).get() && el("div", { class: "inline" }, el("p", { class: "small" }, "You have edits that are not saved."), button("Go on editing", () => editCharacter(table)));
+    redraw(card, unsaved, table.me.playing ? drawSheet(table, table.me.playing) : drawNoSheet(table));
+  }
+  table.onState(draw);
+  table.on("draft", draw);
   return card;
 }

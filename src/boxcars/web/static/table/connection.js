@@ -22,7 +22,7 @@ function withLookups(layout) {
 export const tablePath = (id, path = "") => `/api/tables/${encodeURIComponent(id)}${path}`;
 export const bearer = (token) => ({ Authorization: `Bearer ${token}` });
 
-/** Emits "state", "game", "event" (event, isNew), "line" (isUp, trouble), "aim", "pane" (name), "rolled" (event) and "unseated". */
+/** Emits "state", "game", "event" (event, isNew), "line" (isUp, trouble), "aim", "privacy", "draft", "pane" (name), "rolled" (event) and "unseated". */
 export class Table {
   state = null;
   sheet = null;
@@ -31,6 +31,8 @@ export class Table {
   layout = null;
   /** What the next roll is for: a challenge's id, "initiative" or null. */
   aim = null;
+  /** Who sees the next roll: "" for everyone, or else "hidden", "whisper" or "blind". */
+  privacy = "";
   #handlers = new EventTarget();
   #left = new AbortController();
   #line = null;
@@ -66,6 +68,11 @@ export class Table {
   aimAt(challenge) {
     this.aim = challenge;
     this.emit("aim");
+  }
+
+  choosePrivacy(privacy) {
+    this.privacy = privacy;
+    this.emit("privacy", privacy);
   }
 
   leave() {

@@ -1,6 +1,5 @@
 // The GM puts a slip right.
 import { el } from "../dom.js";
-import { awaits } from "./roller.js";
 import { askFor, chip, deed, field, numberInput, openDialog, redraw } from "./widgets.js";
 
 const title = ({ by, name, text }) => `${by}'s roll of ${name ?? text}`;
@@ -13,7 +12,7 @@ function choicesFor(table, event, fate) {
   const isOpponent = challenges.some(({ opponent }) => opponent?.seq === event.seq);
   const canCount = roller && !counted && !isOpponent && !fate.replaced && (!event.hidden || fate.revealed);
   const cost = roller && !fate.refunded && [...new Set(event.spent)].map((name) => table.layout?.resource(name)?.label).filter(Boolean).join(" and ");
-  return { counted, cost, open: canCount ? challenges.filter((challenge) => awaits(table.state, roller, challenge)) : [] };
+  return { counted, cost, open: canCount ? challenges.filter((challenge) => challenge.awaits.includes(roller.id)) : [] };
 }
 
 export function canPutRight(table, event, fate) {

@@ -1,7 +1,8 @@
 // Editing a character, and taking a sheet in and out as a file.
 import { button, download, el } from "../dom.js";
 import { capital } from "../format.js";
-import { askFor, complain, confirm, crossButton, field, numberInput, redraw, stepper, textInput } from "./widgets.js";
+import { kept } from "./kept.js";
+import { complain, confirm, crossButton, field, form, numberInput, openDialog, redraw, stepper, submitButton, textInput } from "./widgets.js";
 
 const ALL = "All rolls";
 const MAX_FILE_BYTES = 128_000;
@@ -49,53 +50,64 @@ function rowsEditor({ each, example }, entries, controls) {
   return { nodes: [node, adder], value: () => [...readers].map((read) => read()) };
 }
 
+/**
+ * `choices()` gives {key, name} for each rating. A key stays the same while its name is edited, so an entry
+ * that is tied to a rating follows it.
+ */
 function ratingsEditor(spec, ratings = {}) {
   if (spec.names.length) {
     const rows = spec.names.map((name) => [name, numberEditor(name, ratings[name] ?? spec.default, spec)]);
     const value = () => Object.fromEntries(rows.map(([name, row]) => [name, row.value()]));
-    return { nodes: el("div", { class: "ratings" }, rows.map(([, row]) => row.nodes)), names: () => spec.names, value };
+    const choices = () => spec.names.map((name) => ({ key: name, name }));
+    return { nodes: el("div", { class: "ratings" }, rows.map(([, row]) => row.nodes)), choices, value };
   }
+  let added = 0;
   const rows = rowsEditor(spec, Object.entries(ratings).map(([name, number]) => ({ name, number })), (entry) => {
     const input = numberInput(entry.number ?? spec.default, spec.min, spec.max);
-    return { nodes: field("Rating", input), value: () => ({ number: input.valueAsNumber }) };
+    // No name holds square brackets.
+    const key = entry.name || `[${added++}]`;
+    return { nodes: field("Rating", input), value: () => ({ key, number: input.valueAsNumber }) };
   });
-  const names = () => rows.value().map(({ name }) => name);
-  function value() {
-    const twice = names().find((name, place, all) => all.indexOf(name) !== place);
+  function check() {
+    const twice = rows.value().map(({ name }) => name).find((name, place, all) => all.indexOf(name) !== place);
     if (twice) throw new Error(`${spec.label} has ${twice} twice. Rename or remove one.`);
-    return Object.fromEntries(rows.value().map(({ name, number }) => [name, number]));
   }
-  return { nodes: rows.nodes, names, value };
+  const value = () => Object.fromEntries(rows.value().map(({ name, number }) => [name, number]));
+  return { nodes: rows.nodes, choices: rows.value, check, value };
+}
+
+/** The choice of the rating that an entry applies to. The player may add and rename ratings in this same visit. */
+function tiePicker(spec, ratings, tied) {
+  const node = el("select");
+  // A rating that has been removed is still offered, so that the server can say what is left without one.
+  const nameOf = (key) => ratings.choices().find((choice) => choice.key === key)?.name ?? key;
+  function offer(chosen) {
+    const keys = new Set([...ratings.choices().map(({ key }) => key), chosen].filter(Boolean));
+    redraw(node, !spec.picked && el("option", { value: "" }, ALL), [...keys].map((key) => el("option", { value: key }, nameOf(key))));
+    if (chosen) node.value = chosen;
+  }
+  offer(tied);
+  node.required = spec.picked;
+  for (const kind of ["focus", "edited"]) node.addEventListener(kind, () => offer(node.value));
+  return { node, value: () => (node.value ? nameOf(node.value) : null) };
 }
 
 function listEditor(layout, spec, entries = [], ratings) {
   const tie = spec.ratings && layout.field(spec.ratings).each;
   return rowsEditor(spec, entries, (entry) => {
-    const rating = tie && el("select", { required: true });
-    // The player may name their own ratings, even in this same visit to the editor.
-    const offer = (chosen) => {
-      const choices = new Set([...(spec.picked ? [] : [ALL]), ...ratings.names(), chosen].filter(Boolean));
-      redraw(rating, [...choices].map((choice) => el("option", {}, choice)));
-      rating.value = chosen || ([...choices][0] ?? "");
-    };
-    if (rating) {
-      offer(entry[tie]);
-      rating.addEventListener("focus", () => offer(rating.value));
-    }
+    const rating = tie && tiePicker(spec, ratings, entry[tie]);
     const amount = spec.amount && numberInput(entry[spec.amount] ?? spec.default, spec.min, spec.max);
     return {
-      nodes: [amount && field(capital(spec.amount), amount), rating && field("Applies to", rating)].filter(Boolean),
-      value: () => ({ ...(amount && { [spec.amount]: amount.valueAsNumber }), ...(rating && { [tie]: rating.value === ALL ? null : rating.value }) }),
+      nodes: [amount && field(capital(spec.amount), amount), rating && field("Applies to", rating.node)].filter(Boolean),
+      value: () => ({ ...(amount && { [spec.amount]: amount.valueAsNumber }), ...(rating && { [tie]: rating.value() }) }),
     };
   });
 }
 
-export function editCharacter(table) {
-  const { layout, sheet: seen } = table;
-  const old = table.me.playing?.fields ?? {};
+function editorsFor(layout, fields) {
   const editors = new Map();
   function editorOf(spec) {
-    const value = old[spec.name];
+    const value = fields[spec.name];
     if (spec.type === "ratings") return ratingsEditor(spec, value);
     if (spec.type === "list") return listEditor(layout, spec, value, editors.get(layout.field(spec.ratings)));
     if (spec.type === "number") return numberEditor(spec.label, value ?? spec.default, spec);
@@ -104,11 +116,52 @@ export function editCharacter(table) {
   }
   // Tracks and flags change in play, so they are on the sheet itself.
   for (const spec of layout.fields) if (!spec.track && spec.type !== "flag") editors.set(spec, editorOf(spec));
-  const fields = [...editors].map(([spec, { nodes }]) => [spec.each && el("h3", {}, spec.label), spec.help && el("p", { class: "muted small" }, spec.help), nodes]);
-  askFor("Your character", fields.flat().filter(Boolean), "Save the character", async () => {
-    const values = [...editors].map(([spec, editor]) => [spec.name, editor.value()]);
-    const changed = values.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name]));
-    await table.editSheet((sheet) => ({ [layout.name]: { ...sheet[layout.name], ...Object.fromEntries(changed) } }), seen);
+  return editors;
+}
+
+/** The fields of `editors` whose values are not those in `fields`. */
+function changesIn(editors, fields) {
+  const values = [...editors].map(([spec, editor]) => [spec.name, editor.value()]);
+  return Object.fromEntries(values.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(fields[name])));
+}
+
+/**
+ * Edits that are not saved yet, as {changes, seen}: the fields that differ, and the sheet that they were made on.
+ * They outlast Back, a reload and the closing of the dialog.
+ */
+export const draftOf = (table) => kept(`character.${table.id}.${table.me.id}.${table.layout.name}`);
+
+export function editCharacter(table) {
+  const { layout } = table;
+  const draft = draftOf(table);
+  const { changes = {}, seen = table.sheet } = draft.get() ?? {};
+  const old = table.me.playing?.fields ?? {};
+  const untouched = changesIn(editorsFor(layout, old), {});
+  const editors = editorsFor(layout, { ...old, ...changes });
+
+  function keep(edits) {
+    draft.set(Object.keys(edits).length ? { changes: edits, seen } : null);
+    table.emit("draft");
+  }
+  async function save() {
+    for (const editor of editors.values()) editor.check?.();
+    await table.editSheet((sheet) => ({ [layout.name]: { ...sheet[layout.name], ...changesIn(editors, old) } }), seen);
+    keep({});
+  }
+  openDialog("Your character", (close) => {
+    function discard() {
+      keep({});
+      close();
+    }
+    const notice = draft.get() && el("div", { class: "inline" }, el("p", { class: "small" }, "These edits are not saved yet."), button("Discard them", discard, { class: "quiet" }));
+    const parts = [...editors].flatMap(([spec, { nodes }]) => [spec.each && el("h3", {}, spec.label), spec.help && el("p", { class: "muted small" }, spec.help), nodes]);
+    const node = form(parts.filter(Boolean), submitButton("Save the character"), () => save().then(close));
+    function onedit({ target }) {
+      if (!target.matches("select")) for (const picker of node.querySelectorAll("select")) picker.dispatchEvent(new Event("edited"));
+      keep(changesIn(editors, untouched));
+    }
+    for (const kind of ["input", "click"]) node.addEventListener(kind, onedit);
+    return [notice, node];
   });
 }
 

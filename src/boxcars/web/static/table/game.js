@@ -39,7 +39,7 @@ const titleOf = (name) => capital(name.replaceAll("_", " "));
 
 function drawCards(table, deck) {
   const count = numberInput(1, 1, table.state.decks.find(({ name }) => name === deck).left);
-  const privacy = privacyPicker(table);
+  const privacy = privacyPicker(table, { isInDialog: true });
   askFor(`Draw from ${titleOf(deck)}`, el("div", { class: "pair" }, field("Cards", count), privacy.node), "Draw", async () => {
     table.emit("rolled", await table.act("/draws", { deck, count: count.valueAsNumber, ...privacy.value() }));
   });

@@ -9,23 +9,22 @@ import { askFor, confirm, field, numberInput, openDialog, select, textInput } fr
 function callOpposed(table) {
   const name = textInput({ maxlength: 60, placeholder: "The guard", autofocus: true });
   const box = rollBox(table, "Their roll");
-  const describe = () => ({ name: name.value, text: box.input.value });
+  const describe = () => ({ name: name.value, text: box.text() });
   openDialog("Call an opposed roll", (close) => [
     el("p", { class: "muted small" }, "The opponent rolls once, and each player rolls against that."),
     throwForm(table, [field("Opponent", name), box.nodes], "/opposed", describe, { onthrown: close }),
   ]);
 }
 
-/** After a tie, the next round begins with the opponent's roll. */
 export function startRound(table) {
-  const tied = table.state.challenges.find((challenge) => challenge.is_tied);
-  return tied ? rollOpponent(table, tied) : table.act("/rounds");
+  const { rematch } = table.state;
+  return rematch ? rollOpponent(table, rematch) : table.act("/rounds");
 }
 
-function rollOpponent(table, { id, name, opponent }) {
-  const box = rollBox(table, "Their roll", opponent.text);
-  const describe = () => ({ name, text: box.input.value, dialect: box.input.value === opponent.text ? opponent.dialect : null, challenge: id });
-  openDialog(`${name} rolls again`, (close) => [
+function rollOpponent(table, rematch) {
+  const box = rollBox(table, "Their roll", rematch.text);
+  const describe = () => (box.text() === rematch.text ? { ...rematch } : { ...rematch, text: box.text(), dialect: null });
+  openDialog(`${rematch.name} rolls again`, (close) => [
     el("p", { class: "muted small" }, "There was a tie, so the next round begins with this roll. Those who tied then roll again."),
     throwForm(table, box.nodes, "/rolls", describe, { onthrown: close }),
   ]);

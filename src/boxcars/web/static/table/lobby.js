@@ -1,8 +1,9 @@
 // What is seen before sitting down: opening a table, an invitation, a seat's link, or no seat at all.
 import { drawDie } from "../die.js";
-import { button, el } from "../dom.js";
+import { button, el, show } from "../dom.js";
 import { request } from "../http.js";
 import { bearer, tablePath } from "./connection.js";
+import { hostKey } from "./kept.js";
 import { seats } from "./seats.js";
 import { confirm, field, form, submitButton, textInput } from "./widgets.js";
 
@@ -20,8 +21,23 @@ function drawDoor(title, words, ...cards) {
 
 export function drawLobby(sit) {
   const name = textInput({ maxlength: 60, placeholder: "Thursday Hellcrashers" });
-  const opening = form(field("Table name", name), submitButton("Open a table"), async () => {
-    const { id, ...seat } = await seats.claim(`new.${name.value}`, (token) => request("/api/tables", { name: name.value, token }));
+  const key = textInput({ required: false, autocapitalize: "off", spellcheck: "false" });
+  const askForKey = el("div", { class: "stack" });
+  async function open(token) {
+    // The host's whole link will do, as well as the key at its end.
+    const offered = key.value.trim().split("#host=").at(-1) || hostKey.get();
+    const headers = offered ? bearer(encodeURIComponent(offered)) : {};
+    try {
+      const opened = await request("/api/tables", { name: name.value, token }, { headers });
+      hostKey.set(offered);
+      return opened;
+    } catch (error) {
+      if (error.status === 403) show(askForKey, field("The host's key or link", key));
+      throw error;
+    }
+  }
+  const opening = form([field("Table name", name), askForKey], submitButton("Open a table"), async () => {
+    const { id, ...seat } = await seats.claim(`new.${name.value}`, open);
     sit(id, seat);
   });
   const mine = [...seats.all()].map(([id, seat]) =>

@@ -1,6 +1,7 @@
 // The address says what to show. Secrets ride after the #, which a browser never sends to a server.
 import { byId, show } from "../dom.js";
 import { Table } from "./connection.js";
+import { hostKey } from "./kept.js";
 import { drawGone, drawInvitation, drawLobby, drawSeatOffer } from "./lobby.js";
 import { drawRoom } from "./room.js";
 import { seats } from "./seats.js";
@@ -17,8 +18,12 @@ function route() {
   table = null;
   document.title = "Tables · Boxcars";
   closeDialogs();
-  const { id, invite, seat: token } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const { id, invite, host, seat: token } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const view = byId("view");
+  if (host) {
+    hostKey.set(host);
+    history.replaceState(null, "", location.pathname);
+  }
   if (!id) return show(view, drawLobby(sit));
   const seat = seats.get(id);
   if (token && token !== seat?.token) return show(view, drawSeatOffer(id, token, sit));

@@ -2,22 +2,14 @@
 import { button, el } from "../dom.js";
 import { askRealDice } from "../real-dice.js";
 import { oddsPanel } from "./odds.js";
-import { chip, crossButton, field, form, redraw, submitButton, textInput } from "./widgets.js";
+import { chip, crossButton, field, form, notationInput, onOneLine, redraw, submitButton, typedIn } from "./widgets.js";
 
 export const INITIATIVE = "initiative";
-
-/** Whether the server would take a roll from this player for a challenge now. */
-export function awaits(state, player, challenge) {
-  const mine = challenge.entries.find((entry) => entry.player === player.id);
-  if (challenge.kind === "opposed") return !player.gm && (!mine || (mine.outcome === "tie" && mine.round < challenge.round));
-  const isThisRound = challenge.last_played?.evening === state.evening && challenge.last_played.round === state.round;
-  return challenge.progress < challenge.goal && (player.gm || !mine || !isThisRound);
-}
 
 /** What this player's next roll could count toward. It does so only if they aim it there. */
 export function targets({ state, me }) {
   const isInOrder = state.initiative.entries.some(({ player }) => player === me.id);
-  const challenges = state.challenges.filter((challenge) => awaits(state, me, challenge));
+  const challenges = state.challenges.filter((challenge) => challenge.awaits.includes(me.id));
   return [...challenges, ...(isInOrder ? [] : [{ id: INITIATIVE, kind: INITIATIVE, name: "Initiative" }])];
 }
 
@@ -58,14 +50,26 @@ function aimPicker(table, signal) {
   return { node: field("Counts toward", picker), value };
 }
 
-export function privacyPicker(table) {
-  if (table.me.gm) {
-    const hidden = el("input", { type: "checkbox" });
-    return { node: el("div", { class: "privacy" }, chip(hidden, "Hidden from the players")), value: () => ({ hidden: hidden.checked }) };
+function privacyControl(isGm) {
+  if (isGm) {
+    const box = el("input", { type: "checkbox" });
+    const node = el("div", { class: "privacy" }, chip(box, "Hidden from the players"));
+    return { node, get: () => (box.checked ? "hidden" : ""), set: (privacy) => (box.checked = privacy === "hidden") };
   }
   const choices = Object.entries({ "": "Everyone", whisper: "The GM and me", blind: "Only the GM" });
   const picker = el("select", {}, choices.map(([value, label]) => el("option", { value }, label)));
-  return { node: field("Who sees it", picker), value: () => (picker.value ? { [picker.value]: true } : {}) };
+  return { node: field("Who sees it", picker), get: () => picker.value, set: (privacy) => (picker.value = privacy) };
+}
+
+/** Who sees a roll. The pickers on the page share one choice. A dialog starts from it, and may differ for its own roll. */
+export function privacyPicker(table, { isInDialog = false } = {}) {
+  const { node, get, set } = privacyControl(table.me.gm);
+  set(table.privacy);
+  if (!isInDialog) {
+    node.addEventListener("change", () => table.choosePrivacy(get()));
+    table.on("privacy", set);
+  }
+  return { node, value: () => (get() ? { [get()]: true } : {}) };
 }
 
 /** Post a roll, with the server's dice or with real ones. Gives its event, or null if the player gives up. */
@@ -85,7 +89,7 @@ export function sendRoll(table, path, body, isReal) {
 /** A form that ends in a throw. `describe()` gives the request. With `isFree`, the player also aims it and says who sees it. */
 export function throwForm(table, fields, path, describe, { onthrown, signal, isFree } = {}) {
   const real = el("button", {}, "Real dice");
-  const pickers = isFree ? [aimPicker(table, signal), privacyPicker(table)] : [];
+  const pickers = isFree ? [aimPicker(table, signal), privacyPicker(table, { isInDialog: Boolean(signal) })] : [];
   return form([fields, el("div", { class: "pair" }, pickers.map(({ node }) => node))], [submitButton("Roll"), real], async (pressed) => {
     const body = Object.assign(describe(), ...pickers.map(({ value }) => value()));
     const event = await sendRoll(table, path, body, pressed === real);
@@ -98,16 +102,16 @@ export function throwForm(table, fields, path, describe, { onthrown, signal, isF
 
 /** A text box for a roll, with its odds beneath. */
 export function rollBox(table, label, text = "") {
-  const input = textInput({ class: "notation", maxlength: 500, autocapitalize: "off", spellcheck: "false" });
+  const input = notationInput();
   const odds = oddsPanel(table, set);
   function set(value) {
-    input.value = value;
+    input.value = onOneLine(value);
     odds.follow(() => value);
   }
-  input.addEventListener("input", () => odds.follow(() => input.value, { isTyping: true }));
+  input.addEventListener("input", () => odds.follow(() => typedIn(input), { isTyping: true }));
   const suggest = () => (input.placeholder = [table.game.example, "2d6+1"].filter(Boolean).join(" or "));
   suggest();
   table.on("game", suggest);
   set(text);
-  return { input, set, nodes: [field(label, input), odds.node] };
+  return { input, set, text: () => typedIn(input), nodes: [field(label, input), odds.node] };
 }

@@ -2,9 +2,9 @@
 import { button, el } from "../dom.js";
 import { oddsPanel } from "./odds.js";
 import { rollBox, throwForm } from "./roller.js";
-import { askFor, chip, confirm, crossButton, field, heading, numberInput, openDialog, redraw, textInput } from "./widgets.js";
+import { askFor, chip, confirm, crossButton, field, heading, notationInput, numberInput, openDialog, redraw, textInput, typedIn } from "./widgets.js";
 
-const tidy = (text) => text.trim().split(/\s+/).join(" ");
+const tidy = (text) => text.trim().split(/[^\S\n]+/).join(" ");
 
 function askForNumber(table, { name, text }) {
   openDialog(name, (close, signal) => {
@@ -19,7 +19,7 @@ function askForNumber(table, { name, text }) {
 
 function save(table, typed) {
   const name = textInput({ maxlength: 40, autofocus: true });
-  const text = textInput({ class: "notation", maxlength: 500, value: typed, autocapitalize: "off", spellcheck: "false" });
+  const text = notationInput(typed);
   const shared = el("input", { type: "checkbox" });
   const fields = [
     field("Name", name),
@@ -28,7 +28,7 @@ function save(table, typed) {
     table.me.gm && el("div", {}, chip(shared, "Share with the players")),
   ];
   askFor("Save this roll", fields, "Save", async () => {
-    const roll = { name: tidy(name.value), text: tidy(text.value), shared: shared.checked };
+    const roll = { name: tidy(name.value), text: tidy(typedIn(text)), shared: shared.checked };
     const isNamesake = (other) => other.name.toLowerCase() === roll.name.toLowerCase();
     const store = () => table.editSheet((sheet) => ({ saved: [...sheet.saved.filter((other) => !isNamesake(other)), roll] }));
     const old = (await table.ask("/sheet")).saved.find((other) => isNamesake(other) && other.text !== roll.text);
@@ -63,11 +63,11 @@ export function drawTypedRoll(table) {
   }
   table.onState(() => redraw(saved, table.state.saved.map(drawSaved)));
 
-  const describe = () => ({ text: box.input.value, name: tapped?.text === box.input.value ? tapped.name : undefined });
+  const describe = () => ({ text: box.text(), name: tapped?.text === box.text() ? tapped.name : undefined });
   return el(
     "section",
     { class: "card stack typed", "aria-label": "Any roll" },
-    heading("Any roll", button("Save…", () => save(table, box.input.value), { class: "quiet" })),
+    heading("Any roll", button("Save…", () => save(table, box.text()), { class: "quiet" })),
     saved,
     throwForm(table, box.nodes, "/rolls", describe, { isFree: true }),
   );

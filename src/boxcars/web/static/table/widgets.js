@@ -20,6 +20,24 @@ export const chip = (control, ...label) => el("label", { class: "chip" }, contro
 export const textInput = (attributes) => el("input", { required: true, autocomplete: "off", ...attributes });
 export const numberInput = (value, min, max) => el("input", { type: "number", required: true, value, min, max });
 export const crossButton = (label, onclick) => button(icon("close"), onclick, { class: "quiet cross", "aria-label": label });
+
+/** A box of one line would join pasted lines with a space, and so read d20+5 and d8+3 as d20+5d8+3. */
+export function notationInput(value = "") {
+  const input = textInput({ class: "notation", maxlength: 500, value: onOneLine(value), autocapitalize: "off", spellcheck: "false" });
+  input.addEventListener("paste", (event) => {
+    const pasted = event.clipboardData.getData("text").trim();
+    if (!pasted.includes("\n")) return;
+    event.preventDefault();
+    input.setRangeText(onOneLine(pasted), input.selectionStart, input.selectionEnd, "end");
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+  return input;
+}
+
+// A mark stands for each line break in the box, and the server gets the breaks back.
+export const onOneLine = (text) => text.replaceAll(/\r?\n/g, "⏎");
+export const typedIn = (input) => input.value.replaceAll("⏎", "\n");
+
 export const heading = (title, ...aside) => el("div", { class: "row spread" }, el("h2", {}, title), aside);
 
 export const drawFigures = (lines) =>

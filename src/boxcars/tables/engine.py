@@ -1,0 +1,235 @@
+"""What a table asks of the dice engine. Each class here is an errand: a worker process calls it.
+
+An errand names its game by the text of the file, and gives back plain values.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, cast
+
+from boxcars import api
+from boxcars.binding.contests import opposed
+from boxcars.binding.rows import Part, Row
+from boxcars.binding.texts import bind_call
+from boxcars.errors import BoxcarsError, DeckRunsOut
+from boxcars.explain.view import RollView
+from boxcars.model import facts
+from boxcars.model.decks import draws, file_decks
+from boxcars.model.kinds import words_of
+from boxcars.model.scores import Count
+from boxcars.model.tree import (
+    TRUTH,
+    Call,
+    GameRoll,
+    Given,
+    Group,
+    Let,
+    Loop,
+    Member,
+    Node,
+    Scored,
+    Until,
+    children,
+)
+from boxcars.play.decks import HeldDecks
+from boxcars.play.sources import SYSTEM, RealDice
+from boxcars.results.several import Results
+from boxcars.rulebook.library import Library
+from boxcars.sheets.fields import Json
+from boxcars.sheets.saved import SavedRoll, trial_texts
+from boxcars.tables import games, limits
+from boxcars.tables.decks import Dealt
+from boxcars.tables.events import Outcome
+from boxcars.tables.seat import encode
+
+
+class Wanted(NamedTuple):
+    """A roll to make. A sheet gives its `call`, and then `text` is only what the log shows."""
+
+    text: str
+    dialect: str | None = None
+    call: Call | None = None
+
+
+class GameCall(NamedTuple):
+    """One game roll inside a text, as the table needs it to work out the cost."""
+
+    name: str
+    arguments: Mapping[str, object]
+    rolled: Sequence[str]
+    """The arguments that dice decide."""
+    repeats: bool
+    """Whether it may be thrown more than once."""
+
+
+class Thrown(NamedTuple):
+    """A roll that was read. One that then failed still says what it would have cost."""
+
+    calls: list[GameCall]
+    lone_call: str | None
+    """The name of the game roll that is the whole text, if one is."""
+    results: list[RollView]
+    hints: list[Json]
+    failure: BoxcarsError | None
+    dealt: Dealt | None
+    """The cards that are out now, or None if the roll looked at no deck of the table's."""
+
+
+@dataclass
+class Load:
+    """Check a game file, or else the usual game's."""
+
+    file: str | None
+
+    def __call__(self) -> None:
+        games.load(api.game_named(games.USUAL).text if self.file is None else self.file)
+
+
+@dataclass
+class Throw:
+    """Make a roll. With `faces`, the dice are real, and so are any cards."""
+
+    file: str
+    wanted: Wanted
+    faces: list[int | str] | None
+    dealt: Dealt
+
+    def __call__(self) -> Thrown:
+        parts = _read(self.file, self.wanted)
+        calls = [call for part in parts for call in _calls(part.rows[0].roll, repeats=len(part.rows) > 1)]
+        lone = facts.game_of(parts[0].rows[0].roll) if len(_rows(parts)) == 1 else None
+        thrown = Thrown(calls, lone.wording.call.name if lone else None, [], [], None, None)
+        dealt = {name: Counter(out) for name, out in self.dealt.items()}
+        held = HeldDecks(games.load(self.file).game.decks, dealt)
+        try:
+            played = self._play(parts, held)
+            thrown = thrown._replace(results=played["results"], hints=played["hints"])
+        except BoxcarsError as error:
+            if held.was_read and not isinstance(error, DeckRunsOut):
+                # Its words could name the cards, and so tell what is in other players' hands.
+                error = BoxcarsError("This roll could not be finished, so its cards were put back.")
+            thrown = thrown._replace(failure=error)
+        if held.was_read:
+            thrown = thrown._replace(dealt={name: dict(out) for name, out in held.dealt.items()})
+        return thrown
+
+    def _play(self, parts: Sequence[Part], held: HeldDecks) -> Json:
+        if self.faces is None:
+            rolls = api.play(parts, SYSTEM, limits.DICE, held)
+        else:
+            rolls = api.play(parts, real := RealDice(self.faces), limits.DICE)
+            real.finish()
+        played = Results(rolls, parts).to_json()
+        if len(encode(played)) > limits.TRACE_BYTES:
+            raise BoxcarsError(
+                f"This roll's trace is past a table's limit of {limits.TRACE_BYTES // 1000} kB. Roll less."
+            )
+        return played
+
+
+@dataclass
+class Judge:
+    """Say how one roll does against another, and why. The answer is None if they count different things."""
+
+    file: str
+    ours: Wanted
+    theirs: Wanted
+    faces: list[int | str]
+
+    def __call__(self) -> tuple[Outcome, str | None] | None:
+        rows = [_read(self.file, side)[0].rows[0] for side in (self.ours, self.theirs)]
+        if not _are_comparable(rows[0].roll, rows[1].roll):
+            return None
+        # Both are replayed as one `vs`, so that the game's own tie-break decides.
+        ours, theirs = map(_side, rows)
+        duel = Part("", (Row("", opposed([ours], theirs, duel=True)),), ())
+        [judged] = api.play([duel], RealDice(self.faces))
+        return cast(Outcome, judged.value), judged.to_json()["hands"][0]["why"]
+
+
+@dataclass
+class Draws:
+    """Say whether a roll may draw from a deck of the table's game."""
+
+    file: str
+    wanted: Wanted
+
+    def __call__(self) -> bool:
+        held = games.load(self.file).game.decks.values()
+        return any(not file_decks(row.roll).isdisjoint(held) for row in _rows(_read(self.file, self.wanted)))
+
+
+@dataclass
+class TrySaved:
+    """Refuse any of these rolls that cannot be read, whatever number stands in its blanks."""
+
+    file: str
+    rolls: list[SavedRoll]
+
+    def __call__(self) -> None:
+        for roll in self.rolls:
+            if failure := self._failure(roll.text):
+                raise BoxcarsError(f"The roll {roll.name} cannot be saved. {failure.message}")
+
+    def _failure(self, saved: str) -> BoxcarsError | None:
+        first = None
+        for text in trial_texts(saved, [games.load(self.file).game]):
+            try:
+                _read(self.file, Wanted(text))
+            except BoxcarsError as error:
+                first = first or error
+            else:
+                return None
+        return first
+
+
+def _read(file: str, wanted: Wanted) -> Sequence[Part]:
+    game = games.load(file).game
+    if wanted.call:
+        return bind_call(wanted.call, wanted.text, Library([game]))
+    parts = api.parse(wanted.text, [game], wanted.dialect, ranges=False)
+    if len(_rows(parts)) > limits.RESULTS:
+        raise BoxcarsError(f"At a table, a text stands for at most {limits.RESULTS} rolls. Roll fewer.")
+    return parts
+
+
+def _rows(parts: Sequence[Part]) -> list[Row]:
+    return [row for part in parts for row in part.rows]
+
+
+def _calls(node: Node, repeats: bool) -> Iterator[GameCall]:
+    if isinstance(node, GameRoll):
+        call = node.wording.call
+        yield GameCall(call.name, dict(call.arguments), call.rolled, repeats)
+        if not call.rolled:
+            return  # no argument is itself a roll, so all that is inside is the game's own
+    for child in children(node):
+        is_copied = sum(child is other for other in children(node)) > 1
+        yield from _calls(child, repeats or is_copied or isinstance(node, Until | Loop | Given))
+
+
+def _side(row: Row) -> Member:
+    """The two sides were dealt apart, perhaps with a shuffle between, so both may hold the same card."""
+    roll = facts.game_of(row.roll) or row.roll
+    return Member(Let((), roll, shuffles=True) if draws(roll) else roll, row.text)
+
+
+def _are_comparable(ours: Node, theirs: Node) -> bool:
+    """Say whether both count the same thing. A plain number, such as a difficulty, suits any count."""
+    words = {None if words_of(roll) == TRUTH else words_of(roll) for roll in (ours, theirs)}
+    if words != {None}:
+        return len(words) == 1
+    units = [_units(ours), _units(theirs)]
+    return not all(units) or units[0] == units[1]
+
+
+def _units(roll: Node) -> set[str]:
+    """Return what the dice of a roll count."""
+    units = set()
+    for node in facts.walk(roll, into_games=False):
+        if isinstance(node, GameRoll):
+            units.add(node.wording.unit[1] if node.wording.unit else "total")
+        elif isinstance(node, Scored) and not isinstance(facts.steps_of(node.pool)[0], Group):
+            units.add("successes" if isinstance(node.score, Count) else "total")
+    return units

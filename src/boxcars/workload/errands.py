@@ -1,0 +1,41 @@
+"""Worker processes that run any function which can be pickled. The tables throw their dice in them."""
+
+import asyncio
+import pickle
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from typing import TypeVar
+
+from boxcars.workload.lanes import Lane
+
+T = TypeVar("T")
+SECONDS = 5
+# An errand takes about a millisecond, so waiting a little is quicker than starting another process.
+PATIENCE_SECONDS = 0.1
+
+
+class Workers:
+    def __init__(self) -> None:
+        advice = "Try a smaller roll."
+        self._lane = Lane(
+            __name__, workers=4, places=1000, each=1000, deadline=SECONDS, background=False, advice=advice
+        )
+        self._first = asyncio.Lock()
+
+    async def run(self, errand: Callable[[], T]) -> T:
+        """One worker does everything, until it is held up. Then the others step in."""
+        async with AsyncExitStack() as held:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await held.enter_async_context(self._first)
+            reply = await self._lane.ask("errand", pickle.dumps(errand), "tables")
+        outcome: T = pickle.loads(reply.body)
+        return outcome
+
+    async def aclose(self) -> None:
+        await self._lane.close()
+
+
+def answer(_job: str, errand: bytes) -> tuple[int, bytes]:
+    """Run one errand, inside a worker. Only the process that started the worker can write to it."""
+    return 200, pickle.dumps(pickle.loads(errand)())
