@@ -66,6 +66,14 @@ class Disputed(BoxcarsError):
     """Popular tools give this spelling different meanings."""
 
 
+class AlwaysTrue(BoxcarsError):
+    """A number stands alone after `or`, as in `face = 5 or 6`."""
+
+
+class UnknownName(BoxcarsError):
+    """A word is no name that the text or the game file defines."""
+
+
 class Unplayable(BoxcarsError):
     """The text is clear, but with these numbers it cannot be rolled."""
 

@@ -15,7 +15,7 @@ _OTHER_SAMPLE = 12
 
 
 def faults(game: Game, example: Example) -> list[str]:
-    """How the example differs from what the file says of it."""
+    """Return how the example differs from what the file says of it."""
     try:
         return list(_faults(game, example))
     except BoxcarsError as error:
@@ -23,7 +23,7 @@ def faults(game: Game, example: Example) -> list[str]:
 
 
 def unplayable(game: Game) -> list[str]:
-    """Each roll that can never end, has a gap in its rows or is always refused, with sample numbers."""
+    """Try each roll with sample numbers, and name those that never end, have a gap or are always refused."""
     found = []
     for mechanic in game.forms:
         text = sample_text(game, mechanic)
@@ -46,7 +46,7 @@ def _why_unplayable(game: Game, mechanic: Mechanic, text: str) -> str | None:
             return f"{cause} See that until is sure to be met: a turn can jump past an =, but not past a <=."
     except Unplayable as error:
         others = sample_text(game, mechanic, _OTHER_SAMPLE)
-        if game.format > 1 and not mechanic.refuse and _refusal(game, others) == error.message:
+        if not mechanic.refuse and _refusal(game, others) == error.message:
             return error.message  # so the sample numbers were not at fault
     return None
 
@@ -86,21 +86,17 @@ def _value(key: str) -> Outcome:
 
 
 def _compare(what: str, exact: Fraction | None, rounded: float | None, written: str) -> Iterator[str]:
-    """A fraction must be right exactly, and a decimal to its last digit."""
+    """Yield a fault unless a written fraction is exact, or a written decimal right to its last digit."""
     if rounded is None:
         yield f"{what} cannot be given, as the results are words. Take it out."
         return
-    digits = written.removesuffix("%")
-    scale = 100 if digits != written else 1
-    is_rounded = "/" not in digits and (scale > 1 or "." in digits)
-    slack = (
-        Fraction(1, 2 * 10 ** len(digits.partition(".")[2])) if is_rounded else Fraction(exact is None, 10**9)
-    )
+    digits, sign, _ = written.partition("%")
+    scale = 100 if sign else 1
+    if is_rounded := "/" not in digits and bool(sign or "." in digits):
+        slack = Fraction(1, 2 * 10 ** len(digits.partition(".")[2]))
+    else:
+        slack = Fraction(1, 10**9) if exact is None else Fraction(0)
     found = Fraction(rounded) if exact is None else exact
     if abs(found * scale - Fraction(digits)) > slack:
-        said = (
-            shown(found)
-            if exact is not None and not is_rounded
-            else f"{rounded * scale:.6g}{'%' * (scale > 1)}"
-        )
+        said = f"{rounded * scale:.6g}{sign}" if exact is None or is_rounded else shown(exact)
         yield f"{what} is {said}, not {written}."

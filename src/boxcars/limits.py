@@ -21,6 +21,7 @@ DIGITS = 100
 # Each row of a range is bound afresh, so a long text may have fewer rows.
 CHARACTERS_IN_ALL = 300_000
 GAME_FILE_BYTES = 1_000_000
+GAME_FACES = 100_000
 GAME_ROLL_PARTS = 50_000
 BUDGET_SECONDS = 10.0
 ESTIMATE_ROLLS = 1_000_000

@@ -1,4 +1,4 @@
-"""A slip in a game file gets its line, its cause and a fix."""
+"""A mistake in a game file gets its line, its cause and a fix."""
 
 import pytest
 from click.testing import CliRunner
@@ -126,7 +126,6 @@ def test_a_line_that_is_not_toml_is_offered_as_it_was_meant(right, wrong, cause)
         ('rounds = "rounds + 1"', 'lead = "lead + 1"', "only once in a turn"),
         ("needs = 5", "what it needs = 5", "Write: what_it_needs = 5"),
         ('"shield"', '"2 shield"', '{ shows = "2 shield", shield = 2 }'),
-        ('>= 2", then', '>= 2",\n then', "must be on one line"),
         ('takes = ["skill"]', "takes = []", 'Write takes = ["skill"]'),
         ("min = 1", 'min = "1"', "Write 1, with no quotes"),
         ("[rules]\n", "", "put [rules] above it"),
@@ -155,10 +154,11 @@ def test_a_part_that_is_missing_is_named(right, wrong, advice):
     [
         GOOD.replace("format = 2", 'format = "2"'),
         'format = "1"\nname = "mine"\n[rolls.main]\nvalue = "2d6"',
+        GOOD.replace('>= 2", then', '>= 2",\n then'),
         f"```toml\n{GOOD}```\n",
         GOOD.replace("needs = 5", "needs\u00a0= 5"),
     ],
-    ids=["quoted 2", "quoted 1", "fence", "no-break space"],
+    ids=["quoted 2", "quoted 1", "braces over two lines", "fence", "no-break space"],
 )
 def test_what_a_copy_brings_along_simply_loads(tmp_path, text):
     assert checked(tmp_path, text).output == "mine is valid, and it has no examples yet.\n"

@@ -232,6 +232,31 @@ def test_format_1_still_takes_every_die_in_written_order(faces, value):
     assert exact("mine", game(LAZY, 1)) == exact("mine", game(LAZY))
 
 
+def test_format_1_adds_a_signed_number_to_a_roll_with_no_parameters():
+    roll = 'rolls.main = { takes = ["modifiers"], value = "1d6 * (1 + modifiers)" }'
+    assert [boxcars.roll("mine +1", faces=[3], games=game(roll, n)).value for n in (1, 2)] == [4, 6]
+
+
+def test_in_format_1_a_rule_that_names_a_game_roll_is_only_its_value():
+    contest = 'rules = { a = "hc 1", b = "hc 1" }\nrolls.main.value = "a vs b"'
+    assert [boxcars.roll("mine", faces=[2, 1], games=game(contest, n)).value for n in (1, 2)] == [
+        "tie",
+        "win",
+    ]
+
+
+def test_format_1_throws_the_dice_of_both_sides_of_or():
+    roll = 'rolls.main.value = "1d6 > 3 or 1d6 > 3"'
+    assert boxcars.roll("mine", faces=[6, 1], games=game(roll, 1)).value is True
+    assert boxcars.roll("mine", faces=[6], games=game(roll)).value is True
+
+
+def test_format_1_only_warns_of_a_number_alone_after_or():
+    old = game('rules.a = "1d6"\nrolls.main = { value = "a = 5 or 6", reading = "x {1 = 2 or 3}" }', 1)
+    assert ["always true" in warning for warning in old[0].warnings] == [True, True]
+    assert exact("mine", old) == {True: 1}
+
+
 def test_format_1_points_to_format_2_for_its_keys():
     with pytest.raises(boxcars.BoxcarsError, match=r"line 3.*Write format = 2"):
         game('dice.coin.faces = ["heads", "tails"]\nrolls.main.value = "1d coin"', 1)

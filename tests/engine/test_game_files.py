@@ -28,13 +28,16 @@ def test_a_file_loads_however_it_was_saved(tmp_path, encoding, newline):
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (SMALL.encode("cp1252"), "line 3: this is not UTF-8.*Save the file as UTF-8"),
-        (b"PK\x03\x04rest", "word processor"),
+        (SMALL.encode("cp1252"), "is not UTF-8.*Save the file as UTF-8"),
+        (SMALL.encode("cp1252") + b" ", "is not UTF-8.*Save the file as UTF-8"),
+        (b"PK\x03\x04\x9c=\xff", "word processor"),
         (SMALL.replace('"2d6"', "\u201c2d6\u201d").encode(), "line 5.*straight quotes"),
+        (b"{\\rtf1\\ansi format = 3}", "word processor"),
+        (HEAD.encode() + b"rules.a = " + b"9" * 5000, "line 3: this number is past the limit"),
         (b"", "format: this key is missing"),
         (b"#" * 1_000_001, "limit of 1 MB"),
         (b"a=" + b"[" * 100_000, "nested past the limit"),
-        (b"a." * 100_000 + b"a=1", "limit of 1,000 dots"),
+        (b"a." * 100_000 + b"a=1", "nested past the limit"),
     ],
     ids=lambda value: value[:12],
 )
@@ -48,6 +51,14 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
     for path in (tmp_path / "none.toml", tmp_path):
         with pytest.raises(boxcars.BoxcarsError, match="Cannot read the game file"):
             boxcars.load_game(path)
+
+
+@pytest.mark.parametrize(("decks", "size"), [(1, 3000), (100, 100)])
+def test_too_many_cards_are_refused_before_they_are_built(decks, size):
+    suits, ranks = [f"s{n}" for n in range(size)], list(range(size))
+    lines = [f"decks.pack{n} = {{ suits = {suits}, ranks = {ranks} }}" for n in range(decks)]
+    with pytest.raises(boxcars.BoxcarsError, match="past the limit of 100,000"):
+        api.parse_game("\n".join(['format = 3\nname = "big"\nrolls.main.value = 1', *lines]))
 
 
 def rules(*lines, value="a"):

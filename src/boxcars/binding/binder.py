@@ -127,10 +127,6 @@ def _total(ctx: Context, syntax: Apply) -> Node:
 
 def _logic(ctx: Context, syntax: Apply) -> Node:
     settles = syntax.op == "or"
-    if ctx.scope.throws_all:
-        nodes = [ctx.number(operand) for operand in syntax.operands]
-        op = ("either" if settles else "both") if any(map(facts.throws, nodes[1:])) else syntax.op
-        return ctx.operate(op, nodes, syntax.at)
     nodes = []
     for place, operand in enumerate(syntax.operands, 1):
         node = ctx.number(operand)
@@ -146,6 +142,14 @@ def _logic(ctx: Context, syntax: Apply) -> Node:
     if len(nodes) == 1 and kind_of(nodes[0]).words == TRUTH:
         return nodes[0]
     return Operation(syntax.op, tuple(nodes) if nodes[1:] else (nodes[0], Constant(int(not settles), TRUTH)))
+
+
+def _logic_of_all(ctx: Context, syntax: Apply) -> Node:
+    """Bind `both` or `either`, which throw the dice of every side. With none, they may stop early."""
+    nodes = [ctx.number(operand) for operand in syntax.operands]
+    if any(map(facts.throws, nodes[1:])):
+        return ctx.operate(syntax.op, nodes, syntax.at)
+    return ctx.operate("and" if syntax.op == "both" else "or", nodes, syntax.at)
 
 
 def _two_pools(ctx: Context, syntax: Apply) -> Node:
@@ -308,6 +312,7 @@ def _unbounded(start: Node) -> Node:
 _OPERATORS: dict[str, Callable[[Context, Apply], Node]] = {
     **dict.fromkeys(COMPARISONS, words.compared),
     **dict.fromkeys(("and", "or"), _logic),
+    **dict.fromkeys(("both", "either"), _logic_of_all),
     **dict.fromkeys(("without", "beats"), _two_pools),
     "pool": _mixed,
     "anew": _anew,

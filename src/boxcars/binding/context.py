@@ -45,8 +45,6 @@ class Scope(Protocol):
 
     checking: bool
     """Whether to look for mistakes in lines that do not apply, too."""
-    throws_all: bool
-    """Whether `and` and `or` throw the dice of both sides, as in a file of format 1."""
 
     def value(self, name: str) -> Node | Die: ...
 
@@ -259,19 +257,18 @@ class Names:
                 used.update(facts.mentions(node))
         return used
 
-    def around(self, body: Node, order: Sequence[Name] | None = None) -> Node:
+    def around(self, body: Node, order: Sequence[Name] = ()) -> Node:
         """The body, with the names that it uses.
 
-        Dice that it is sure to need are thrown first, as people would, in written order. So are all in
-        `order`.
+        Dice that it is sure to need are thrown first, as people would, in written order. Those in
+        `order` come before them, needed or not.
         """
         used = self.used_by(body)
         if not (own := tuple([pair for pair in self.naming if pair[0] in used])):
             return body
-        if order is None:
-            order = [name for name, node in own if facts.throws(node) and name in facts.needs(body)]
-            order.sort(key=lambda name: self.written.index(name.label) if name.label in self.written else -1)
-        first = tuple(name for name in order if name in used)
+        needed = [name for name, node in own if facts.throws(node) and name in facts.needs(body)]
+        needed.sort(key=lambda name: self.written.index(name.label) if name.label in self.written else -1)
+        first = tuple(dict.fromkeys([*order, *needed]))
         if isinstance(body, Given) and not body.is_closed:  # all the names are thrown again
             return Given(own + body.naming, body.condition, body.body, first + body.first)
         return Let(own, body, first)

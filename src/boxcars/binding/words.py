@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from boxcars.binding.context import Context, Names, known, single
-from boxcars.errors import Uncovered, Unplayable, closest, suggestion
+from boxcars.errors import Uncovered, UnknownName, Unplayable, closest, suggestion
 from boxcars.model.kinds import bounds, kind_of
 from boxcars.model.numbers import Bound, ends, spell_number
 from boxcars.model.tree import (
@@ -53,8 +53,10 @@ def word(ctx: Context, syntax: Word) -> Node:
     if syntax.text in ("win", "tie", "lose"):
         raise ctx.error(f"Put the contest in brackets, as in (A vs B) = {syntax.text}.", syntax.at)
     if match := closest(syntax.text, [*ctx.local, *ctx.scope.names()]):
-        raise ctx.error(f'{missing} Did you mean "{match}"?', syntax.at, [match])
-    raise ctx.error(f"{missing} This result is a number, so compare it with one.", syntax.at)
+        raise ctx.error(f'{missing} Did you mean "{match}"?', syntax.at, [match], UnknownName)
+    raise ctx.error(
+        f"{missing} This result is a number, so compare it with one.", syntax.at, kind=UnknownName
+    )
 
 
 def place_of(ctx: Context, text: str, words: Sequence[object], at: Place, quotes: str = "") -> int:

@@ -89,8 +89,7 @@ class _CallReader:
 
     def _read_modifier(self) -> bool:
         text, before, start = self.text, self.text.ended, self.text.at
-        alone = self.signature.takes_modifiers and self.signature.modifiers_alone
-        if text.next not in ("+", "-") or not (self.parameters or alone):
+        if text.next not in ("+", "-") or not (self.parameters or self.signature.takes_modifiers):
             return False
         text.go_to(start + 1)
         text.carry_on()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from boxcars.errors import BoxcarsError, closest
+from boxcars.errors import AlwaysTrue, BoxcarsError, UnknownName, closest
 from boxcars.notation import dice
 from boxcars.notation.contests import UNITS
 from boxcars.notation.reader import Reader
@@ -86,12 +86,12 @@ def no_roll(text: Reader, functions: Iterable[str]) -> BoxcarsError:
             f"count follows its dice: write {fix}.", *counted.span(), [(counted[1] or "") + fix]
         )
     if match := closest(word[0], [*text.names, *text.vocabulary.names(), *functions]):
-        return text.error(f'{missing} Did you mean "{match}"?', start, word.end(), [match])
+        return text.error(f'{missing} Did you mean "{match}"?', start, word.end(), [match], UnknownName)
     advice = "Define it under [rules]." if text.formula else "Try dice such as 3d6, or a game's name."
     if text.folded[:start].rstrip().endswith(("then", "else")):
         fix = f'"{text.text[start : word.end()]}"'
         return text.error(f"{missing} For a word as a result, write {fix}.", start, word.end(), [fix])
-    return text.error(f"{missing} {advice}", start, word.end())
+    return text.error(f"{missing} {advice}", start, word.end(), kind=UnknownName)
 
 
 def or_a_number(text: Reader, before: Syntax, number: Syntax) -> None:
@@ -110,9 +110,7 @@ def or_a_number(text: Reader, before: Syntax, number: Syntax) -> None:
         )
     else:
         return
-    if not text.vocabulary.is_format_1:
-        raise text.error(message, start, end, [fix])
-    text.hint(message, start, end, fix)
+    raise text.error(message, start, end, [fix], AlwaysTrue)
 
 
 def _slip(text: Reader) -> BoxcarsError | None:

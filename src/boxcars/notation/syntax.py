@@ -48,8 +48,6 @@ class Signature(NamedTuple):
     takes_modifiers: bool
     words: tuple[str, ...] = ()
     """Those that its results may be compared with."""
-    modifiers_alone: bool = True
-    """Whether a signed number is a modifier even if the roll has no parameters. In format 1 it is a sum."""
     idle: tuple[str, ...] = ()
     """Parameters that it takes, but that change nothing."""
 
@@ -63,9 +61,6 @@ class OpenCall(NamedTuple):
 
 class Vocabulary(Protocol):
     """What the parser must know of the games, as the meaning of a word decides what may follow it."""
-
-    is_format_1: bool
-    """Whether the text is in a file that must go on opening, even with a slip that is now refused."""
 
     def signature(self, name: str) -> Signature | None:
         """The game roll with this name or alias."""

@@ -10,7 +10,7 @@ from boxcars import limits
 from boxcars.model.dice import Die, Face, symbols_in
 from boxcars.model.numbers import Bound
 from boxcars.notation.words import read_band
-from boxcars.rulebook.game import Bands, Definition, Formula, Line, Rule, Turns
+from boxcars.rulebook.game import Bands, Clause, Definition, Formula, Rule, Turns
 from boxcars.rulebook.sections import NAME, Section
 
 _DIGIT_DICE = {"d66": "10 * 1d6 + 1d6", "d666": "100 * 1d6 + 10 * 1d6 + 1d6"}
@@ -30,14 +30,14 @@ def formula(section: Section, key: str) -> Formula:
     return Formula(str(text), section.path + key)
 
 
-def line(section: Section, verb: str) -> Line:
+def line(section: Section, verb: str) -> Clause:
     section.allow(f"when {verb}")
-    return Line(formula(section, "when") if "when" in section.entries else None, formula(section, verb))
+    return Clause(formula(section, "when") if "when" in section.entries else None, formula(section, verb))
 
 
 def _rule(rules: Section, key: str) -> Rule:
     if not isinstance(rules.entries[key], list):
-        return Rule((Line(None, formula(rules, key)),))
+        return Rule((Clause(None, formula(rules, key)),))
     lines = tuple(line(section, "then") for section in rules.sections(key))
     if any(each.when is None for each in lines[:-1]):
         raise rules.error(key, 'every line but the last needs a "when". The last is for all else.')
@@ -96,7 +96,7 @@ def _table(owner: Section, name: str) -> Bands:
 
 
 def _row_numbers(dice: str) -> Iterator[int]:
-    """What the rows of a list stand for: the results of plain dice from the lowest up, or else 1, 2, 3."""
+    """Yield the numbers of a list's rows: the results of plain dice from the lowest up, or else 1, 2, 3."""
     if dice in _DIGIT_DICE:
         yield from (int("".join(digits)) for digits in product("123456", repeat=len(dice) - 1))
         yield from count(10 ** (len(dice) - 1))
@@ -126,7 +126,7 @@ def _loop(owner: Section, name: str) -> Turns:
 
 
 def _face(section: Section, key: str, written: Any) -> tuple[Face, int]:
-    """A number, words that are each a symbol, or a table that says more."""
+    """Read a face and its copies. It is a number, words that are each a symbol, or a table of keys."""
     if not isinstance(written, dict):
         written = {"shows": written}
     face = section.within(key, written)
@@ -174,7 +174,7 @@ def _listed_faces(section: Section, key: str) -> Iterator[tuple[Face, int]]:
 
 
 def _suited(section: Section) -> Iterator[tuple[Face, int]]:
-    """A card for each rank in each suit."""
+    """Yield a card for each rank in each suit."""
     if "ranks" in section.entries or "suits" in section.entries:
         section.need("ranks", '[2, 3, { shows = "king", value = 13 }]', list)
         section.need("suits", '["cups", "swords"]', list)
@@ -186,7 +186,13 @@ def _suited(section: Section) -> Iterator[tuple[Face, int]]:
                 raise section.error(
                     f"ranks[{place}]", f"among numbered ranks, this needs a worth, as in {fix}."
                 )
-    for number, suit in enumerate(section.list_of("suits", str), 1):
+    suits = section.list_of("suits", str)
+    if len(suits) * len(ranks) > limits.GAME_FACES:
+        size = f"{len(suits):,} suits of {len(ranks):,} ranks"
+        raise section.error(
+            "suits", f"{size} are past the limit of {limits.GAME_FACES:,} cards. Take some out."
+        )
+    for number, suit in enumerate(suits, 1):
         section.word("suits", suit, NAME)
         for rank, copies in ranks:
             symbols = _symbols(dict(rank.symbols) | {"suit": number, suit: 1})

@@ -4,37 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from boxcars.rulebook.definitions import READERS
-from boxcars.rulebook.schema import format_of
 from boxcars.rulebook.sections import Section
 
 _NOT_INHERITED = ("name", "title", "aliases", "about", "examples")
-_SECTIONS_SINCE = dict.fromkeys((*READERS.keys() - {"rules"}, "sheet"), 2)
-_KEYS_SINCE = {
-    "parameters": dict.fromkeys(("label", "labels", "alone"), 2),
-    "rolls": dict.fromkeys(("label", "again", "refuse"), 2)
-    | dict.fromkeys(("without", "needs_one_of", "compare", "verdict", "spends"), 3),
-}
-
-
-def refuse_new_keys(top: Section) -> None:
-    """A format's number says which releases can open the file, so each format keeps to its own keys."""
-    since = {key: version for key, version in _SECTIONS_SINCE.items() if key in top.entries}
-    for kind, keys in _KEYS_SINCE.items():
-        for name, entries in top.section(kind).entries.items():
-            if isinstance(entries, dict):
-                since |= {f"{kind}.{name}.{key}": keys[key] for key in keys if key in entries}
-                if entries.get("type") in ("roll", "pool"):
-                    since[f"{kind}.{name}.type"] = 2
-    for key, version in since.items():
-        if version > format_of(top):
-            message = f"this needs a newer format. Write format = {version} at the top of the file."
-            raise top.error(key, message)
 
 
 def extended(top: Section, base: Section) -> Section:
     inherited = {key: value for key, value in base.entries.items() if key not in _NOT_INHERITED}
-    if format_of(top) == 1:
-        inherited = _as_format_1(inherited)
     for kind in READERS:  # a name may move to another section, and a list of bands or rows is one whole
         replaced = {name for other in READERS if other != kind for name in top.section(other).entries}
         own = top.section(kind).entries
@@ -73,21 +49,10 @@ def _kept(roll: Mapping[str, Any], changes: object) -> Mapping[str, Any]:
 
 
 def _is_rewritten(base: Any, changes: Any) -> bool:
-    """Whether it has words or rows of its own, and does not just change some."""
+    """Return whether a house rule gives bands or a table anew, and does not just change some lines."""
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return False
     return bool({"of", "roll"} & changes.keys()) and len(changes) > 1
-
-
-def _as_format_1(entries: dict[str, Any]) -> dict[str, Any]:
-    """Without the words that came with format 2, which an old house rule may use for something else."""
-    parameters = {name: each for name, each in entries.get("parameters", {}).items() if "alone" not in each}
-    rolls = {
-        name: {key: value for key, value in roll.items() if key not in ("again", "refuse", "spends")}
-        | {"takes": [each for each in roll.get("takes", ()) if each in (*parameters, "modifiers")]}
-        for name, roll in entries.get("rolls", {}).items()
-    }
-    return entries | {"parameters": parameters, "rolls": rolls}
 
 
 def _overlay(base: Any, changes: Any) -> Any:

@@ -24,7 +24,7 @@ class Formula(NamedTuple):
     key: str
 
 
-class Line(NamedTuple):
+class Clause(NamedTuple):
     """One line of a rule or a reading: it applies when the condition holds, or always without one."""
 
     when: Formula | None
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 
 class Rule(NamedTuple):
-    lines: tuple[Line, ...]
+    lines: tuple[Clause, ...]
     outcomes: tuple[str, ...] | None = None
 
 
@@ -64,14 +64,15 @@ class Mechanic(NamedTuple):
     tallies: tuple[str, ...] = ()
     tiebreak: tuple[str, ...] = ()
     working: tuple[str, ...] = ()
-    reading: tuple[Line, ...] = ()
+    reading: tuple[Clause, ...] = ()
     unit: tuple[str, str] | None = None
     pass_at: int | str | None = None
-    again: Line | None = None
-    refuse: tuple[Line, ...] = ()
+    again: Clause | None = None
+    refuse: tuple[Clause, ...] = ()
     compare: str | None = None
-    verdict: tuple[Line, ...] = ()
-    spends: tuple[Line, ...] = ()
+    verdict: tuple[Clause, ...] = ()
+    spends: tuple[Clause, ...] = ()
+    throws: tuple[str, ...] = ()
     needs_one_of: tuple[str, ...] = ()
     without: tuple[tuple[str, "Mechanic"], ...] = ()
     """Each target that may be unknown, with the roll that is made when it is left out."""
@@ -82,6 +83,12 @@ class Mechanic(NamedTuple):
     def takes(self) -> list[str]:
         names = [parameter.name for parameter in self.signature.parameters]
         return [*names, MODIFIERS] if self.signature.takes_modifiers else names
+
+    @property
+    def clauses(self) -> list[Clause]:
+        """Every line of the roll that says something."""
+        lines = [*self.reading, *self.verdict, *self.spends, *self.refuse]
+        return [*lines, self.again] if self.again else lines
 
     @property
     def forms(self) -> list["Mechanic"]:
@@ -116,7 +123,6 @@ class Game:
     about: str
     credit: str
     rulings: tuple[str, ...]
-    format: int
     file: Section
     parameters: Mapping[str, Parameter]
     pools: frozenset[str]
@@ -161,9 +167,9 @@ class Game:
         return [self.mechanics[name].signature.name for name in names]
 
     def key_of(self, name: str) -> str:
-        """Where in the file a name is defined."""
+        """Return the key of the file that defines a name."""
         kinds = ("rules", "bands", "loops", "tables", "dice", "decks")
-        return next(f"{kind}.{name}" for kind in kinds if name in self.file.entries.get(kind, ()))
+        return next((f"{kind}.{name}" for kind in kinds if name in self.file.entries.get(kind, ())), name)
 
     def __repr__(self) -> str:
         return f"Game(name={self.name!r}, title={self.title!r})"

@@ -1,4 +1,4 @@
-"""What a game file has that changes nothing, and so is likely a slip."""
+"""What a game file has that changes nothing, and so is likely a mistake."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,13 +12,13 @@ from boxcars.model.scores import TOTAL
 from boxcars.model.tree import Deck, GameRoll, Name, Scored
 from boxcars.notation.syntax import Named, Piece, Syntax
 from boxcars.rulebook.definitions import READERS
-from boxcars.rulebook.game import Game, Mechanic
+from boxcars.rulebook.game import MODIFIERS, Game, Mechanic
 from boxcars.rulebook.pieces import Pieces, parts_of
 from boxcars.rulebook.sections import NAME, Section
 
 
 def _deciding(pieces: Pieces, mechanic: Mechanic) -> list[Syntax]:
-    """What the roll's result comes from."""
+    """Return the formulas and names that the roll's result comes from."""
     conditions = [line.when for line in (*mechanic.refuse, mechanic.again) if line and line.when]
     return [
         *map(pieces.formula, (mechanic.value, *conditions)),
@@ -26,30 +26,24 @@ def _deciding(pieces: Pieces, mechanic: Mechanic) -> list[Syntax]:
     ]
 
 
-def _shown(pieces: Pieces, mechanic: Mechanic) -> Iterator[Syntax]:
-    yield from (Named((0, 0), name) for name in mechanic.working)
-    lines = (*mechanic.reading, *mechanic.verdict, *mechanic.spends, *mechanic.refuse, mechanic.again)
-    for when, text in filter(None, lines):
-        yield from (pieces.template(text), *map(pieces.formula, filter(None, [when])))
-
-
 def refuse_idle_rules(pieces: Pieces, base: Section) -> None:
-    """A house rule with a misspelt name would change nothing, and say nothing."""
+    """Refuse a new rule of a house rule that nothing uses. With a misspelt name it would fail in silence."""
     game = pieces.game
     if "sheet" in game.file.entries and "sheet" not in base.entries:  # which may use any rule
         return
     inherited = [name for kind in READERS for name in base.section(kind).entries]
-    written = [pieces.definition(name) for name in game.definitions if name not in game.dice]
-    for mechanic in game.forms:
-        written += [*_deciding(pieces, mechanic), *_shown(pieces, mechanic)]
-    used = {part.name for syntax in written for part in parts_of(syntax) if isinstance(part, Named)}
+    used = {
+        part.name for syntax in pieces.parse_all() for part in parts_of(syntax) if isinstance(part, Named)
+    }
+    for form in game.forms:
+        used.update(form.tallies, form.tiebreak, form.working, [form.compare or ""])
     for name in game.definitions:
-        if name not in used and name not in inherited:
+        if name not in used and name not in (*inherited, MODIFIERS):
             raise game.file.error(game.key_of(name), f"nothing uses this rule. {suggestion(name, inherited)}")
 
 
 def with_warnings(pieces: Pieces, own: Section, tried: list[GameRoll]) -> Game:
-    """`own` is the file without what it inherits."""
+    """Return the game with its warnings. `own` is the file without what it inherits."""
     game, warnings, mechanics = pieces.game, list[str](), dict[str, Mechanic]()
     advice = "Use it in the rule that you replaced" if "extends" in own.entries else "Use it in a rule"
     for key, mechanic in game.mechanics.items():
@@ -69,7 +63,7 @@ def with_warnings(pieces: Pieces, own: Section, tried: list[GameRoll]) -> Game:
 
 
 def _fixed_totals(roll: GameRoll) -> Iterator[str]:
-    """Totals that no throw can change."""
+    """Yield a warning for each total that no throw can change."""
     name = roll.wording.call.name
     for node in facts.walk(roll.body, into_games=False):
         if not (isinstance(node, Scored) and node.score == TOTAL):
@@ -93,7 +87,7 @@ def _untaken_parameters(game: Game, own: Section) -> Iterator[str]:
 
 
 def _uncounted_symbols(game: Game, formulas: list[Piece]) -> Iterator[str]:
-    """Any other key of a face is a symbol, so `count = 2` would pass for `copies = 2`."""
+    """Yield a warning for each symbol that no rule counts, as when `count = 2` is meant for `copies = 2`."""
     known = {word for piece in formulas for word in NAME.findall(piece.text.lower())} - {"count"} | {"suit"}
     for name, die in game.dice.items():
         shown = {word for face in die.showing for word, _ in symbols_in(str(face))}

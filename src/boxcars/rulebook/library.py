@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class Library:
     """The parser's vocabulary and the binder's scope for a user's text."""
 
-    checking = throws_all = is_format_1 = False
+    checking = False
     words: Iterable[str] = ()
 
     def __init__(self, games: Sequence[Game] = ()) -> None:
@@ -59,7 +59,7 @@ class Library:
         from boxcars.rulebook.rolls import RollScope, Trail
 
         # A file sees itself and the shipped games only, so it means the same whatever else is loaded.
-        own = [game] * (game in self.games)
+        own = [game] if game in self.games else []
         games = self if own == list(self.games) else Library(own)
         return RollScope(Pieces(game, games), mechanic, games, trail or Trail(), checking)
 

@@ -4,34 +4,36 @@ import os
 from dataclasses import replace
 
 from boxcars.errors import BoxcarsError, suggestion
-from boxcars.model.dice import Die
 from boxcars.rulebook import shipped
-from boxcars.rulebook.extending import extended, refuse_new_keys
+from boxcars.rulebook.extending import extended
 from boxcars.rulebook.files import read_file, read_toml
 from boxcars.rulebook.game import Game
 from boxcars.rulebook.idle import refuse_idle_rules, with_warnings
 from boxcars.rulebook.library import Library
 from boxcars.rulebook.pieces import Pieces
 from boxcars.rulebook.samples import tried_rolls
-from boxcars.rulebook.schema import FORMAT, format_of, read_game
+from boxcars.rulebook.schema import read_game
 from boxcars.rulebook.sections import Section
+from boxcars.rulebook.upgrade import FORMAT, as_base_of, format_of, upgraded
 
 _DEEPEST_EXTENDS = 10
 
 
 def parse_game(text: str, source: str, folder: str | None = None) -> Game:
-    """`folder` is where the file lies. Without one, it can extend no other file."""
+    """Read and check a file's text. Without the `folder` in which it lies, it can extend no other file."""
     own = read_toml(text, source)
     base = _base(own, folder, 0)
-    game = read_game(extended(own, base) if base else own)
+    game = upgraded(read_game(_over(own, base)), own)
     game = replace(game, is_edited=_could_pass_for_shipped(game))
     pieces = Pieces(game, Library([game]))
-    for name, definition in game.definitions.items():
-        if not isinstance(definition, Die):
-            pieces.definition(name)
+    pieces.parse_all()
     if base:
         refuse_idle_rules(pieces, base)
     return with_warnings(pieces, own, list(tried_rolls(game)))
+
+
+def _over(top: Section, base: Section | None) -> Section:
+    return extended(top, as_base_of(top, base)) if base else top
 
 
 def _could_pass_for_shipped(game: Game) -> bool:
@@ -42,7 +44,6 @@ def _could_pass_for_shipped(game: Game) -> bool:
 
 def _base(top: Section, folder: str | None, depth: int) -> Section | None:
     format_of(top)
-    refuse_new_keys(top)
     if (name := top.get("extends", str)) is None:
         return None
     if not name.lower().endswith(".toml"):
@@ -64,5 +65,5 @@ def _base(top: Section, folder: str | None, depth: int) -> Section | None:
     except BoxcarsError as error:
         raise top.error("extends", error.message) from None
     base = _base(other := read_toml(text, path), os.path.dirname(path), depth + 1)
-    read_game(other := extended(other, base) if base else other)  # so that its mistakes name its own lines
+    read_game(other := _over(other, base))  # so that its mistakes name its own lines
     return other

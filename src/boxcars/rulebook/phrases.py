@@ -46,7 +46,7 @@ def worded(finders: Sequence[Callable[[], tuple[str, ...]]], can_wait: bool) -> 
 
 
 def said(ctx: Context, pieces: Pieces, text: Formula) -> str | None:
-    """The text with its blanks filled in, unless one of them depends on the dice."""
+    """Return the text with its blanks filled in, unless one of them depends on the dice."""
     if "{" not in text.text:
         return text.text
     node = ctx.bind(pieces.template(text))
@@ -54,7 +54,7 @@ def said(ctx: Context, pieces: Pieces, text: Formula) -> str | None:
 
 
 def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tuple[str, ...]:
-    """Every line that applies. A roll given as an argument is said as it was typed."""
+    """Return every line of the reading that applies. A roll given as an argument is said as it was typed."""
     given, parameters = dict(call.arguments), mechanic.signature.parameters
     rolls = {p.name: str(given.get(p.name, p.default)) for p in parameters if p.type == "roll"}
     others = [(name, value) for name, value in call.arguments if name in mechanic.takes and name not in rolls]
@@ -68,7 +68,8 @@ def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
         ctx.local = {name: Constant(roll[1:-1] if _is_rolled(roll) else roll) for name, roll in rolls.items()}
         line, ctx.local = said(ctx, pieces, text), {}
         if line is not None and isinstance(holds, Constant):
-            lines += [line] * bool(holds.value)
+            if holds.value:
+                lines.append(line)
         elif not rolled:
             raise _too_early(pieces, text if line is None or when is None else when)
     lines += [f"{name} is not used" for name in given if name not in mechanic.takes]
@@ -89,7 +90,7 @@ def _is_rolled(value: object) -> bool:
 
 
 def working(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tuple[str, ...]:
-    """Each rule in the roll's `working` list, term by term: `pool 4 = 5 rating - 1 Shaken`."""
+    """Return each rule in the roll's `working`, term by term: `pool 4 = 5 rating - 1 Shaken`."""
     notes = []
     for name in mechanic.working:
         total, rule = ctx.scope.value(name), pieces.game.definitions[name]

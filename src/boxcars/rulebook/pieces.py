@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
-from boxcars.errors import BoxcarsError, suggestion
+from boxcars.errors import BoxcarsError, UnknownName, suggestion
 from boxcars.model.dice import Die
 from boxcars.model.tree import Constant
 from boxcars.notation.lines import parse_formula, parse_template
@@ -29,6 +29,7 @@ from boxcars.rulebook.game import MODIFIERS, Bands, Formula, Game, Rule, Turns
 _NOWHERE = (0, 0)
 _BRACED_COUNT = re.compile(r"""[^'"]*?(\{\s*(\w+)\s*\}\s*(d[0-9]+))""")
 _WHOLE_NUMBER = re.compile("-?[0-9]+")
+Parse: TypeAlias = Callable[[str, Vocabulary, Where, Sequence[str]], Piece]
 
 
 class Pieces:
@@ -36,7 +37,6 @@ class Pieces:
 
     def __init__(self, game: Game, games: Vocabulary) -> None:
         self.game, self.games = game, games
-        self.is_format_1 = game.format == 1
 
     def signature(self, name: str) -> Signature | None:
         return self.games.signature(name)
@@ -59,12 +59,12 @@ class Pieces:
         if error.line:
             return error
         word = error.text[error.start : error.end].lower() if error.text else ""
-        if f'no name "{word}"' in error.message and (advice := self._meant_by(word, error, where)):
+        if isinstance(error, UnknownName) and (advice := self._meant_by(word, error, where)):
             error = BoxcarsError(f'There is no name "{word}". {advice}', error.text, error.start, error.end)
         return self.game.file.error(where.key, error.message, error)
 
     def _meant_by(self, word: str, error: BoxcarsError, where: Where) -> str | None:
-        """What a name that the file lacks may stand for, if not for another name."""
+        """Return advice on a name that the file lacks, where it is not just another name misspelt."""
         for name, loop in self.game.definitions.items():
             if isinstance(loop, Turns) and word in dict(loop.start) and f"loops.{name}." not in where.key:
                 return f"Outside its loop, write {name}.{word}."
@@ -74,31 +74,38 @@ class Pieces:
             return "If it is a result in words, list this rule's words under [outcomes], from worst to best."
         return f"Define it under [rules] or, if it is a text, put it in single quotes: \"'{error.text}'\"."
 
-    def _once(self, key: object, parse: Callable[[], Syntax]) -> Syntax:
-        if (found := self.game.parsed.get(key)) is None:
-            found = self.game.parsed[key] = parse()
-        return found
-
     def formula(self, formula: Formula, local: Sequence[str] = ()) -> Syntax:
-        return self._once(formula, lambda: self._parsed(self._parse_formula, formula, local))
-
-    def _parse_formula(self, text: str, *context: Any) -> Piece:
-        """Braces fill in a reading, but here `{skill}d6` is a group that drops its only member."""
-        if not self.is_format_1 and (slip := _BRACED_COUNT.match(text)):
-            raise BoxcarsError(
-                f"For so many dice, use round brackets: ({slip[2]}){slip[3]}.", text, *slip.span(1)
-            )
-        return parse_formula(text, *context)
+        return self._once(parse_formula, formula, local)
 
     def template(self, text: Formula) -> Syntax:
-        return self._once((text, Quoted), lambda: self._parsed(parse_template, text, ()))
+        return self._once(parse_template, text, ())
 
-    def _parsed(self, parse: Callable[..., Piece], formula: Formula, local: Sequence[str]) -> Piece:
-        where = Where(self.game.source, formula.key)
-        try:
-            return parse(formula.text, self, where, local)
-        except BoxcarsError as error:
-            raise self.located(error, where) from None
+    def _once(self, read: Parse, formula: Formula, local: Sequence[str]) -> Syntax:
+        if (found := self.game.parsed.get((read, formula))) is None:
+            where = Where(self.game.source, formula.key)
+            try:
+                found = self.game.parsed[read, formula] = self.parse(read, formula.text, where, local)
+            except BoxcarsError as error:
+                raise self.located(error, where) from None
+        return found
+
+    def parse(self, read: Parse, text: str, where: Where, local: Sequence[str]) -> Piece:
+        # Braces fill in a reading, but in a formula `{skill}d6` is a group that drops its only member.
+        if read is parse_formula and (braced := _BRACED_COUNT.match(text)):
+            message = f"For so many dice, use round brackets: ({braced[2]}){braced[3]}."
+            raise BoxcarsError(message, text, *braced.span(1))
+        return read(text, self, where, local)
+
+    def parse_all(self) -> list[Syntax]:
+        """Parse each of the file's definitions, and each formula and text of its rolls."""
+        parsed = [
+            self.definition(name) for name, each in self.game.definitions.items() if not isinstance(each, Die)
+        ]
+        for form in self.game.forms:
+            parsed.append(self.formula(form.value))
+            parsed += [self.formula(when) for when, _ in form.clauses if when]
+            parsed += [self.template(text) for _, text in form.clauses if "{" in text.text]
+        return parsed
 
     def definition(self, name: str) -> Syntax:
         if (found := self.game.parsed.get(name)) is None:
@@ -168,7 +175,7 @@ class Pieces:
         return LoopText(_NOWHERE, tuple(steps[: len(loop.start)]), tuple(steps[len(loop.start) :]), stop)
 
     def reached_from(self, roots: Iterable[Syntax]) -> set[str]:
-        """Every name of the file that these use, through any number of definitions."""
+        """Return every name of the file that these use, through any number of definitions."""
         reached, waiting = set[str](), list(roots)
         while waiting:
             for name in {part.name for part in parts_of(waiting.pop()) if isinstance(part, Named)} - reached:
@@ -179,7 +186,7 @@ class Pieces:
 
 
 def parts_of(syntax: Syntax) -> Iterator[Syntax]:
-    """In written order."""
+    """Yield the syntax and all within it, in written order."""
     waiting: list[Any] = [syntax]
     while waiting:
         if isinstance(part := waiting.pop(), Syntax):

@@ -1,4 +1,4 @@
-"""The line of a key in a TOML text, which tomllib does not tell."""
+"""The line of a key in a TOML text, which its reader does not tell."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ _TOKEN = re.compile(
 
 
 def line_of(text: str, key: str) -> int:
-    """Of a key such as `rules.needs[2].when`, or else of the nearest one above it that is written."""
+    """Return the line of a key such as `rules.needs[2].when`, or else of the nearest one above it."""
     best, longest = 1, 0
     for line, path in _keys(text):
         if path == key:
@@ -24,6 +24,7 @@ def line_of(text: str, key: str) -> int:
 
 
 def _keys(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the line and the whole path of each heading, key and item of a list."""
     line, table, words = 1, "", list[str]()
     opened: list[tuple[str, str]] = []  # each open bracket, and the path of its list or table
     items, path, header = Counter[str](), "", 0
@@ -34,14 +35,16 @@ def _keys(text: str) -> Iterator[tuple[int, str]]:
         elif token == "]" and header:
             table = "".join(words)
             items[table] += 1
-            table += f"[{items[table]}]" * (header > 1)
+            if header > 1:
+                table += f"[{items[table]}]"
             words, header = [], 0
             yield line, table
         elif token == "=":
             path = ".".join(filter(None, [opened[-1][1] if opened else table, "".join(words)]))
             yield line, path
         elif token in ("]", "}", ",", "\n") or token[0] == "#":
-            del opened[len(opened) - (token in "]}") :]
+            if opened and token in ("]", "}"):
+                opened.pop()
             words, path = [], ""
         else:
             if opened and opened[-1][0] == "[" and not words:

@@ -36,7 +36,7 @@ from boxcars.model.tree import (
 )
 from boxcars.notation.syntax import Parameter, Syntax, Where
 from boxcars.rulebook import phrases
-from boxcars.rulebook.game import MODIFIERS, VERDICT, Bands, Formula, Game, Line, Mechanic
+from boxcars.rulebook.game import MODIFIERS, VERDICT, Bands, Clause, Formula, Game, Mechanic
 from boxcars.rulebook.pieces import Pieces
 
 _DEEPEST_RULE = 30
@@ -82,7 +82,7 @@ class RollScope:
     ) -> None:
         self.pieces, self.game, self.mechanic = pieces, pieces.game, mechanic
         self.games, self.trail = games, trail
-        self.checking, self.throws_all = checking, pieces.is_format_1
+        self.checking = checking
         self.key = mechanic.place
         self.defined = Names(list(self.game.definitions))
         self.known: dict[str, Node] = {}
@@ -90,14 +90,14 @@ class RollScope:
         self.binder.afresh = self._afresh
 
     def _afresh(self, syntax: Syntax) -> Node:
-        """A number that was rolled for a parameter stays as it fell."""
+        """Bind a formula with new dice for every rule. A number that was rolled for a parameter stays."""
         second = RollScope(self.pieces, self.mechanic, self.games, self.trail, self.checking)
         second.binder.local, second.binder.text = self.binder.local, self.binder.text
         for name, node in self.known.items():
             parameter = self.game.parameters.get(name)
             if parameter and parameter.type == "roll" and isinstance(node, Name):
                 node = second.defined.define(name, node.like)
-            if name not in self.game.definitions:
+            if name in self.mechanic.takes:
                 second.known[name] = node
         return second._whole(second.binder.bind(syntax))
 
@@ -157,8 +157,8 @@ class RollScope:
         compare, tiebreak = self.mechanic.compare, self.mechanic.tiebreak
         return (compare or VALUE, *tiebreak) if compare or tiebreak else ()
 
-    def _when(self, line: Line) -> Node | None:
-        """The line's condition, unless it cannot hold."""
+    def _when(self, line: Clause) -> Node | None:
+        """Return the line's condition, unless it cannot hold."""
         assert line.when
         when = self.binder.number(self.pieces.formula(line.when))
         return None if isinstance(when, Constant) and not when.value else when
@@ -204,15 +204,15 @@ class RollScope:
         return found
 
     def _whole(self, body: Node) -> Node:
-        if not self.throws_all:
-            return self.defined.around(body)
-        # Format 1 throws all its named dice, in written order, each after those that it depends on.
-        thrown = {name.label: name for name, node in self.defined.naming if facts.throws(node)}
-        used, order = self.defined.used_by(body), dict[Name, None]()
-        for label in (*self.game.parameters, *self.game.definitions):
-            if (name := thrown.get(label)) in used:
-                behind = self.defined.used_by(name)
-                order |= dict.fromkeys(each for each in thrown.values() if each in behind)
+        """Return the body with its names. The dice in `throws` come first, each after those that it needs."""
+        order: dict[Name, None] = {}
+        if self.mechanic.throws:
+            thrown = {name.label: name for name, node in self.defined.naming if facts.throws(node)}
+            used = self.defined.used_by(body)
+            for label in self.mechanic.throws:
+                if (name := thrown.get(label)) in used:
+                    behind = self.defined.used_by(name)
+                    order |= dict.fromkeys(each for each in thrown.values() if each in behind)
         return self.defined.around(body, list(order))
 
     def _pass_at(self, body: Node) -> int | None:
@@ -256,8 +256,7 @@ class RollScope:
             if isinstance(definition, Bands) and definition.is_table:
                 node = Labelled(node, name)  # not a name: a table is rolled afresh each time
             else:
-                loses_tallies = self.throws_all and kind_of(node).form == "record"
-                node = self.defined.define(name, single(node) if loses_tallies else node)
+                node = self.defined.define(name, node)
         self.known[name] = node
         return node
 
@@ -286,7 +285,7 @@ class RollScope:
             trail.names.pop()
 
     def _refuse_large(self, node: Node, key: str) -> None:
-        """Rolls that each use the last one twice would double the work at every step."""
+        """Refuse a node that is too large, as it soon is where each roll uses the last one twice."""
         if facts.effort(node) > limits.GAME_ROLL_PARTS:
             message = (
                 "written out in full, this is past the limit of "

@@ -13,7 +13,7 @@ from boxcars.rulebook.rolls import RollScope, Trail
 
 
 def sample(parameter: Parameter, number: int = 2) -> int | str:
-    """A value with which to try a roll, as near to the number as is allowed."""
+    """Return a value with which to try a roll, as near to the number as is allowed."""
     if parameter.choices:
         return parameter.choices[0]
     if parameter.type == "roll":
@@ -48,7 +48,7 @@ def _sample_node(parameter: Parameter) -> Node:
 
 
 def tried_rolls(game: Game) -> Iterator[GameRoll]:
-    """Every line of each rule is read, whether it applies or not. Then so is every rule that no roll uses."""
+    """Bind each roll, with every line of its rules, and then each rule that no roll uses."""
     library, trail, reached = Library([game]), Trail(), set[str]()
 
     def scope_of(mechanic: Mechanic) -> tuple[RollScope, Call]:

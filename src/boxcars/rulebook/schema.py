@@ -4,34 +4,28 @@ import re
 from collections.abc import Collection, Mapping
 from typing import cast
 
+from boxcars import limits
+from boxcars.model.dice import Die
 from boxcars.notation.syntax import Parameter, Signature
 from boxcars.rulebook.definitions import READERS, formula, line
 from boxcars.rulebook.game import (
     MAIN,
     MODIFIERS,
     Bands,
+    Clause,
     Definition,
     Example,
     Formula,
     Game,
-    Line,
     Mechanic,
     Rule,
 )
 from boxcars.rulebook.sections import WORD, Section
 
-FORMAT = 3
-_RESULT_KEYS = "takes value tallies compare tiebreak working reading verdict spends unit pass_at again refuse"
+_RESULT_KEYS = (
+    "takes value tallies compare tiebreak working reading verdict spends unit pass_at again refuse throws"
+)
 _CHANCE = re.compile(r"-?[0-9]{1,999}(/0{0,9}[1-9][0-9]{0,999}|\.[0-9]{1,99})?%?")
-
-
-def format_of(top: Section) -> int:
-    if top.entries.get("format") in ("1", "2", "3"):
-        return int(top.entries["format"])
-    if not 1 <= (version := top.need("format", str(FORMAT), int)) <= FORMAT:
-        advice = "Update Boxcars to open it." if version > FORMAT else f"Write format = {FORMAT}."
-        raise top.error("format", f"this Boxcars reads formats 1 to {FORMAT}, not {version}. {advice}")
-    return version
 
 
 def read_game(top: Section) -> Game:
@@ -39,7 +33,7 @@ def read_game(top: Section) -> Game:
         "format name title aliases about credit rulings extends parameters outcomes rolls examples sheet "
         + " ".join(READERS)
     )
-    name, version = top.name("name", top.need("name", '"my-game"', str), WORD), format_of(top)
+    name = top.name("name", top.need("name", '"my-game"', str), WORD)
     section = top.section("parameters")
     parameters = {key: _parameter(section.name(key, key), section.section(key)) for key in section.entries}
     definitions = _definitions(top, parameters)
@@ -49,7 +43,7 @@ def read_game(top: Section) -> Game:
             words.update(found.outcomes or ())
         elif isinstance(found, Bands):
             words.update(text.text for _, _, text in found.bands)
-    plain = Signature(name, (), False, tuple(sorted(words)), modifiers_alone=version > 1)
+    plain = Signature(name, (), False, tuple(sorted(words)))
     section = top.section("rolls")
     mechanics = {
         key: _mechanic(plain, section.word(key, key), section.section(key), parameters, definitions)
@@ -66,7 +60,6 @@ def read_game(top: Section) -> Game:
         about=top.get("about", str) or "",
         credit=top.get("credit", str) or "",
         rulings=top.list_of("rulings", str),
-        format=version,
         file=top,
         parameters=parameters,
         pools=frozenset(key for key in parameters if top.entries["parameters"][key].get("type") == "pool"),
@@ -78,12 +71,17 @@ def read_game(top: Section) -> Game:
 
 def _definitions(top: Section, parameters: Collection[str]) -> dict[str, Definition]:
     definitions: dict[str, Definition] = {}
+    faces = 0
     for kind in filter(READERS.__contains__, top.entries):
         for key in (section := top.section(kind)).entries:
             if key in parameters or key in definitions:
                 other = "a parameter" if key in parameters else "another part of the file"
                 raise section.error(key, f"{other} has this name too. Rename one of them.")
-            definitions[section.name(key, key)] = READERS[kind](section, key)
+            definitions[section.name(key, key)] = found = READERS[kind](section, key)
+            faces += len(found.showing) if isinstance(found, Die) else 0
+            if faces > limits.GAME_FACES:
+                message = f"the file is past the limit of {limits.GAME_FACES:,} different faces and cards."
+                raise section.error(key, f"{message} Take some out.")
     rules = {key: rule for key, rule in definitions.items() if isinstance(rule, Rule)}
     for key in (section := top.section("outcomes")).entries:
         section.among(key, [key], rules, "a rule")
@@ -212,6 +210,7 @@ def _form(
         compare=compare,
         tiebreak=rules("tiebreak", [*names, *parameters]),
         working=rules("working"),
+        throws=rules("throws", [*names, *parameters]),
         reading=_phrases(section, "reading"),
         verdict=_phrases(section, "verdict"),
         spends=_phrases(section, "spends"),
@@ -223,17 +222,19 @@ def _form(
     )
 
 
-def _phrases(section: Section, key: str) -> tuple[Line, ...]:
+def _phrases(section: Section, key: str) -> tuple[Clause, ...]:
     """Read one text, or a list of lines that each say something."""
     if isinstance(section.entries.get(key), str):
-        return (Line(None, formula(section, key)),)
+        return (Clause(None, formula(section, key)),)
     return tuple(line(each, "say") for each in section.sections(key))
 
 
 def _table_roll(game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter]) -> Mechanic:
-    """Each random table is a roll too."""
+    """Return the roll of a random table."""
     label, place = _label(section, key), section.path.removesuffix(".")
-    reading = Line(None, Formula(f"the {(game.name if key == MAIN else key).replace('_', ' ')} table", place))
+    reading = Clause(
+        None, Formula(f"the {(game.name if key == MAIN else key).replace('_', ' ')} table", place)
+    )
     signature = _signature(game, key, section, parameters)
     return Mechanic(
         key,

@@ -35,12 +35,12 @@ class Section:
         self.entries, self.source, self.text, self.path = entries, source, text, path
 
     def place(self, key: str) -> tuple[int, str]:
-        """The key's line, and the words that name its place."""
+        """Return the key's line, and the words that name its place."""
         line = line_of(self.text, self.path + key)
         return line, f"{self.source}, line {line}, at {(self.path + key)[:120]}"
 
     def error(self, key: str, message: str, like: BoxcarsError | None = None) -> BoxcarsError:
-        """`like` is an error in a formula, whose place in that formula is kept."""
+        """Return an error at a key. `like` is an error in its formula, whose place there is kept."""
         line, place = self.place(key)
         error = BoxcarsError(
             f"{place}: {message}", *((like.text, like.start, like.end, like.fixes) if like else ())
@@ -53,7 +53,7 @@ class Section:
         for key in self.entries:
             if key not in known:
                 may_be_rule = self.path.partition(".")[0] in _BEFORE_RULES and not closest(key, known)
-                advice = " If it is a rule, put [rules] above it." * may_be_rule
+                advice = " If it is a rule, put [rules] above it." if may_be_rule else ""
                 raise self.error(key, f"there is no such key. {suggestion(key, known)}{advice}")
 
     def check(self, key: str, value: Any, *kinds: type[_T]) -> _T:

@@ -11,7 +11,7 @@ _FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "games")
 
 @cache
 def names() -> dict[str, str]:
-    """The game that each name and alias stands for, in the order in which games are listed."""
+    """Return the game that each name and alias stands for, in the order in which games are listed."""
     with open(os.path.join(_FOLDER, "index.txt"), encoding="utf-8") as index:
         return {name: line.split()[0] for line in index if line[0] != "#" for name in line.split()}
 
@@ -19,9 +19,10 @@ def names() -> dict[str, str]:
 @cache
 def file(name: str) -> Section:
     from boxcars.rulebook.extending import extended
-    from boxcars.rulebook.files import read_shipped
+    from boxcars.rulebook.files import read_toml
 
-    top = read_shipped(os.path.join(_FOLDER, f"{name}.toml"))
+    with open(os.path.join(_FOLDER, f"{name}.toml"), encoding="utf-8") as toml:
+        top = read_toml(toml.read(), f"{name}.toml")
     return extended(top, file(base)) if (base := top.get("extends", str)) else top
 
 

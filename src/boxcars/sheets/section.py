@@ -115,8 +115,6 @@ class _Reader:
         )
 
     def _refusals(self) -> dict[str, str]:
-        if self.game.format == 1:  # it inherits none of the parameters that came later
-            return {}
         section = self.top.section("refuses")
         names = self.top.among("refuses", section.entries, self.parameters, "a parameter of this game")
         return {name: section.need(name, '"Ask the GM."', str) for name in names}

@@ -1,19 +1,21 @@
 """Why a line is not TOML, in plain words, and the line that was likely meant."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 
+import tomli
+
+from boxcars import limits
 from boxcars.errors import BoxcarsError
 
-_PLACE = re.compile(r"\(at line ([0-9]+), column ([0-9]+)\)")
+_LONG_NUMBER = re.compile(r"[0-9_]{600}")
 _VALUE = re.compile(r"""(=\s*)([^\s"'\[{][^"\n,}#]*?)(\s*(?:[,}#]|$))""")
 _BARE_ITEM = re.compile(r'([\[,]\s*)([A-Za-z][\w ]*?)(?=\s*[,\]](?:[^"]*"[^"]*")*[^"]*$)')
 _LONGEST_LINE, _LONGEST_FILE = 300, 100_000
 
 
 def _mends(line: str, heading: str) -> Iterator[tuple[str, str]]:
-    """Each cause that may fit the line, and the line with it put right."""
+    """Yield each cause that may fit the line, and the line with it put right."""
     has_words_for_keys = heading.startswith("[bands") or ".rows" in heading
     yield 'text goes in "straight quotes"', re.sub("[“”]", '"', line)
     yield "a key takes one =", re.sub(r"^(\s*\w+\s*)==", r"\1=", line)
@@ -62,18 +64,20 @@ def _joined_up(name: re.Match[str]) -> str:
 
 
 def _fault(lines: list[str]) -> tuple[int, str] | None:
-    """The line of the first mistake, and tomllib's words for it."""
+    """Return the line of the first mistake, and the reader's words for it."""
     try:
-        tomllib.loads("\n".join(lines))
-    except tomllib.TOMLDecodeError as error:
-        place = _PLACE.search(str(error))
-        return int(place[1]) if place else len(lines), str(error)
+        tomli.loads("\n".join(lines))
+    except tomli.TOMLDecodeError as error:
+        return error.lineno, error.msg
+    except (ValueError, RecursionError) as error:  # Python converts no integer of thousands of digits
+        return next((n for n, line in enumerate(lines, 1) if _LONG_NUMBER.search(line)), 1), str(error)
     return None
 
 
-def slip(text: str, source: str, error: ValueError) -> BoxcarsError:
+def explained(text: str, source: str) -> BoxcarsError:
+    """Return the error for a text that is not TOML."""
     lines = text.rstrip("\n").split("\n")
-    number, said = _fault(lines) or (1, str(error))
+    number, said = _fault(lines) or (len(lines), "it ends too soon")
     if mend := len(text) < _LONGEST_FILE and _mended(lines, number):
         number, cause, meant = mend
         written = lines[number - 1].strip()
@@ -87,7 +91,7 @@ def slip(text: str, source: str, error: ValueError) -> BoxcarsError:
 
 
 def _mended(lines: list[str], number: int) -> tuple[int, str, str] | None:
-    """The line at fault, the cause, and the first change to that line with which tomllib gets further."""
+    """Return the line at fault, the cause, and the first change to it with which the reader gets further."""
     # A lost comma or bracket shows only on the next line that is not blank.
     earlier = [n for n in range(1, number) if lines[n - 1].strip()[:1] not in ("", "#")][-1:]
     for place in [number, *earlier]:
@@ -106,7 +110,7 @@ def _heading(lines: list[str], number: int) -> str:
 
 
 def _cause(lines: list[str], number: int, said: str) -> str:
-    """Of a mistake that no change to one line mends."""
+    """Return the cause of a mistake that no change to one line mends."""
     line = lines[number - 1]
     if "Cannot overwrite" in said or "twice" in said:
         if _heading(lines, number).endswith(".turn]") and "=" in line:
@@ -114,7 +118,8 @@ def _cause(lines: list[str], number: int, said: str) -> str:
                 "a name comes only once in a turn. Give the earlier line a name of its own, and use that here"
             )
         return "this name or section is given twice. Take one out"
-    if line.count("{") > line.count("}") and "}" in "".join(lines[number : number + 5]):
-        return "what stands between { and } must be on one line. Join this line to the next"
-    cause = _PLACE.sub("", said).strip()
-    return f'this is not valid TOML ({cause}). Check the "straight quotes", commas and brackets'
+    if _LONG_NUMBER.search(line):
+        return f"this number is past the limit of {limits.DIGITS} digits. Use a smaller one"
+    if line.startswith("{\\rtf"):
+        return "this is a word processor's document, not a game file. Save it as plain text"
+    return f'this is not valid TOML ({said}). Check the "straight quotes", commas and brackets'
