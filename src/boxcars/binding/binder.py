@@ -176,7 +176,7 @@ def _anew(ctx: Context, syntax: Apply) -> Node:
         )
     fresh = node.like if isinstance(node, Name) else node
     ctx.copied += _CHARACTERS_PER_NODE * facts.size(fresh)
-    if ctx.copied > limits.CHARACTERS_IN_ALL:
+    if ctx.copied > limits.CHARACTERS_IN_ALL and not ctx.in_file:  # a file has a limit for each rule
         limit = f"{limits.CHARACTERS_IN_ALL:,} characters"
         message = f"Written out in full, this is past the limit of {limit}. Use anew less often."
         raise ctx.error(message, syntax.at, kind=LimitError)
