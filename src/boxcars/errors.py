@@ -1,7 +1,7 @@
 """The errors that a user can cause."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import ClassVar, NotRequired, TypedDict
 from unicodedata import category, east_asian_width
 
 NO_PROGRESS = "This roll can never end: no round brings it nearer the goal. Add a limit, as in within 5."
@@ -10,9 +10,39 @@ NEVER_STOPS = (
     "Change the turn, or stop after a number of turns."
 )
 IMPOSSIBLE = "The condition after given is impossible, so no throw can meet it. Change it."
+FAULT = "Boxcars has a fault. The output of the program that runs it has the details."
 
 _SHOWN_EACH_SIDE = 36
 _REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+class Needs(TypedDict):
+    """The real dice or cards that a roll is waiting for."""
+
+    prompt: str
+    who: str
+    count: int
+    die: str
+    faces: list[int | str] | None
+    """None for a die with too many to list."""
+    left: list[int] | None
+    """For a deck, the copies of each face."""
+    low: int
+    high: int
+
+
+class ErrorView(TypedDict):
+    kind: str
+    """The name of the error's class. Programs tell errors apart by this, and never by the message."""
+    message: str
+    text: str | None
+    start: int
+    end: int
+    fixes: list[str]
+    line: int | None
+    dialects: list[str]
+    dialect: NotRequired[str]
+    needs: NotRequired[Needs]
 
 
 class BoxcarsError(Exception):
@@ -22,6 +52,8 @@ class BoxcarsError(Exception):
     """The line of the game file that holds the mistake."""
     dialects: tuple[str, ...] = ()
     """Those that can read the text."""
+    advice: ClassVar[str] = ""
+    """The way out in a terminal. It is not in `message`, as the page and the bot have ways of their own."""
 
     def __init__(
         self, message: str, text: str | None = None, start: int = 0, end: int = 0, fixes: Sequence[str] = ()
@@ -34,9 +66,8 @@ class BoxcarsError(Exception):
         self.fixes = tuple(fixes)
 
     def _advised(self) -> str:
-        """The page and the bot offer dialects as buttons, so `message` itself names no option."""
         if not self.dialects:
-            return self.message
+            return f"{self.message} {self.advice}".rstrip()
         *others, last = self.dialects
         names = f"{', '.join(others)} or {last}" if others else last
         return f"{self.message} Or choose the dialect {names}, as with --dialect {self.dialects[0]}."
@@ -50,8 +81,9 @@ class BoxcarsError(Exception):
         marks = " " * _columns(before) + "^" * max(_columns(text[start:end]), 1)
         return f"{self._advised()}\n  {before}{text[start:end]}{after}\n  {marks}"
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ErrorView:
         return {
+            "kind": type(self).__name__,
             "message": self.message,
             "text": self.text,
             "start": self.start,
@@ -60,6 +92,13 @@ class BoxcarsError(Exception):
             "line": self.line,
             "dialects": list(self.dialects),
         }
+
+    @staticmethod
+    def from_json(view: ErrorView) -> "BoxcarsError":
+        """Rebuild an error that was raised in another process, all but its kind."""
+        error = BoxcarsError(view["message"], view["text"], view["start"], view["end"], view["fixes"])
+        error.line, error.dialects = view["line"], tuple(view["dialects"])
+        return error
 
 
 class Disputed(BoxcarsError):
@@ -85,6 +124,22 @@ class LimitError(Unplayable):
 class OverBudget(LimitError):
     """Exact odds would take too much work. A simulation would do."""
 
+    advice = "Use simulate for an estimate, or raise the limit with --budget."
+
+
+class FractionsOverBudget(OverBudget):
+    advice = "Use simulate for an estimate, leave out --exact, or raise the limit with --budget."
+
+
+class OverMemory(OverBudget):
+    advice = "Use simulate for an estimate."
+
+
+class TooManyRolls(LimitError):
+    """One roll is to be made more often than a text may ask."""
+
+    advice = "Ask for fewer, or use simulate."
+
 
 class NeverEnds(Unplayable):
     """The roll would go on for ever."""
@@ -101,9 +156,9 @@ class Uncovered(Unplayable):
 class DiceNeeded(BoxcarsError):
     """The faces ran out before the roll did. `needs` says what to throw next."""
 
-    needs: dict[str, Any]
+    needs: Needs
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ErrorView:
         return {**super().to_json(), "needs": self.needs}
 
 

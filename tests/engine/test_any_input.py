@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import boxcars
 from boxcars import api
-from boxcars.examples import faults
+from boxcars.api.examples import faults
 from boxcars.notation.dialects import DIALECTS
 
 PIECES = """0 1 2 3 6 20 d d6 dF d% 3d6 ! !! !o !p k kh kl dh dl ro rr r f cs min max count fail added matches

@@ -203,7 +203,7 @@ def test_check_warns_of_what_changes_nothing(tmp_path, text, warning):
 
 
 def test_check_finds_a_loop_that_jumps_past_its_stop(tmp_path, monkeypatch):
-    monkeypatch.setattr("boxcars.examples._SECONDS_A_TRIAL", 0.1)
+    monkeypatch.setattr("boxcars.api.examples._SECONDS_A_TRIAL", 0.1)
     monkeypatch.setattr("boxcars.limits.DICE", 300)
     with pytest.raises(boxcars.BoxcarsError, match="a turn can jump past an ="):
         checked(tmp_path, GOOD.replace("lead <= 0", "lead = 0").replace('"job"', '"chase.rounds"'))

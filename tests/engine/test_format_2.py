@@ -8,7 +8,7 @@ import pytest
 from brute_force import chances, die, exact, games_of, of_every_throw
 
 import boxcars
-from boxcars.examples import faults
+from boxcars.api.examples import faults
 
 FORGE = [boxcars.load_game(Path(__file__).parents[1] / "fixtures" / "game-2.toml")]
 ANVIL = [(1, 0), (2, 0), (1, 1), (0, 0), (3, 0), (3, 0)]

@@ -6,7 +6,7 @@ import pytest
 
 import boxcars
 from boxcars import api
-from boxcars.examples import faults
+from boxcars.api.examples import faults
 
 SAMPLE = Path(__file__).parent.parent / "fixtures" / "game-1.toml"
 HEAD = 'format = 1\nname = "mine"\n'

@@ -11,7 +11,7 @@ from brute_force import exact
 
 import boxcars
 from boxcars import api
-from boxcars.examples import faults, unplayable
+from boxcars.api.examples import faults, unplayable
 
 JOUST = [boxcars.load_game(Path(__file__).parent.parent / "fixtures" / "game-3.toml")]
 

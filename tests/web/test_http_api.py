@@ -121,7 +121,7 @@ def test_a_mistake_has_its_place_and_a_fix(client, route):
         (b'["2d6"]', "JSON object"),
         (b"{}", '"text" is missing'),
         (b'{"text": 6}', '"text" must be a string'),
-        (b'{"text": "d6 # \\ud800"}', "not valid Unicode"),
+        (b'{"text": "d6 # \\ud800"}', "valid Unicode"),
         (b'{"text": "d6", "seed": true}', '"seed" must be a whole number'),
         (b'{"text": "d6", "faces": [1.5]}', "list of whole numbers"),
         (b'{"text": "d6", "face": [1]}', 'no field "face"'),

@@ -14,12 +14,13 @@ import httpx
 import pytest
 
 from boxcars.errors import LimitError
+from boxcars.jobs import Ending
 from boxcars.workload.lanes import Lane
 from boxcars.workload.rates import Busy
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="These tests find processes in /proc")
 
-JOBS = "boxcars.web.jobs"
+JOBS = "boxcars.jobs"
 SEVEN = b'{"text": "7"}'
 
 
@@ -64,8 +65,8 @@ def with_lane(scenario, deadline=30):
 
 
 async def answers_afresh(lane):
-    status, body = await lane.ask("roll", b'{"text": "8"}', "anyone")
-    return status == 200 and json.loads(body)["results"][0]["value"] == 8
+    ending, body = await lane.ask("roll", b'{"text": "8"}', "anyone")
+    return ending == Ending.ANSWERED and json.loads(body)["results"][0]["value"] == 8
 
 
 def test_a_worker_is_killed_at_its_deadline_and_replaced():

@@ -144,9 +144,12 @@ def test_a_team_outlasts_a_tap_on_another_form(page, server, form):
 def test_entries_outlast_another_kind_of_roll(page, server):
     box = visit(page, server, "sensation 7 reduce=2")
     page.get_by_label("Kind of roll").select_option("sensation.check")
-    expect(box).to_have_value(re.compile(r"sensation\.check 7"))
     press(page, "Bring it back")
     expect(box).to_have_value("sensation 7 reduce=2")
+    box.fill("risk 2 defenders=1")
+    expect(page.locator("#reading")).to_contain_text("Risk")
+    page.get_by_label("Kind of roll").select_option("risk.battle")
+    expect(box).to_have_value(re.compile(r"risk\.battle .* defenders=1"))
 
 
 def test_a_file_of_the_same_name_pasted_over_a_draft_is_another(page, edited):

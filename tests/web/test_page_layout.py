@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from boxcars.web.jobs import answer
+from boxcars.jobs import Ending, answer
 
 HOUSE_RULE = 'format = 1\nname = "easy"\nextends = "hellcrashers"\n[rules]\nneeds = {needs}\n'
 SHAPES = [
@@ -39,8 +39,8 @@ PROGRAMS = ["output d{}", "output d{} output d6", "output 1", "loop N over {1..3
 
 
 def laid_out(text, **fields):
-    status, reply = answer("page/odds", json.dumps({"text": text, **fields}).encode())
-    assert status == 200, reply
+    ending, reply = answer("page/odds", json.dumps({"text": text, **fields}).encode())
+    assert ending is Ending.ANSWERED, reply
     return json.loads(reply, parse_constant=pytest.fail)
 
 

@@ -1,9 +1,8 @@
 """How a program is told from a roll. This loads nothing else, since every text passes it."""
 
 import re
-from typing import Any
 
-from boxcars.errors import BoxcarsError
+from boxcars.errors import BoxcarsError, ErrorView
 
 ANYDICE = "anydice"
 _OUTPUT = r"output(?![a-z])"
@@ -18,7 +17,7 @@ class IsAProgram(BoxcarsError):
     def _advised(self) -> str:
         return f"{self.message.removesuffix('.')}, as with --dialect {ANYDICE}."
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ErrorView:
         return {**super().to_json(), "dialect": ANYDICE}
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from boxcars.errors import BoxcarsError, LimitError
+from boxcars.errors import BoxcarsError, ErrorView, LimitError
 
 Place: TypeAlias = tuple[int, int]
 Signature: TypeAlias = tuple[str, ...]
@@ -26,7 +26,7 @@ class ProgramError(BoxcarsError):
         line = text[first:].partition("\n")[0].rstrip()
         return str(BoxcarsError(self.message, line, self.start - first, min(self.end - first, len(line))))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ErrorView:
         return {**super().to_json(), "line": _line(self.text or "", self.start)}
 
 

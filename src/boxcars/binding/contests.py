@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from boxcars import limits
 from boxcars.binding.context import VALUE, Context, known, single
-from boxcars.errors import NO_PROGRESS, BoxcarsError, LimitError, NeverEnds, printable
+from boxcars.errors import NO_PROGRESS, BoxcarsError, LimitError, NeverEnds, TooManyRolls, printable
 from boxcars.model import facts
 from boxcars.model.kinds import NUMBER, highest, kind_of
 from boxcars.model.tree import TRUTH, Constant, Field, GameRoll, Member, Node, Until, Versus, children
@@ -17,8 +17,8 @@ def copies_of(ctx: Context, member: MemberText) -> int:
     if (copies := ctx.whole(member.copies, "The number of rolls")) < 1:
         raise ctx.error("A roll must be made at least once: use 1x or more.", member.copies.at)
     if copies > limits.ROLLS:
-        message = f"{copies:,} rolls are past the limit of {limits.ROLLS:,}. Ask for fewer, or use simulate."
-        raise ctx.error(message, member.copies.at, kind=LimitError)
+        message = f"{copies:,} rolls are past the limit of {limits.ROLLS:,}."
+        raise ctx.error(message, member.copies.at, kind=TooManyRolls)
     return copies
 
 

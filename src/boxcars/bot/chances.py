@@ -8,7 +8,7 @@ from boxcars.bot.markup import Line, Span, code, key, small, strong
 from boxcars.bot.messages import Message
 from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError
-from boxcars.sheets.fields import Json
+from boxcars.jobs.chat import ChatBlock, OddsInChat
 
 _ROWS_BESIDE_A_CHART = 14
 
@@ -17,7 +17,7 @@ async def answer(visit: Visit, request: rolling.Request) -> None:
     visit.services.heavy.spend(str(visit.user.id))
     try:
         text = await rolling.filled_in(visit, request)
-        found = await visit.ask("odds", text, request.dialect, request.at_least)
+        found = await visit.ask(OddsInChat(text, request.dialect, at_least=request.at_least))
     except BoxcarsError as error:
         await rolling.refuse(visit, error, request, "odds")
         return
@@ -31,11 +31,11 @@ async def answer(visit: Visit, request: rolling.Request) -> None:
     await visit.reply(Message(lines, files=files))
 
 
-def _odds_lines(blocks: Iterable[Json], asked: str) -> Iterator[Line]:
+def _odds_lines(blocks: Iterable[ChatBlock], asked: str) -> Iterator[Line]:
     for block in blocks:
-        if rows := block.get("rows"):
+        if block["role"] == "table":
             # The first rows of a long table are only its tail.
-            is_short = len(rows) <= _ROWS_BESIDE_A_CHART
-            yield from (Line([Span(row)], "table" if is_short else "attached") for row in rows)
-        elif block["text"] != asked:
-            yield (key if block["role"] in ("", "item") else small)(block["text"])
+            is_short = len(block["lines"]) <= _ROWS_BESIDE_A_CHART
+            yield from (Line([Span(row)], "table" if is_short else "attached") for row in block["lines"])
+        elif block["lines"] != [asked]:
+            yield from map(key if block["role"] in ("", "item") else small, block["lines"])

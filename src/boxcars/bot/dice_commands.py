@@ -12,6 +12,7 @@ from boxcars.bot.markup import code, key, strong
 from boxcars.bot.memory import Saved
 from boxcars.bot.visit import Visit, visiting
 from boxcars.errors import BoxcarsError, suggestion
+from boxcars.jobs.questions import ReadText
 from boxcars.sheets import fields
 from boxcars.sheets.saved import MAX_TEXT, trial_texts
 
@@ -114,12 +115,12 @@ async def _try_out(visit: Visit, roll: Saved) -> None:
     for text in others:
         if await _reads(visit, text, roll.dialect):
             return
-    await visit.ask("read", first, roll.dialect)
+    await visit.ask(ReadText(first, roll.dialect))
 
 
 async def _reads(visit: Visit, text: str, dialect: str | None) -> bool:
     try:
-        await visit.ask("read", text, dialect)
+        await visit.ask(ReadText(text, dialect))
     except BoxcarsError:
         return False
     return True

@@ -14,6 +14,8 @@ from boxcars.bot.messages import Button, Message
 from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError, pointing
 from boxcars.explain.view import RollView
+from boxcars.jobs.chat import RollInChat
+from boxcars.jobs.questions import ReadText
 from boxcars.sheets import saved
 from boxcars.sheets.fields import Json
 from boxcars.tables import commands
@@ -98,7 +100,7 @@ async def _roll(visit: Visit, request: Request) -> None:
 
 async def _away_from_a_table(visit: Visit, request: Request, pieces: list[str]) -> None:
     texts = pieces[1::2] or [await filled_in(visit, request)]
-    replies = [await visit.ask("roll", text, request.dialect) for text in texts]
+    replies = [await visit.ask(RollInChat(text, request.dialect)) for text in texts]
     rolls, roller = [reply["results"] for reply in replies], visit.user.display_name
     if pieces:
         lines = _told(roller, pieces, rolls, ())
@@ -151,7 +153,7 @@ async def sentence_in(visit: Visit, request: Request) -> list[str]:
     if "[[" not in text:
         return []
     with suppress(BoxcarsError):
-        results = (await visit.ask("read", text, request.dialect))["results"]
+        results = (await visit.ask(ReadText(text, request.dialect)))["results"]
         if not any(result["comment"] for result in results):
             return []
     pieces = split_sentence(text)
@@ -159,7 +161,7 @@ async def sentence_in(visit: Visit, request: Request) -> list[str]:
         raise BoxcarsError(f"A sentence holds at most {MOST_IN_A_SENTENCE} rolls. Split it in two.")
     for place in range(1, len(pieces), 2):
         try:
-            await visit.ask("read", pieces[place], request.dialect)
+            await visit.ask(ReadText(pieces[place], request.dialect))
         except BoxcarsError as error:
             if error.text != pieces[place]:
                 raise

@@ -5,8 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from boxcars.bot.markup import Line, Span, code, detail, key, small, strong
-from boxcars.explain.view import DieView, HandView, RollView, StepView, dice_of
-from boxcars.sheets.fields import Json
+from boxcars.explain.view import DieView, HandView, HintView, RollView, StepView, dice_of
 
 
 def result_lines(results: Sequence[RollView]) -> Iterator[Line]:
@@ -36,7 +35,7 @@ def brief_lines(results: Sequence[RollView]) -> Iterator[Line]:
             yield detail(*_title(step), *_faces(dice), _ending(step, dice, None), " · ", verdict)
 
 
-def hint_line(hint: Json) -> Line:
+def hint_line(hint: HintView) -> Line:
     return small(f"Hint: {hint['message']}")
 
 

@@ -5,20 +5,20 @@ import logging
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, Protocol, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import discord
+from msgspec.structs import replace
 
 from boxcars import api
-from boxcars.bot.engine import Engine, Question
-from boxcars.bot.jobs import FAULT
+from boxcars.bot.engine import Engine
 from boxcars.bot.markup import Line, Span, key
 from boxcars.bot.memory import Memory, Settings
 from boxcars.bot.messages import Button, Message
 from boxcars.bot.relay import Relay
-from boxcars.errors import BoxcarsError
+from boxcars.errors import FAULT, BoxcarsError
+from boxcars.jobs.questions import Question, ReadText
 from boxcars.rulebook.game import Game
-from boxcars.sheets.fields import Json
 from boxcars.tables import games, limits, views
 from boxcars.tables.channels import no_table
 from boxcars.tables.host import Host
@@ -31,6 +31,7 @@ PATIENCE_SECONDS = 1.0
 COMMANDS_AT_ONCE = 20
 _AROUND_A_MISTAKE = 30
 logger = logging.getLogger("boxcars.bot")
+_Reply = TypeVar("_Reply")
 
 
 def _pace(per_minute: float, burst: int, what: str) -> RateLimit:
@@ -104,9 +105,9 @@ class Visit:
     async def own_games(self) -> list[Game]:
         return [rules.game] if (rules := await self.rules()) else []
 
-    async def ask(self, job: str, text: str, dialect: str | None, at_least: int | None = None) -> Json:
-        question = Question(text, dialect, self.game_file, at_least)
-        return await self.services.engine.ask(job, question, self.user.id)
+    async def ask(self, question: Question[_Reply]) -> _Reply:
+        """Put a question to the engine, with the game that is played here."""
+        return await self.services.engine.ask(replace(question, game=self.game_file), self.user.id)
 
     async def read_file(self, file: discord.Attachment, most: int) -> str:
         if file.size > most:
@@ -123,7 +124,7 @@ class Visit:
         """A worker tries it first, under a deadline."""
         if not (text := await self.read_file(file, limits.GAME_BYTES)).strip():
             raise BoxcarsError(f"{file.filename} is empty. Send a game file.")
-        await self.services.engine.ask("read", Question("1", None, text), self.user.id)
+        await self.services.engine.ask(ReadText("1", game=text), self.user.id)
         return text, await asyncio.to_thread(games.load, text)
 
     async def say(self, *lines: Line) -> None:

@@ -161,7 +161,7 @@ def games_(name: str | None, games: list[Game], as_file: bool) -> None:
 @click.argument("file")
 def check(file: str) -> None:
     """Validate a game file, and run its worked examples."""
-    from boxcars.examples import faults, unplayable
+    from boxcars.api.examples import faults, unplayable
     from boxcars.sheets.section import layout_or_warning
 
     game, wrong = api.load_game(file), []

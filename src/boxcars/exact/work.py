@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from time import perf_counter
 from typing import Any, TypeVar
 
-from boxcars.errors import OverBudget
+from boxcars.errors import FractionsOverBudget, OverBudget, OverMemory
 from boxcars.model.numbers import Number
 
 _T = TypeVar("_T")
@@ -66,12 +66,9 @@ class Work:
         latest = self.deadline - _seconds(steps, bits, by_bits) * _SURE_SHARE if steps else self.deadline
         # The wall clock is cheaper to read, and is never behind the processor's.
         if perf_counter() - self._lead > latest and thread_time() > latest:
-            easier = "leave out --exact, " if self.exact else ""
-            limit = f"{self.seconds:g} second{'s' * (self.seconds != 1)}"
-            raise OverBudget(
-                f"The exact odds are past the work limit of {limit}. "
-                f"Use simulate for an estimate, {easier}or raise the limit with --budget."
-            )
+            limit = f"{self.seconds:g} second{'' if self.seconds == 1 else 's'}"
+            kind = FractionsOverBudget if self.exact else OverBudget
+            raise kind(f"The exact odds are past the work limit of {limit}.")
 
     def expect_surely(self, steps: float) -> None:
         """As `expect`, for a forecast that is known to be close."""
@@ -140,9 +137,7 @@ class Work:
         """About to hold a table of this size: for a moment or, with `keep`, until the answer is given."""
         size = min(entries, 1e30) * (_BYTES_PER_ENTRY + bits / 7.5)
         if size > _LARGEST_TABLE_BYTES or self._kept + size > _KEPT_BYTES + _LARGEST_TABLE_BYTES * (not keep):
-            raise OverBudget(
-                "The exact odds are past the memory limit of 1 GB. Use simulate for an estimate."
-            )
+            raise OverMemory("The exact odds are past the memory limit of 1 GB.")
         self._kept += size * keep
 
     def deepen(self, find: Callable[[], _T], progress: Callable[[_T], object | None]) -> _T:

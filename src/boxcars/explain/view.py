@@ -16,6 +16,11 @@ StepKind: TypeAlias = Literal["dice", "look", "sum", "turn", "state"]
 _MOST_LOOKS_A_TURN = 3
 
 
+class HintView(TypedDict):
+    message: str
+    fix: str | None
+
+
 class DieView(TypedDict):
     face: Figure
     wave: int

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from boxcars.explain.values import Outcome, value_view
-from boxcars.explain.view import ValueView
+from boxcars.explain.view import HintView, ValueView
 from boxcars.model.numbers import spell_number
 from boxcars.render.figures import reaching
 from boxcars.render.report import Chance, Finding, Hint, Report, Section, Summary
@@ -111,5 +111,5 @@ def _fraction_json(fraction: Fraction | None) -> str | None:
     return None if fraction is None else spell_number(fraction)
 
 
-def hints_json(hints: Sequence[Hint]) -> list[Json]:
-    return [{"message": message, "fix": fix} for message, fix in hints]
+def hints_json(hints: Sequence[Hint]) -> list[HintView]:
+    return [HintView(message=message, fix=fix) for message, fix in hints]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from boxcars import decoding
 from boxcars.errors import BoxcarsError
 from boxcars.model.tree import Call
 from boxcars.sheets import fields
@@ -87,7 +88,7 @@ class _Tap:
         if roll.takes_modifiers:
             known.append(MODIFIERS)
         known += [option.name for option in self.layout.options_of(roll)]
-        self.given = fields.record(request, "The action", known)
+        self.given = decoding.record(request, "The action", known)
         self.numbers, self.labels = dict(character.numbers), dict(self.layout.labels)
         self.rating: str | None = None
         if ratings:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from boxcars import decoding
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
 from boxcars.sheets.fields import Json
@@ -162,7 +163,7 @@ def checked(layout: Layout, given: object, stored: Json) -> Json:
 
     A field that is the same as in `stored` stays as it is, even if the layout has no room for it.
     """
-    given = fields.record(given, "The character", [*layout.fields, *(stored.keys() - layout.fields.keys())])
+    given = decoding.record(given, "The character", [*layout.fields, *(stored.keys() - layout.fields.keys())])
     unchanged = {name: value for name, value in given.items() if name in stored and stored[name] == value}
     character = Character.stored(layout, unchanged)
     for name, field in layout.fields.items():
@@ -192,7 +193,7 @@ def read_entries(
 
 def _read_entry(layout: Layout, field: Field, value: object) -> Entry:
     _, amount_key, rating_key = keys = layout.entry_keys(field)
-    given = fields.record(value, f"A {field.each}", [key for key in keys if key])
+    given = decoding.record(value, f"A {field.each}", [key for key in keys if key])
     name, amount, rating = fields.label(given.get("name"), f"A {field.each}'s name"), None, None
     if amount_key:
         amount = fields.number(given.get(amount_key), f"The {amount_key} of {name}", field.min, field.max)

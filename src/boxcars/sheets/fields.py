@@ -1,67 +1,20 @@
 """Checks on what people type and send, which name the thing that is wrong.
 
-What has a fixed shape is `decoded` into its type. A character's shape comes from a game file, so its values
-are checked one by one.
+A character's shape comes from a game file, so it has no type to decode into: its values are checked one by
+one.
 """
 
 import unicodedata
-from collections.abc import Collection
-from typing import Any, TypeAlias, TypeVar
-
-import msgspec
-from msgspec import inspect
+from typing import Any, TypeAlias
 
 from boxcars.errors import BoxcarsError
 
 Json: TypeAlias = dict[str, Any]
-_Struct = TypeVar("_Struct", bound=msgspec.Struct)
 
 MAX_NAME = 40
 # Control characters, lone surrogates and line breaks, and the marks that reverse the text after them.
 _UNSHOWABLE = {"Cc", "Cs", "Zl", "Zp"}
 _REVERSING = {"LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI"}
-
-
-def decoded(value: object, kind: type[_Struct], what: str) -> _Struct:
-    try:
-        return msgspec.convert(value, kind)
-    except msgspec.ValidationError as error:
-        # The library speaks of Python's types. Find the field at fault, and say it in the reader's words.
-        given = record(value, what, kind.__struct_fields__)
-        for field in msgspec.structs.fields(kind):
-            try:
-                msgspec.convert(given.get(field.name, field.default), field.type)
-            except msgspec.ValidationError:
-                raise BoxcarsError(f'"{field.name}" must be {_described(field.type)}.') from None
-        raise BoxcarsError(f"{what} does not fit: {error}.") from None
-
-
-def _described(kind: object) -> str:
-    info = inspect.type_info(kind)
-    match info.types[0] if isinstance(info, inspect.UnionType) else info:
-        case inspect.StrType():
-            return "a string"
-        case inspect.BoolType():
-            return "true or false"
-        case inspect.IntType(le=most):
-            return (
-                "a whole number" if most is None else f"a whole number of at most {len(str(most)) - 1} digits"
-            )
-        case inspect.ListType():
-            return "a list of whole numbers, or of words that faces show"
-        case _:
-            return "a JSON object"
-
-
-def record(value: object, what: str, known: Collection[str]) -> dict[str, object]:
-    if not isinstance(value, dict):
-        raise BoxcarsError(f"{what} must be a JSON object, with any of: {', '.join(known)}.")
-    for key in value:
-        if key not in known:
-            raise BoxcarsError(
-                f"{what} has no field {key[:MAX_NAME]!a}. It has: {', '.join(known) or 'none'}."
-            )
-    return value
 
 
 def items(value: object, what: str, most: int) -> list[object]:

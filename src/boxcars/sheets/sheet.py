@@ -4,6 +4,7 @@ from typing import Self
 
 import msgspec
 
+from boxcars import decoding
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
 from boxcars.sheets.fields import Json
@@ -38,7 +39,7 @@ class Sheet(msgspec.Struct):
                 f"A sheet holds at most {MAX_CHARACTERS} characters, and each is a JSON object."
             )
         saved = fields.items(file.get("saved", []), "saved", MAX_SAVED)
-        return cls([fields.decoded(roll, SavedRoll, "A saved roll").tidied() for roll in saved], characters)
+        return cls([decoding.decoded(roll, SavedRoll, "A saved roll").tidied() for roll in saved], characters)
 
     def to_json(self) -> Json:
         return {_VERSION: FORMAT, "saved": msgspec.to_builtins(self.saved), **self.characters}

@@ -13,7 +13,7 @@ from boxcars.binding.contests import opposed
 from boxcars.binding.rows import Part, Row
 from boxcars.binding.texts import bind_call
 from boxcars.errors import BoxcarsError, DeckRunsOut
-from boxcars.explain.view import RollView
+from boxcars.explain.view import HintView, RollView
 from boxcars.model import facts
 from boxcars.model.decks import draws, file_decks
 from boxcars.model.kinds import words_of
@@ -70,7 +70,7 @@ class Thrown(NamedTuple):
     lone_call: str | None
     """The name of the game roll that is the whole text, if one is."""
     results: list[RollView]
-    hints: list[Json]
+    hints: list[HintView]
     failure: BoxcarsError | None
     dealt: Dealt | None
     """The cards that are out now, or None if the roll looked at no deck of the table's."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import msgspec
 from msgspec import Struct
 
+from boxcars.explain.view import HintView
 from boxcars.sheets.fields import Json
 
 Privacy: TypeAlias = Literal["hidden", "whisper", "blind"]
@@ -78,7 +79,7 @@ class Rolled(Thrown, kw_only=True, tag="roll"):
     rerolls: int | None
     challenge: ChallengeNote | None
     dialect: str | None = None
-    hints: list[Json] = []
+    hints: list[HintView] = []
     initiative: list[Combatant] = []
     privacy: Privacy | None = None
     """Only a player's private roll has this. The GM's is just `hidden`."""

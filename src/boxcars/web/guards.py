@@ -10,9 +10,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from boxcars.errors import BoxcarsError
+from boxcars.errors import FAULT, BoxcarsError
 from boxcars.tables import refusals
-from boxcars.web.body import FAULT, Refusal
 from boxcars.workload.rates import Busy, RateLimit
 
 BODY_BYTES = 128_000  # the longest roll fits, even with every character escaped
@@ -38,6 +37,15 @@ _STATUSES = {
 }
 # HTTP requires these. Routes name their own methods, and only the static files do not.
 _REQUIRED_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 405: {"Allow": "GET, HEAD"}}
+
+
+class Refusal(Exception):
+    """A request that is not served. Raise it anywhere under a route: the client gets the status and why."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+        self.message = message
 
 
 def address_of(scope: Scope) -> str:

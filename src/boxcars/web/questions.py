@@ -9,7 +9,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from boxcars.web import jobs
+from boxcars import jobs
+from boxcars.jobs.questions import Job
 from boxcars.web.guards import address_of, read_body
 from boxcars.workload.lanes import Answer, Lane
 
@@ -18,6 +19,7 @@ QUESTION_BYTES = 2_000_000  # a game file of 1 MB, with room for JSON's escapes
 QUICK_BYTES = 32_000
 QUICK_JOBS = ("roll", "read", "games", "page/games")
 SLOW_JOBS = ("odds", "odds.csv", "audit", "page/odds", "page/odds.csv", "page/examples")
+_STATUSES = {jobs.Ending.ANSWERED: 200, jobs.Ending.REFUSED: 400, jobs.Ending.FAULT: 500}
 
 
 class Questions:
@@ -26,7 +28,7 @@ class Questions:
     def __init__(self) -> None:
         lane = partial(Lane, jobs.__name__, workers=2)
         self.quick = lane(places=512, each=256, deadline=5, background=False, advice="Try a smaller roll.")
-        self.slow = lane(places=24, each=12, deadline=8, background=True, advice=jobs.ADVICE)
+        self.slow = lane(places=24, each=12, deadline=8, background=True, advice=Job.advice)
         self.routes = [
             Route("/api/games", self._shipped_games),
             *(
@@ -62,5 +64,6 @@ class Questions:
 
 
 def _response(job: str, answer: Answer) -> Response:
-    is_csv = job.endswith(".csv") and answer.status == 200
-    return Response(answer.body, answer.status, media_type="text/csv" if is_csv else "application/json")
+    ending = jobs.Ending(answer.ending)
+    is_csv = job.endswith(".csv") and ending is jobs.Ending.ANSWERED
+    return Response(answer.body, _STATUSES[ending], media_type="text/csv" if is_csv else "application/json")

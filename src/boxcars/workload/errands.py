@@ -38,4 +38,4 @@ class Workers:
 
 def answer(_job: str, errand: bytes) -> tuple[int, bytes]:
     """Run one errand, inside a worker. Only the process that started the worker can write to it."""
-    return 200, pickle.dumps(pickle.loads(errand)())
+    return 0, pickle.dumps(pickle.loads(errand)())

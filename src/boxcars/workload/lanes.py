@@ -19,7 +19,8 @@ NICENESS = 10
 
 
 class Answer(NamedTuple):
-    status: int
+    ending: int
+    """How the job ended, in the numbers of the module that ran it."""
     body: bytes
 
 
@@ -52,8 +53,8 @@ class Worker:
         assert process.stdout
         try:
             process.stdin.write(b"%b %d\n%b" % (job.encode(), len(body), body))
-            status, length = (await process.stdout.readuntil()).split()
-            return Answer(int(status), await process.stdout.readexactly(int(length)))
+            ending, length = (await process.stdout.readuntil()).split()
+            return Answer(int(ending), await process.stdout.readexactly(int(length)))
         except BaseException:  # whatever it writes next would be taken for the next question's answer
             await self.stop()
             raise

@@ -1,7 +1,7 @@
 """A worker process: it answers one question at a time, and cannot outlive its deadline or the server.
 
 A message is a line, `WORD LENGTH`, and then that many bytes. The word is a job's name on the way in, and
-an HTTP status on the way out.
+the number of its ending on the way out.
 """
 
 import os
@@ -49,10 +49,10 @@ def main(jobs: str, deadline: int) -> None:
     while True:
         job, body = questions.get()
         _set_alarm(deadline + 1)
-        status, reply = answer(job, body)
+        ending, reply = answer(job, body)
         _set_alarm(0)
         try:
-            sys.stdout.buffer.write(b"%d %d\n%b" % (status, len(reply), reply))
+            sys.stdout.buffer.write(b"%d %d\n%b" % (ending, len(reply), reply))
             sys.stdout.buffer.flush()
         except BrokenPipeError:
             os._exit(0)

@@ -3,12 +3,12 @@
 import json
 from typing import TypeVar
 
-import msgspec
 from msgspec import Struct
 from starlette.requests import Request
 
+from boxcars.decoding import decoded, fields_in
 from boxcars.errors import BoxcarsError
-from boxcars.sheets.fields import Json, decoded
+from boxcars.sheets.fields import Json
 from boxcars.tables.commands import Command
 from boxcars.tables.events import Event
 from boxcars.tables.log import Key
@@ -51,14 +51,7 @@ def pass_of(request: Request) -> Pass:
 
 
 async def fields_of(request: Request, limit: int = BODY_BYTES) -> Json:
-    """Read the body's JSON object. A field that is null counts as left out."""
-    try:
-        fields = msgspec.json.decode(await read_body(request, limit), type=Json)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise BoxcarsError(
-            f'The body is not JSON that fits: {error}. Send an object, such as {{"text": "2d6"}}.'
-        ) from None
-    return {name: value for name, value in fields.items() if value is not None}
+    return fields_in(await read_body(request, limit))
 
 
 def read(fields: Json, kind: type[_Struct]) -> _Struct:

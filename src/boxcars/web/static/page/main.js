@@ -190,8 +190,7 @@ async function askOdds(signal) {
   } catch (error) {
     if (signal.aborted) throw error;
     hasFailed = isPassing(error);
-    // A worker that is stopped at its deadline says nothing either way.
-    const isHeavy = error.status === 400 && error.can_estimate !== false && !isEstimate && !isProgram();
+    const isHeavy = error.kind === "WorthEstimating";
     const estimate = () => run({ isEstimate: true });
     // The roll can still be thrown when its odds are out of reach, so that is no mistake in the Roll view.
     if (view === "odds") report(error, () => change({ isEstimate }), isHeavy && button("Estimate by simulation", estimate));

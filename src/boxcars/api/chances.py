@@ -1,0 +1,205 @@
+"""The exact odds of a text's rolls, their simulation and their audit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from numbers import Real
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from boxcars import limits
+from boxcars.api.rolling import checked_seed
+from boxcars.api.texts import is_program, parse
+from boxcars.errors import BoxcarsError, LimitError
+from boxcars.model import facts
+from boxcars.model.tree import Given, Loop, Node
+from boxcars.play.player import Player
+from boxcars.play.sources import seeded_source
+from boxcars.results.several import Results
+from boxcars.rulebook.game import Game
+
+if TYPE_CHECKING:  # these are imported late, so that a roll pays for none of them
+    from boxcars.exact.listing import Listing
+    from boxcars.exact.solver import Solver
+    from boxcars.exact.work import Work
+    from boxcars.results.audit import Audit
+    from boxcars.results.odds import Odds
+    from boxcars.results.simulation import Simulation
+
+
+_T = TypeVar("_T", "Odds", "Simulation")
+
+
+def odds(
+    text: str,
+    *,
+    exact: bool = False,
+    budget: float = limits.BUDGET_SECONDS,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+) -> Odds:
+    """The exact odds. `exact` finds true fractions wherever it can; `budget` is the limit in seconds."""
+    return _one_or_all(odds_all(text, exact=exact, budget=budget, games=games, dialect=dialect))
+
+
+def odds_all(
+    text: str,
+    *,
+    exact: bool = False,
+    budget: float = limits.BUDGET_SECONDS,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+) -> Results[Odds]:
+    """As `odds`, but always a `Results`."""
+    return watched_odds(text, exact, budget, games, dialect, lambda done, wanted: None)
+
+
+def watched_odds(
+    text: str,
+    exact: bool,
+    budget: float,
+    games: Iterable[Game],
+    dialect: str | None,
+    watch: Callable[[int, int], None],
+) -> Results[Odds]:
+    """`watch` is told how many of the rolls are done, and of how many."""
+    if is_program(text, dialect):
+        from boxcars import programs
+
+        return programs.odds(text, new_work(budget, exact))
+    from boxcars.exact.listing import list_odds
+    from boxcars.results.odds import Odds
+
+    parts, solver = parse(text, games, dialect), _solver(budget, exact)
+    solve, rows = partial(_list_odds, budget, exact), [row for part in parts for row in part.rows]
+    found: dict[int, Odds] = {}
+    for place in solver.work.sampled(len(rows)):
+        watch(len(found), len(rows))
+        found[place] = Odds(rows[place], list_odds(rows[place].roll, solver), exact, solve)
+    return Results([found[place] for place in range(len(rows))], parts)
+
+
+def _list_odds(budget: float, exact: bool, roll: Node) -> Listing:
+    from boxcars.exact.listing import list_odds
+
+    return list_odds(roll, _solver(budget, exact))
+
+
+def simulate(
+    text: str,
+    n: float = 1_000_000,
+    *,
+    seed: int | None = None,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+) -> Simulation:
+    """Roll the text `n` times, and count what comes up."""
+    return _one_or_all(simulate_all(text, n, seed=seed, games=games, dialect=dialect))
+
+
+def simulate_all(
+    text: str,
+    n: float = 1_000_000,
+    *,
+    seed: int | None = None,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+) -> Results[Simulation]:
+    """As `simulate`, but always a `Results`."""
+    results, run = start_simulation(text, n, seed=seed, games=games, dialect=dialect)
+    for _ in run:
+        pass
+    return results
+
+
+def start_simulation(
+    text: str,
+    n: float,
+    *,
+    seed: int | None = None,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+    budget: float = limits.BUDGET_SECONDS,
+    seconds: float = float("inf"),
+) -> tuple[Results[Simulation], Iterator[int]]:
+    """Results that fill up as the iterator runs. It yields the rolls made at each step, and may be left."""
+    if not (isinstance(n, int | float | Real) and n >= 1 and n % 1 == 0):
+        raise BoxcarsError("The number of rolls must be a whole number, 1 or more.")
+    n, seed = int(n), None if seed is None else checked_seed(seed)
+    if is_program(text, dialect):
+        from boxcars import programs
+
+        return programs.start_simulation(text, n, seed, new_work(budget, exact=False))
+    parts = parse(text, games, dialect)
+    from boxcars.results.simulation import Simulation
+    from boxcars.simulation.runs import count_outcomes
+
+    rows = [row for part in parts for row in part.rows]
+    for row in rows:  # on arrays, it would take far longer to find that a loop does not end
+        if any(isinstance(node, Loop | Given) for node in facts.walk(row.roll)):
+            Player(row.roll, row.text, seeded_source(0))
+    counts: list[dict[Any, int]] = [{} for _ in rows]
+    run = count_outcomes([row.roll for row in rows], counts, n, seed, seconds)
+    return Results([Simulation(row, seen, n) for row, seen in zip(rows, counts, strict=True)], parts), run
+
+
+def estimate(
+    text: str,
+    *,
+    seconds: float,
+    n: int = limits.ESTIMATE_ROLLS,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+) -> Results[Simulation]:
+    """Simulate for so many seconds, or `n` times if that is sooner. Too few rolls to trust are refused."""
+    results, run = start_simulation(text, n, games=games, dialect=dialect, budget=seconds, seconds=seconds)
+    for _ in run:
+        pass
+    if min(each.n for each in results) < limits.FEWEST_ESTIMATE_ROLLS:
+        raise LimitError("This is past the limit on time, even for an estimate. Try a smaller roll.")
+    return results
+
+
+def can_estimate(
+    text: str, *, seconds: float, games: Iterable[Game] = (), dialect: str | None = None
+) -> bool:
+    """Whether `estimate` will answer in time. To find out, it makes the fewest rolls that will do."""
+    if is_program(text, dialect):  # a program's simulation needs its exact odds
+        return False
+    try:
+        estimate(text, seconds=seconds / 2, n=limits.FEWEST_ESTIMATE_ROLLS, games=games, dialect=dialect)
+    except BoxcarsError:
+        return False
+    return True
+
+
+def audit(
+    text: str,
+    *,
+    budget: float = limits.BUDGET_SECONDS,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+) -> Audit:
+    """What a designer would want to be warned of, worked out from the exact odds."""
+    from boxcars.results.findings import audit_parts
+
+    return audit_parts(parse(text, games, dialect, lenient=True), _solver(budget, exact=False))
+
+
+def _solver(budget: float, exact: bool) -> Solver:
+    from boxcars.exact.solver import Solver
+
+    return Solver(new_work(budget, exact))
+
+
+def new_work(budget: float, exact: bool) -> Work:
+    from boxcars.exact.work import Work
+
+    if not isinstance(budget, int | float) or not budget > 0:
+        raise BoxcarsError("The budget is a number of seconds above 0, such as 60.")
+    return Work(budget, exact)
+
+
+def _one_or_all(results: Results[_T]) -> _T:
+    """Typed as the common case, one roll. For a text of several, the `_all` forms have the true type."""
+    return cast(_T, results) if results.is_several else results[0]

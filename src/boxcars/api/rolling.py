@@ -1,0 +1,102 @@
+"""Throwing a text's rolls, or scoring real dice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from numbers import Integral
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from boxcars import limits
+from boxcars.api.texts import is_program, parse
+from boxcars.binding.rows import Part, stands_for_several
+from boxcars.errors import BoxcarsError, LimitError
+from boxcars.model import facts
+from boxcars.play.decks import HeldDecks
+from boxcars.play.player import EFFORT_PER_DIE, Player
+from boxcars.play.sources import SYSTEM, RealDice, Source, seeded_source
+from boxcars.results.roll import Roll
+from boxcars.results.several import Results
+from boxcars.rulebook.game import Game
+
+if TYPE_CHECKING:  # these are imported late, so that a roll pays for none of them
+    pass
+
+
+_R = TypeVar("_R")
+
+
+def roll(
+    text: str,
+    *,
+    seed: int | None = None,
+    faces: Sequence[int | str] | None = None,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+) -> Roll:
+    """Roll the text, or score the given faces. A text that stands for several rolls gives `Results`."""
+    if dialect and is_program(text, dialect):
+        return cast(Roll, roll_all(text, seed=seed, faces=faces, dialect=dialect))
+    parts = parse(text, games, dialect)
+    if stands_for_several(parts):
+        return cast(Roll, Results(_thrown(seed, faces, partial(play, parts)), parts))
+    row = parts[0].rows[0]
+    return Roll(row, _thrown(seed, faces, partial(Player, row.roll, row.text)))
+
+
+def roll_all(
+    text: str,
+    *,
+    seed: int | None = None,
+    faces: Sequence[int | str] | None = None,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+    max_dice: int = limits.DICE_IN_ALL,
+    budget: float = limits.BUDGET_SECONDS,
+) -> Results[Roll]:
+    """As `roll`, but always a `Results`. `budget` limits the work on an AnyDice program."""
+    if is_program(text, dialect):
+        from boxcars import programs
+        from boxcars.api.chances import new_work
+
+        return _thrown(seed, faces, lambda source: programs.roll(text, source, new_work(budget, exact=False)))
+    parts = parse(text, games, dialect)
+    return Results(_thrown(seed, faces, lambda source: play(parts, source, max_dice)), parts)
+
+
+def _thrown(seed: int | None, faces: Sequence[int | str] | None, throw: Callable[[Source], _R]) -> _R:
+    if faces is None:
+        return throw(SYSTEM if seed is None else seeded_source(checked_seed(seed)))
+    if seed is not None:
+        raise BoxcarsError("Real dice need no seed. Give faces or a seed, not both.")
+    source = RealDice(faces)
+    rolls = throw(source)
+    source.finish()
+    return rolls
+
+
+def play(
+    parts: Sequence[Part], source: Source, max_dice: int = limits.DICE_IN_ALL, held: HeldDecks | None = None
+) -> list[Roll]:
+    rolls, left, effort = [], max_dice, 0
+    too_many = f"These rolls are past the limit of {max_dice:,} dice in all. Ask for fewer."
+    rows = [row for part in parts for row in part.rows]
+    if len(rows) > 1 and sum(facts.fewest_dice(row.roll) for row in rows) > max_dice:
+        raise LimitError(too_many)
+    if len(rows) > 1 and sum(facts.fewest_rounds(row.roll) for row in rows) > limits.ROUNDS:
+        raise LimitError(f"These rolls are past the limit of {limits.ROUNDS:,} rounds in all. Ask for fewer.")
+    for row in rows:
+        played = Player(row.roll, row.text, source, min(max_dice, limits.DICE), held)
+        if (left := left - len(played.dice)) < 0:
+            raise LimitError(too_many)
+        if (effort := effort + played.effort) > EFFORT_PER_DIE * min(max_dice, limits.DICE):
+            raise LimitError("These rolls are past the limit on rounds and turns in all. Ask for fewer.")
+        rolls.append(Roll(row, played))
+    return rolls
+
+
+def checked_seed(seed: int) -> int:
+    """A different whole number, 0 or more, for each seed: one generator drops a sign, and one refuses it."""
+    if not isinstance(seed, Integral):
+        raise BoxcarsError(f"A seed is a whole number, such as 1, not {type(seed).__name__}.")
+    return 2 * abs(int(seed)) + int(seed < 0)

@@ -1,0 +1,138 @@
+"""The jobs that only the page asks for. Their replies change with it."""
+
+from functools import lru_cache
+from typing import TypedDict, TypeVar
+
+from boxcars import api
+from boxcars.anydice.dialect import is_anydice
+from boxcars.api import examples
+from boxcars.api.meaning import CallView
+from boxcars.errors import BoxcarsError, LimitError, OverBudget
+from boxcars.jobs.questions import BUDGET_SECONDS, DescribeGames, Job, Question, game_in
+from boxcars.render.json_form import Json
+from boxcars.render.page.answer import answer_json, summary_csv
+from boxcars.render.records import csv_text
+from boxcars.render.report import Report, Summary
+from boxcars.render.spreadsheet import BYTE_ORDER_MARK
+from boxcars.results.reported import report_from
+from boxcars.rulebook.game import Game
+from boxcars.rulebook.samples import sample
+
+_ESTIMATE_SECONDS = 2.0
+_MOST_EXAMPLES = 12
+_Reply = TypeVar("_Reply", covariant=True)
+
+
+class WorthEstimating(LimitError):
+    """The exact odds are out of reach, and a trial has shown that a simulation is not."""
+
+
+class OfferGames(DescribeGames):
+    """Describes the games, and all else that the form offers."""
+
+    name = "page/games"
+
+    def run(self) -> Json:
+        return {
+            "games": list(map(_for_the_form, self.games)),
+            "dialects": [
+                {"name": name, "title": title, "is_program": is_anydice(name)}
+                for name, title in api.DIALECT_TITLES.items()
+            ],
+            "time_units": api.TIME_UNITS,
+        }
+
+
+@lru_cache(maxsize=64)
+def _for_the_form(game: Game) -> Json:
+    described = game.to_json()
+    calls = [call for example in game.examples[:_MOST_EXAMPLES] if (call := _call_in(example.text, game))]
+    for roll, mechanic in zip(described["rolls"], game.mechanics.values(), strict=True):
+        # The form starts from the numbers of a roll's first example, as all 0 would be no roll at all.
+        given = next((call["arguments"] for call in calls if call["roll"] == roll["name"]), {})
+        needed = {each.name: sample(each) for each in mechanic.signature.parameters if each.required}
+        roll["start"] = needed | {name: value for name, value in given.items() if value is not True}
+        roll["tallies"] = list(mechanic.tallies)
+    return described
+
+
+def _call_in(text: str, game: Game) -> CallView | None:
+    try:
+        return api.read(text, games=[game])["results"][0]["call"]
+    except BoxcarsError:
+        return None
+
+
+class _OddsOrEstimate(Question[_Reply]):
+    advice = "Try a smaller roll."
+
+    estimate: bool = False
+
+    def report(self) -> Report[Summary]:
+        if not self.estimate:
+            return report_from(self.odds())
+        return report_from(
+            api.estimate(self.text, seconds=_ESTIMATE_SECONDS, games=self.games, dialect=self.dialect)
+        )
+
+
+class DrawOdds(_OddsOrEstimate[Json]):
+    name = "page/odds"
+
+    brief: bool = False
+    """Whether only the headline is wanted."""
+    shipped: str | None = None
+    """The text that puts the same question to the game that the designer's came from."""
+
+    def run(self) -> Json:
+        try:
+            report = self.report()
+        except OverBudget as error:
+            if self.brief or not api.can_estimate(
+                self.text, seconds=_ESTIMATE_SECONDS, games=self.games, dialect=self.dialect
+            ):
+                raise
+            raise WorthEstimating(error.message) from None
+        return answer_json(report, self._shipped_report(), brief=self.brief)
+
+    def _shipped_report(self) -> Report[Summary] | None:
+        if self.shipped is None or self.estimate:
+            return None
+        try:
+            return report_from(api.odds_all(self.shipped, budget=BUDGET_SECONDS / 2, dialect=self.dialect))
+        except BoxcarsError:  # the edit gave the roll a word or a number that the shipped game refuses
+            return None
+
+
+class SaveOdds(_OddsOrEstimate[str]):
+    name = "page/odds.csv"
+
+    summary: bool = False
+
+    def run(self) -> str:
+        text = summary_csv(self.report()) if self.summary else csv_text(self.report())
+        return text if text.isascii() else BYTE_ORDER_MARK + text
+
+
+class TriedExample(TypedDict):
+    text: str
+    faults: list[str]
+
+
+class TriedGame(TypedDict):
+    examples: list[TriedExample]
+    unplayable: list[str]
+
+
+class TryGame(Job[TriedGame]):
+    name = "page/examples"
+
+    game: str
+
+    def run(self) -> TriedGame:
+        game = game_in(self.game)
+        tried = [TriedExample(text=each.text, faults=examples.faults(game, each)) for each in game.examples]
+        return TriedGame(examples=tried, unplayable=examples.unplayable(game))
+
+
+JOBS: tuple[type[Job[object]], ...] = (OfferGames, DrawOdds, SaveOdds, TryGame)
