@@ -61,6 +61,16 @@ def test_a_slip_in_a_version_1_database_can_be_struck(version_1, open_tables):
         assert vex.playing()["resources"]["fortune"] == {"left": 2, "full": 2, "objection": None}
 
 
+def test_play_goes_on_in_a_version_4_database(file, open_tables):
+    with closing(sqlite3.connect(file)) as db:
+        db.executescript(SAMPLE.with_name("tables-4.sql").read_text())
+    with open_tables() as http:
+        shipped, own = (Member(http, table, f"{table}-token".ljust(32, "0")) for table in ("shipped", "own"))
+        assert shipped.ok("GET", "/game")["name"] == "sensation"
+        assert shipped.state()["challenges"][0]["opponent"]["text"] == "sensation 2"
+        assert own.post("/draws", deck="safe", count=2)["results"][0]["value"] == 1 + 3
+
+
 def test_play_goes_on_in_a_version_2_database(file, open_tables):
     with closing(sqlite3.connect(file)) as db:
         db.executescript(SAMPLE.with_name("tables-2.sql").read_text())

@@ -8,7 +8,9 @@ from functools import partial
 import pytest
 
 from boxcars import api
+from boxcars.errors import LimitError
 from boxcars.tables import commands
+from boxcars.tables.events import CardsPutBack
 from boxcars.tables.folder import Role
 from boxcars.tables.host import Host
 from boxcars.tables.log import Key
@@ -104,4 +106,27 @@ def test_a_tap_on_a_sheet_is_rolled_without_reading_any_text(tmp_path, monkeypat
         assert (tapped.text, tapped.results) == ("hellcrashers 2[Aim] -1[Shaken] blessed", typed.results)
 
     with closing(Host(tmp_path)) as host:
+        asyncio.run(play(host))
+
+
+def test_the_table_is_told_of_a_roll_that_was_stopped_while_cards_were_out(tmp_path):
+    file = 'format = 2\nname = "n"\n[decks.deck]\ncards = [1, 2]\n[rolls.main]\nvalue = "1d6"'
+    stopping = []
+
+    async def run(errand):
+        if stopping:
+            raise LimitError("Too slow.")
+        return errand()
+
+    async def play(host):
+        gm, invite = await host.open("Thursday")
+        vex = await host.join(gm.table, invite, "Vex")
+        await host.do(gm, commands.ChooseGame(file=file))
+        drawn = await host.do(gm, commands.Draw("deck", hidden=True))
+        stopping.append(True)
+        with pytest.raises(LimitError):
+            await host.do(vex, commands.Roll(text="draw 1 from deck"))
+        assert [type(event) for event in host.log(vex, drawn.seq).events()] == [CardsPutBack]
+
+    with closing(Host(tmp_path, run=run)) as host:
         asyncio.run(play(host))

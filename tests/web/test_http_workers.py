@@ -159,7 +159,7 @@ def test_workers_have_a_memory_cap_and_end_with_the_server(own_server, how):
     assert post(own_server, "roll").is_success
     assert post(own_server, "odds").is_success
     workers = workers_of(own_server.process.pid)
-    assert len(workers) == 2
+    assert len(workers) == 3  # for rolls, for odds and for tables
     for pid in workers:
         [cap] = [line for line in Path(f"/proc/{pid}/limits").read_text().splitlines() if "address" in line]
         assert str(2**30) in cap

@@ -131,7 +131,8 @@ def test_a_characters_edits_outlast_back_and_a_reload(server, gm, device):
     person.press("Go on editing")
     person.finish("Save the character")
     fields = vex.playing()["fields"]
-    assert (fields["qualities"]["Aim"], fields["curses"][0]["name"], fields["stress"]) == (3, "Evil eye", 2)
+    assert (fields["qualities"]["Aim"], fields["stress"]) == (3, 2)
+    assert fields["curses"] == [{"name": "Evil eye", "quality": None}]
     expect(person.page.get_by_text("not saved")).to_have_count(0)
 
 
@@ -146,3 +147,10 @@ def test_lines_that_are_pasted_into_the_box_stay_separate_rolls(gm, device):
     )
     person.throw(10, 4)
     assert [result["value"] for result in gm.log()[-1]["results"]] == [15, 7]
+
+
+def test_a_workers_refusals_reach_the_table_whole(gm):
+    assert "The game file" in gm.refused(400, "/games", file="shopping list")
+    error = gm.send("POST", "/rolls", {"text": "hc 4 blesed"}).json()["error"]
+    assert (error["fixes"], error["start"]) == (["hc 4 blessed"], 5)
+    assert gm.send("POST", "/rolls", {"text": "2d6", "faces": []}).json()["error"]["needs"]

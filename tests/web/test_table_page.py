@@ -71,7 +71,7 @@ def test_a_sheet_comes_in_and_goes_out_with_its_saved_rolls(sit):
     vex.tab("People")
     with vex.page.expect_download() as download:
         vex.press("Export my sheet")
-    expected = json.loads(SHEET.read_text())
+    expected = json.loads(SHEET.read_text()) | {"boxcars_sheet": 2}
     expected["saved"].append({"name": "Hunch", "text": "sensation 4"})
     assert json.loads(download.value.path().read_text()) == expected
     for kind in ("CSV", "JSON"):

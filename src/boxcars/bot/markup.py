@@ -73,12 +73,12 @@ def _spans(given: Iterable[Span | str]) -> list[Span]:
 
 
 def length(text: str) -> int:
-    """As Discord's clients count it: an emoji is two."""
+    """Count characters as Discord's clients do, to whom an emoji is two."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def clipped(text: str, most: int) -> str:
-    """For a label or a choice, which Discord shows as it is."""
+    """Shorten a label or a choice, which Discord shows as it is."""
     text = printable(text)
     if length(text) <= most:
         return text
@@ -100,7 +100,7 @@ def fitted(lines: Sequence[Line]) -> Fitted:
 
 
 def _joined(lines: Sequence[Line], marked: dict[int, str]) -> str:
-    """The marked lines in their order, with a sign where others are left out."""
+    """Join the marked lines in their order, with a sign where others are left out."""
     shown = [place for place, line in enumerate(lines) if line.kind != "attached"]
     rows = []
     for kind, places in groupby(shown, lambda place: lines[place].kind if place in marked else None):
@@ -113,7 +113,7 @@ def _joined(lines: Sequence[Line], marked: dict[int, str]) -> str:
 
 
 def _line_markup(line: Line) -> tuple[str, bool]:
-    """Its markup, and whether that leaves anything out. A line keeps its end, where its value is."""
+    """Return its markup, and whether that leaves anything out. A line keeps its end, where its value is."""
     spans = [span._replace(text=_unmentioned(clipped(span.text, _SPAN))) for span in line.spans]
     is_cut = any(length(span.text) > _SPAN for span in line.spans)
     if line.kind == "table":
@@ -127,7 +127,8 @@ def _line_markup(line: Line) -> tuple[str, bool]:
             break
         pieces.append(piece)
     pieces += map(_span_markup, spans[-1:])
-    return "-# " * (line.kind == "small") + _OPENING.sub(r"\1\\", "".join(pieces)), is_cut
+    markup = _OPENING.sub(r"\1\\", "".join(pieces))
+    return f"-# {markup}" if line.kind == "small" else markup, is_cut
 
 
 def _span_markup(span: Span) -> str:

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import msgspec
 
 from boxcars.errors import BoxcarsError
+from boxcars.rulebook.game import Game
 from boxcars.tables import commands, events, games, log
 from boxcars.tables.seat import Seat, encode
 
@@ -19,13 +20,13 @@ Dealt: TypeAlias = dict[str, dict[str, int]]
 def dealt(seat: Seat) -> Dealt:
     """Return what is out of each deck, with the cards spelt as the present game spells them."""
     stored = msgspec.json.decode(seat.table_row().dealt or "{}", type=Dealt)
-    for name in stored.keys() & games.of(seat).game.decks.keys():
-        stored[name] = _respelt(stored[name], list(_cards(seat, name)))
+    for name, cards in _whole(games.of(seat).game).items():
+        stored[name] = _respelt(stored.get(name, {}), list(cards))
     return stored
 
 
 def _respelt(out: dict[str, int], cards: list[str]) -> dict[str, int]:
-    """Carry the counts over to a deck that may have been edited.
+    """Return a count for every card, out or not, of a deck that may have been edited since `out` was stored.
 
     A card that has come takes the place of one that has gone, in order: if "the crow" is out and the deck
     now has "the owl" instead, the owl is out. A card that has only gone keeps its count, in case it returns.
@@ -37,21 +38,23 @@ def _respelt(out: dict[str, int], cards: list[str]) -> dict[str, int]:
     return present | {successor.get(card, card): count for card, count in out.items()}
 
 
-def _cards(seat: Seat, name: str) -> dict[str, int]:
-    """Return how many copies of each card the whole deck has."""
-    return {str(face.shows): copies for face, copies in games.of(seat).game.decks[name].listed()}
+def _whole(game: Game) -> dict[str, dict[str, int]]:
+    """Return how many copies of each card each deck has."""
+    return {
+        name: {str(face.shows): copies for face, copies in deck.listed()} for name, deck in game.decks.items()
+    }
 
 
-def cards_left(seat: Seat, name: str) -> int:
-    out = dealt(seat).get(name, {})
-    return sum(max(0, copies - out.get(card, 0)) for card, copies in _cards(seat, name).items())
+def cards_left(seat: Seat) -> dict[str, int]:
+    out = dealt(seat)
+    return {
+        name: sum(max(0, copies - out[name][card]) for card, copies in cards.items())
+        for name, cards in _whole(games.of(seat).game).items()
+    }
 
 
 def store(seat: Seat, out: Dealt) -> None:
-    """List every card of a deck, out or not, so that `dealt` can tell later which are new."""
-    for name in out.keys() & games.of(seat).game.decks.keys():
-        out[name] = dict.fromkeys(_cards(seat, name), 0) | out[name]
-    seat.update_table(dealt=encode(out))
+    seat.update_table(dealt=encode({name: cards for name, cards in out.items() if any(cards.values())}))
 
 
 def must_exist(seat: Seat, name: str) -> None:

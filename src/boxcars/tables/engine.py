@@ -63,27 +63,28 @@ class GameCall(NamedTuple):
     """Whether it may be thrown more than once."""
 
 
-class Thrown(NamedTuple):
-    """A roll that was read. One that then failed still says what it would have cost."""
+@dataclass
+class Thrown:
+    """What became of a roll. One that was read and then failed still says what it would have cost."""
 
-    calls: list[GameCall]
-    lone_call: str | None
+    calls: Sequence[GameCall] = ()
+    lone_call: str | None = None
     """The name of the game roll that is the whole text, if one is."""
-    results: list[RollView]
-    hints: list[HintView]
-    failure: BoxcarsError | None
-    dealt: Dealt | None
+    results: Sequence[RollView] = ()
+    hints: Sequence[HintView] = ()
+    failure: BoxcarsError | None = None
+    dealt: Dealt | None = None
     """The cards that are out now, or None if the roll looked at no deck of the table's."""
 
 
 @dataclass
 class Load:
-    """Check a game file, or else the usual game's."""
+    """Check a game file, and keep it ready."""
 
-    file: str | None
+    file: str
 
     def __call__(self) -> None:
-        games.load(api.game_named(games.USUAL).text if self.file is None else self.file)
+        games.load(self.file)
 
 
 @dataclass
@@ -96,22 +97,22 @@ class Throw:
     dealt: Dealt
 
     def __call__(self) -> Thrown:
-        parts = _read(self.file, self.wanted)
-        calls = [call for part in parts for call in _calls(part.rows[0].roll, repeats=len(part.rows) > 1)]
-        lone = facts.game_of(parts[0].rows[0].roll) if len(_rows(parts)) == 1 else None
-        thrown = Thrown(calls, lone.wording.call.name if lone else None, [], [], None, None)
         dealt = {name: Counter(out) for name, out in self.dealt.items()}
-        held = HeldDecks(games.load(self.file).game.decks, dealt)
+        thrown, held = Thrown(), HeldDecks(games.load(self.file).game.decks, dealt)
         try:
+            parts = _read(self.file, self.wanted)
+            thrown.calls = [call for part in parts for call in _calls(part.rows[0].roll, len(part.rows) > 1)]
+            if len(_rows(parts)) == 1 and (lone := facts.game_of(parts[0].rows[0].roll)):
+                thrown.lone_call = lone.wording.call.name
             played = self._play(parts, held)
-            thrown = thrown._replace(results=played["results"], hints=played["hints"])
+            thrown.results, thrown.hints = played["results"], played["hints"]
         except BoxcarsError as error:
+            thrown.failure = error
             if held.was_read and not isinstance(error, DeckRunsOut):
                 # Its words could name the cards, and so tell what is in other players' hands.
-                error = BoxcarsError("This roll could not be finished, so its cards were put back.")
-            thrown = thrown._replace(failure=error)
+                thrown.failure = BoxcarsError("This roll could not be finished, so its cards were put back.")
         if held.was_read:
-            thrown = thrown._replace(dealt={name: dict(out) for name, out in held.dealt.items()})
+            thrown.dealt = {name: dict(out) for name, out in held.dealt.items()}
         return thrown
 
     def _play(self, parts: Sequence[Part], held: HeldDecks) -> Json:

@@ -7,10 +7,9 @@ different errand, the old answer is dropped unseen.
 """
 
 from collections.abc import Awaitable, Callable
-from functools import partial
 from typing import Any, TypeAlias, TypeVar, cast
 
-from boxcars.errors import BoxcarsError, LimitError
+from boxcars.errors import BoxcarsError
 
 T = TypeVar("T")
 Errand: TypeAlias = Callable[[], T]
@@ -20,10 +19,6 @@ Runner: TypeAlias = Callable[[Errand[Any]], Awaitable[Any]]
 
 class Pending(Exception):
     """The command cannot go on until its latest errand has been run."""
-
-
-class Stopped(LimitError):
-    """The errand's worker was stopped, at its limit on time or memory."""
 
 
 class Errands:
@@ -54,18 +49,11 @@ class Errands:
             except Pending:
                 pass
             try:
-                self._answers.append(await run(partial(_answer, self._errands[-1])))
-            except LimitError as error:
-                self._answers.append(Stopped(error.message))
+                self._answers.append(await run(self._errands[-1]))
+            except BoxcarsError as error:
+                self._answers.append(error)
 
 
 async def run_here(errand: Errand[T]) -> T:
     """Run an errand in this process. That suits a program with one table, where no one else can wait."""
     return errand()
-
-
-def _answer(errand: Errand[T]) -> T | BoxcarsError:
-    try:
-        return errand()
-    except BoxcarsError as error:
-        return error

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from boxcars import api
 from boxcars.errors import BoxcarsError
 from boxcars.sheets.fields import Json
 from boxcars.tables import (
@@ -92,7 +93,7 @@ class Host:
     async def warm_up(self) -> None:
         """Have a worker load the engine and the usual game, so that the first roll need not wait."""
         with suppress(BoxcarsError):
-            await self._run(engine.Load(None))
+            await self._run(engine.Load(api.game_named(games.USUAL).text))
 
     def close(self) -> None:
         self.database.close()

@@ -100,7 +100,7 @@ def call_opposed(seat: Seat, asked: commands.CallOpposed) -> Event:
 def draw(seat: Seat, asked: commands.Draw) -> Event:
     decks.must_exist(seat, asked.deck)
     count, privacy = fields.number(asked.count, '"count"', 1, limits.DICE), screen.privacy_of(seat, asked)
-    if count > (left := decks.cards_left(seat, asked.deck)):  # which everyone can see, so it is no peek
+    if count > (left := decks.cards_left(seat)[asked.deck]):  # which everyone can see, so it is no peek
         raise Conflict(f"The deck {asked.deck} has {left} left. Draw fewer, or ask the GM to shuffle it.")
     rolled, _ = throws.throw(seat, Wanted(f"draw {count} from {asked.deck}"), None)
     rolled.deck = asked.deck

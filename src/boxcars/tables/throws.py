@@ -1,10 +1,9 @@
 """A table's throws: the engine makes them, and this module pays for them and keeps their cards out."""
 
-from boxcars.errors import DeckRunsOut
+from boxcars.errors import DeckRunsOut, LimitError
 from boxcars.explain.view import RollView
 from boxcars.tables import decks, engine, games, resources
 from boxcars.tables.engine import Wanted
-from boxcars.tables.errands import Stopped
 from boxcars.tables.events import Outcome, Rolled
 from boxcars.tables.refusals import Conflict
 from boxcars.tables.seat import Seat
@@ -21,8 +20,10 @@ def throw(
     dealt = decks.dealt(seat) if game.decks and faces is None else {}
     try:
         thrown = seat.errands.ask(engine.Throw(game.text, wanted, faces, dealt))
-    except Stopped:
-        seat.errands.has_dealt |= bool(dealt)  # there is no telling how far it came
+    except LimitError:  # its worker was stopped: the roll's own failures come back in `thrown`
+        seat.errands.has_dealt |= any(
+            any(out.values()) for out in dealt.values()
+        )  # there is no telling how far it came
         raise
     # Paying comes first, so that no one is asked for real dice that they cannot afford.
     costs = resources.typed_costs(seat, thrown.calls) if costs is None else costs
@@ -31,7 +32,7 @@ def throw(
         seat.errands.has_dealt = True
     if isinstance(thrown.failure, DeckRunsOut):
         # These are the counts that everyone sees, and not what the roll had left when it failed.
-        left = " and ".join(f"{name} has {decks.cards_left(seat, name)} left" for name in game.decks)
+        left = " and ".join(f"{name} has {count} left" for name, count in decks.cards_left(seat).items())
         raise Conflict(
             f"This roll needs cards that are not there: {left}. Draw fewer, or ask the GM to shuffle."
         )
@@ -42,14 +43,14 @@ def throw(
     rolled = Rolled(
         text=wanted.text,
         name=None,
-        results=thrown.results,
+        results=list(thrown.results),
         real=faces is not None,
         hidden=False,
         spent=costs,
         rerolls=None,
         challenge=None,
         dialect=wanted.dialect,
-        hints=thrown.hints,
+        hints=list(thrown.hints),
     )
     return rolled, bool(layout and layout.is_own(thrown.lone_call) and resources.reroll_price(layout))
 

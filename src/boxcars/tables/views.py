@@ -124,7 +124,7 @@ def state(seat: Seat) -> State:
         evening=table.evening,
         round=table.round,
         game=games.since(seat),
-        decks=[Deck(name, deck.sides, decks.cards_left(seat, name)) for name, deck in game.decks.items()],
+        decks=[Deck(name, game.decks[name].sides, left) for name, left in decks.cards_left(seat).items()],
         players=[Player(row.id, row.name, bool(row.is_gm), _playing(layout, row)) for row in rows],
         challenges=[_challenge(seat, challenge, rows) for challenge in challenges.on_table(seat)],
         rematch=_rematch(seat),

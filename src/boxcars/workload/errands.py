@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from typing import TypeVar
 
+from boxcars.errors import BoxcarsError
 from boxcars.workload.lanes import Lane
 
 T = TypeVar("T")
@@ -21,15 +22,20 @@ class Workers:
             __name__, workers=4, places=1000, each=1000, deadline=SECONDS, background=False, advice=advice
         )
         self._first = asyncio.Lock()
+        self._overdue_at = 0.0
 
     async def run(self, errand: Callable[[], T]) -> T:
-        """One worker does everything, until it is held up. Then the others step in."""
+        """One worker does everything, until an errand keeps it too long. Then the others step in."""
+        clock = asyncio.get_running_loop().time
         async with AsyncExitStack() as held:
             with suppress(TimeoutError):
-                async with asyncio.timeout(PATIENCE_SECONDS):
+                async with asyncio.timeout_at(self._overdue_at):
                     await held.enter_async_context(self._first)
+                self._overdue_at = clock() + PATIENCE_SECONDS
             reply = await self._lane.ask("errand", pickle.dumps(errand), "tables")
-        outcome: T = pickle.loads(reply.body)
+        outcome: T | BoxcarsError = pickle.loads(reply.body)
+        if isinstance(outcome, BoxcarsError):
+            raise outcome
         return outcome
 
     async def aclose(self) -> None:
@@ -38,4 +44,7 @@ class Workers:
 
 def answer(_job: str, errand: bytes) -> tuple[int, bytes]:
     """Run one errand, inside a worker. Only the process that started the worker can write to it."""
-    return 0, pickle.dumps(pickle.loads(errand)())
+    try:
+        return 0, pickle.dumps(pickle.loads(errand)())
+    except BoxcarsError as error:
+        return 0, pickle.dumps(error)

@@ -85,6 +85,7 @@ function tiePicker(spec, ratings, tied) {
     const keys = new Set([...ratings.choices().map(({ key }) => key), chosen].filter(Boolean));
     redraw(node, !spec.picked && el("option", { value: "" }, ALL), [...keys].map((key) => el("option", { value: key }, nameOf(key))));
     if (chosen) node.value = chosen;
+    else node.selectedIndex = 0;
   }
   offer(tied);
   node.required = spec.picked;
