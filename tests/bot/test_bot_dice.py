@@ -179,10 +179,12 @@ async def test_a_manager_sets_the_dialect_and_the_game(club):
     await club.ann("server dialect", name="boxcars")
     assert total(await club.vex("roll", text="Pool")) == 3
 
+    in_notepad = ("omens.toml", OMENS[1].decode().encode("utf-16"))
+    assert "now has Omens" in (await club.ann("server game", file=in_notepad)).content
     await club.ann("server game", file=OMENS)
     for bad, cause in [
         (b"name = ", "line 1"),
-        (b"\xff\xfe", "UTF-8"),
+        ('title = "Épée"'.encode("cp1252"), "UTF-8"),
         (b"#" * 100_001, "100 kB"),
         (b"", "empty"),
     ]:

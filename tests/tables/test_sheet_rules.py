@@ -120,7 +120,7 @@ def test_a_bad_file_is_refused(file, complaint):
 @pytest.mark.parametrize(
     ("fields", "complaint"),
     [
-        ({"fortune": 9}, "no field 'fortune'"),
+        ({"fortune": 9}, 'no field "fortune"'),
         ({"qualities": {"Charm": 1}}, "quality must be one of"),
         ({"qualities": {"Aim": True}}, "Aim must be a whole number from 0 to 20"),
         ({"stress": -1}, "Stress must be"),

@@ -198,6 +198,8 @@ def test_renaming_a_pool_cannot_leave_its_reduction_behind(gm, vex):
     stranding = sheet("Boxing", "Brawling")
     for method, body in (("PUT", stranding), ("PATCH", {"before": before, "after": stranding})):
         assert "Cracked rib is on Brawling" in vex.send(method, "/sheet", body).json()["error"]["message"]
+    astray = {"before": before, "after": sheet("Boxing", "Fencing")}
+    assert "Cracked rib is on Fencing" in vex.send("PATCH", "/sheet", astray).json()["error"]["message"]
     vex.ok("PUT", "/sheet", sheet("Boxing", "Boxing"))
     assert vex.post("/pool", pool="Boxing")["text"] == "sensation 5[Boxing] reduce=1[Cracked rib]"
     # An earlier release let this happen, and its exported sheets must still open.

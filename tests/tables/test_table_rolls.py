@@ -147,7 +147,7 @@ def test_a_rehearsal_asks_for_dice_and_keeps_nothing(vex):
     [
         ({}, 'needs "text"'),
         ({"text": 3}, "must be a string"),
-        ({"text": "d6", "hiden": True}, "no field 'hiden'"),
+        ({"text": "d6", "hiden": True}, 'no field "hiden"'),
         ({"text": "d6", "hidden": "no"}, "true or false"),
         ({"text": "d6", "key": "k" * 101}, "100 characters"),
         ({"text": "d6", "faces": [True]}, "whole numbers"),

@@ -169,3 +169,12 @@ def test_no_secret_is_stored(tmp_path, gm, vex):
     stored = b"".join(path.read_bytes() for path in tmp_path.iterdir())
     assert gm.table.encode() in stored
     assert [secret for secret in (gm.token, gm.invite, vex.token) if secret.encode() in stored] == []
+
+
+def test_each_refusal_has_its_kind(gm, vex):
+    replies = [
+        Member(gm.http, gm.table, "guess").send("GET", ""),
+        vex.send("POST", "/rounds", {}),
+        gm.send("POST", "/reveals", {"seq": 99}),
+    ]
+    assert [reply.json()["error"]["kind"] for reply in replies] == ["NoSeat", "NotAllowed", "Conflict"]

@@ -18,6 +18,7 @@ from boxcars.bot.messages import Button, Message
 from boxcars.bot.relay import Relay
 from boxcars.errors import FAULT, BoxcarsError
 from boxcars.jobs.questions import Question, ReadText
+from boxcars.rulebook.files import text_in
 from boxcars.rulebook.game import Game
 from boxcars.tables import games, limits, views
 from boxcars.tables.channels import no_table
@@ -114,9 +115,7 @@ class Visit:
             raise BoxcarsError(f"{file.filename} is past the limit of {most // 1000} kB.")
         self.services.heavy.spend(str(self.user.id))
         try:
-            return (await file.read()).decode("utf-8-sig")
-        except UnicodeDecodeError:
-            raise BoxcarsError(f"{file.filename} is not text. Save it as UTF-8, and send it again.") from None
+            return text_in(await file.read(), file.filename)
         except discord.HTTPException:
             raise BoxcarsError(f"Discord did not hand over {file.filename}. Send it again.") from None
 

@@ -18,8 +18,6 @@ _ODD_SPACES = str.maketrans("\u00a0\u2007\u2009\u202f\u3000", "     ", "\u200b\u
 
 
 def read_file(path: str | os.PathLike[str]) -> str:
-    from charset_normalizer import from_bytes
-
     source = os.fspath(path)
     try:
         with open(path, "rb") as file:
@@ -28,6 +26,12 @@ def read_file(path: str | os.PathLike[str]) -> str:
         cause = error.strerror if isinstance(error, OSError) else error
         raise BoxcarsError(f"Cannot read the game file {source}: {cause}. Check the path.") from None
     _refuse_large(len(data), source)
+    return text_in(data, source)
+
+
+def text_in(data: bytes, source: str) -> str:
+    from charset_normalizer import from_bytes
+
     text = str(from_bytes(data, cp_isolation=_UNICODE, threshold=math.inf).best() or "")
     if b"=" in data and "=" not in text:  # nearly any bytes pass for UTF-16, but then no key is left
         raise BoxcarsError(

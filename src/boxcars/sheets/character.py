@@ -106,17 +106,21 @@ class Character:
             if when(self.numbers)
         ]
 
-    def refuse_stranded_entries(self, old: "Character") -> None:
-        """Refuse an edit that renames or removes a rating, and leaves an entry tied to the old name."""
+    def refuse_stranded_entries(self, old: "Character", *, is_import: bool) -> None:
+        """Refuse an edit that leaves an entry tied to a rating that is not there, as after a rename.
+
+        An earlier release allowed that, so such an entry may stay, or come in with an imported file.
+        """
         for name, entries in self.lists.items():
             field = self.layout.fields[name]
-            gone = old.ratings.get(field.ratings, {}).keys() - self.ratings.get(field.ratings, {}).keys()
             for entry in entries:
-                if entry.rating in gone:
+                if entry.rating is None or entry.rating in self.ratings[field.ratings]:
+                    continue
+                if entry.rating in old.ratings[field.ratings] or not (is_import or entry in old.lists[name]):
+                    each = self.layout.fields[field.ratings].each
                     raise BoxcarsError(
-                        f"The {field.each} {entry.name} is on {entry.rating}, which this would take off the "
-                        f"sheet. Move the {field.each} to another {self.layout.fields[field.ratings].each}, "
-                        "or remove it."
+                        f"The {field.each} {entry.name} is on {entry.rating}, and the sheet would have no "
+                        f"such {each}. Move the {field.each} to another {each}, or remove it."
                     )
 
     def changes_since(self, old: "Character") -> list[str]:
@@ -158,7 +162,7 @@ class Character:
                     yield f"the {field.each} {said}"
 
 
-def checked(layout: Layout, given: object, stored: Json) -> Json:
+def checked(layout: Layout, given: object, stored: Json, *, is_import: bool = False) -> Json:
     """Return a character as it is to be stored.
 
     A field that is the same as in `stored` stays as it is, even if the layout has no room for it.
@@ -169,7 +173,7 @@ def checked(layout: Layout, given: object, stored: Json) -> Json:
     for name, field in layout.fields.items():
         if name not in unchanged:
             character._read(field, given.get(name))
-    character.refuse_stranded_entries(Character.stored(layout, stored))
+    character.refuse_stranded_entries(Character.stored(layout, stored), is_import=is_import)
     return character.to_json() | unchanged
 
 

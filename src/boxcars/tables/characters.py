@@ -71,12 +71,16 @@ def export_sheet(seat: Seat) -> Json:
 
 def edit_sheet(seat: Seat, asked: commands.EditSheet) -> Json:
     sheets = Sheet.from_json(asked.before), Sheet.from_json(asked.after), sheet_of(seat.own_row())
-    return save_sheet(seat, commands.SaveSheet(merged(*(sheet.to_json() for sheet in sheets))))
+    return _store_sheet(seat, merged(*(sheet.to_json() for sheet in sheets)), is_import=False)
 
 
 def save_sheet(seat: Seat, asked: commands.SaveSheet) -> Json:
+    return _store_sheet(seat, asked.sheet, is_import=True)
+
+
+def _store_sheet(seat: Seat, file: Json, *, is_import: bool) -> Json:
     row, (game, layout, _) = seat.own_row(), games.of(seat)
-    old, new = sheet_of(row), Sheet.from_json(asked.sheet)
+    old, new = sheet_of(row), Sheet.from_json(file)
     if new.characters and seat.is_gm:
         raise Conflict("The GM keeps saved rolls, but no character. Join as a player to play one.")
     if not seat.is_gm:  # a GM's exported rolls are a player's own once imported
@@ -86,7 +90,7 @@ def save_sheet(seat: Seat, asked: commands.SaveSheet) -> Json:
         seat.errands.ask(engine.TrySaved(game.text, untried))
     if layout and layout.name in new.characters:
         given, stored = new.characters[layout.name], old.characters.get(layout.name, {})
-        new.characters[layout.name] = checked(layout, given, stored)
+        new.characters[layout.name] = checked(layout, given, stored, is_import=is_import)
     if len(text := encode(new.to_json())) > limits.SHEET_BYTES:
         raise BoxcarsError(
             f"This sheet is past the limit of {limits.SHEET_BYTES // 1000} kB. Take something out."

@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -29,27 +30,19 @@ SECURITY_HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_STATUSES = {
+_STATUSES: dict[type[BoxcarsError], int] = {
     refusals.NoSeat: 401,
     refusals.NotAllowed: 403,
     refusals.Conflict: 409,
+    Busy: 429,
     refusals.Unavailable: 503,
 }
 # HTTP requires these. Routes name their own methods, and only the static files do not.
 _REQUIRED_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 405: {"Allow": "GET, HEAD"}}
 
 
-class Refusal(Exception):
-    """A request that is not served. Raise it anywhere under a route: the client gets the status and why."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-        self.message = message
-
-
 def address_of(scope: Scope) -> str:
-    """Whom to count a request against. One IPv6 household has a whole /64 to choose from."""
+    """Say whom to count a request against. One IPv6 household has a whole /64 to choose from."""
     host: str = (scope.get("client") or ("unknown",))[0]
     try:
         address = ipaddress.IPv6Address(host)
@@ -96,15 +89,17 @@ class Guard:
         try:
             self._rate.spend(address_of(scope))
             if is_api and _from_another_site(Headers(scope=scope)):
-                raise Refusal(403, "Another site's page may not use this server. Open Boxcars' own page.")
-        except (Refusal, Busy) as refusal:
+                raise HTTPException(
+                    403, "Another site's page may not use this server. Open Boxcars' own page."
+                )
+        except (HTTPException, Busy) as refusal:
             app = error_response(refusal)
         await app(scope, receive, send_with_headers)
 
 
 async def read_body(request: Request, limit: int = BODY_BYTES) -> bytes:
-    """The request's bytes. Reading stops at the limit, whatever length the client declared."""
-    too_large = Refusal(413, f"The request is too large: the limit is {limit:,} bytes.")
+    """Return the request's bytes. Reading stops at the limit, whatever length the client declared."""
+    too_large = HTTPException(413, f"The request is too large: the limit is {limit:,} bytes.")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()
@@ -115,30 +110,26 @@ async def read_body(request: Request, limit: int = BODY_BYTES) -> bytes:
                 if len(body) > limit:
                     raise too_large
     except (TimeoutError, ClientDisconnect):
-        raise Refusal(408, f"The request did not arrive whole within {BODY_SECONDS} seconds.") from None
+        raise HTTPException(408, f"The request did not arrive whole within {BODY_SECONDS} seconds.") from None
     return bytes(body)
 
 
 def error_response(error: Exception) -> Response:
     """Every failure has one shape: {"error": {"message": ...}}."""
+    said: Mapping[str, object]
     match error:
-        case Busy(message=message, retry_after=wait):
-            status, headers = 429, {"Retry-After": str(wait)}
-        case BoxcarsError(message=message) if type(error) in _STATUSES:
-            status, headers = _STATUSES[type(error)], {}
         case BoxcarsError():
-            return JSONResponse({"error": error.to_json()}, 400)
-        case Refusal(status=status, message=message):
-            headers = {}
-        case HTTPException(status_code=status, detail=message):
-            headers = dict(error.headers or {})
+            status, said = _STATUSES.get(type(error), 400), error.to_json()
+            headers = {"Retry-After": str(error.retry_after)} if isinstance(error, Busy) else {}
+        case HTTPException():
+            status, said, headers = error.status_code, {"message": error.detail}, dict(error.headers or {})
         case _:
-            status, message, headers = 500, FAULT, {}
-    return JSONResponse({"error": {"message": message}}, status, _REQUIRED_HEADERS.get(status, {}) | headers)
+            status, said, headers = 500, {"message": FAULT}, {}
+    return JSONResponse({"error": said}, status, _REQUIRED_HEADERS.get(status, {}) | headers)
 
 
 async def _handle(_request: Request, error: Exception) -> Response:
     return error_response(error)
 
 
-ERROR_HANDLERS = dict.fromkeys((BoxcarsError, Refusal, HTTPException, Exception), _handle)
+ERROR_HANDLERS = dict.fromkeys((BoxcarsError, HTTPException, Exception), _handle)

@@ -1,5 +1,5 @@
 // A designer's own game: its file, its drafts, its mistakes and its examples.
-import { button, byId, download, el, show } from "../dom.js";
+import { button, byId, download, el, readFile, show } from "../dom.js";
 import { capital, plural } from "../format.js";
 import { request } from "../http.js";
 import { Draft, allDrafts, closeDraft, deleteDraft, questionOf } from "./drafts.js";
@@ -9,13 +9,6 @@ import { clearNotices, drawProblem, showNotice } from "./text-box.js";
 
 /** A key at the top of a file. It is read here because a file with a mistake has a name too. */
 const keyIn = (file, key) => file.split(/^\s*\[/m)[0].match(new RegExp(`^\\s*${key}\\s*=\\s*["']([^"'\\n]+)`, "m"))?.[1];
-
-/** A file saved on Windows may be UTF-16, which only its first two bytes tell. */
-async function readFile(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
-  return new TextDecoder(encoding).decode(bytes);
-}
 
 export class Workbench {
   draft = new Draft("");

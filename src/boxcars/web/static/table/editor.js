@@ -1,5 +1,5 @@
 // Editing a character, and taking a sheet in and out as a file.
-import { button, download, el } from "../dom.js";
+import { button, download, el, readFile } from "../dom.js";
 import { capital } from "../format.js";
 import { kept } from "./kept.js";
 import { complain, confirm, crossButton, field, form, numberInput, openDialog, redraw, stepper, submitButton, textInput } from "./widgets.js";
@@ -80,7 +80,11 @@ function ratingsEditor(spec, ratings = {}) {
 function tiePicker(spec, ratings, tied) {
   const node = el("select");
   // A rating that has been removed is still offered, so that the server can say what is left without one.
-  const nameOf = (key) => ratings.choices().find((choice) => choice.key === key)?.name ?? key;
+  const names = new Map();
+  function nameOf(key) {
+    for (const choice of ratings.choices()) names.set(choice.key, choice.name);
+    return names.get(key) ?? key;
+  }
   function offer(chosen) {
     const keys = new Set([...ratings.choices().map(({ key }) => key), chosen].filter(Boolean));
     redraw(node, !spec.picked && el("option", { value: "" }, ALL), [...keys].map((key) => el("option", { value: key }, nameOf(key))));
@@ -172,7 +176,7 @@ export async function exportSheet(table) {
 
 async function readSheet(file) {
   try {
-    const sheet = file.size <= MAX_FILE_BYTES && JSON.parse(await file.text());
+    const sheet = file.size <= MAX_FILE_BYTES && JSON.parse(await readFile(file));
     if (sheet.boxcars_sheet) return sheet;
   } catch {
     // Not JSON, which gets the same answer as JSON that is no sheet.

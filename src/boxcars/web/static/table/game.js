@@ -1,5 +1,5 @@
 // The table's game: choosing it, and its decks and random tables.
-import { button, download, el, show } from "../dom.js";
+import { button, download, el, readFile, show } from "../dom.js";
 import { capital } from "../format.js";
 import { request } from "../http.js";
 import { privacyPicker } from "./roller.js";
@@ -10,7 +10,7 @@ const MAX_FILE_BYTES = 100_000;
 
 async function readGame([file]) {
   if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name} is too large: a table takes a game file of at most ${MAX_FILE_BYTES / 1000} kB.`);
-  return file.text();
+  return readFile(file);
 }
 
 export async function chooseGame(table) {
