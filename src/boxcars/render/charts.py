@@ -11,12 +11,14 @@ from functools import partial
 from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, assert_never
 
 from boxcars.errors import BoxcarsError
 from boxcars.explain.values import shown
-from boxcars.render import figures
+from boxcars.render import figures, measures
 from boxcars.render.figures import decimal, percent
+from boxcars.render.measures import Measure
+from boxcars.render.odds_view import Entry, OddsView, view_of
 from boxcars.render.report import Axis, Report, Section, Setting, Summary
 
 if TYPE_CHECKING:
@@ -50,11 +52,11 @@ _UNDATED: dict[str, dict[str, None]] = {
 class _Series(NamedTuple):
     label: str
     xs: Sequence[float]
-    ys: Sequence[Any]
+    ys: Sequence[float | None]
 
 
 def chart_format(path: str | os.PathLike[str]) -> str:
-    """The file's format, once it is clear that a chart can be drawn."""
+    """Return the file's format, once it is clear that a chart can be drawn."""
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in _UNDATED:
         raise BoxcarsError(
@@ -99,11 +101,11 @@ def draw(report: Report[Summary]) -> Figure:
 
     with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(8, 4.6), layout="constrained")
-        _fill(figure, report.sections)
-        title = report.comment or "; ".join(map(_name, report.sections))
+        _fill(figure, view := view_of(report))
+        title = view.comment or "; ".join(map(_name, view.sections))
         figure.suptitle(_wrapped(title, 75), fontweight="bold", fontsize=12)
-        if notes := figures.notes(list(report.answers())):
-            _footnote(figure, notes)
+        if view.notes:
+            _footnote(figure, view.notes)
     # Without this a notebook shows the figure only once pyplot has been used.
     figure._repr_png_ = partial(_image, figure, "png")  # type: ignore[attr-defined]
     return figure
@@ -111,7 +113,7 @@ def draw(report: Report[Summary]) -> Figure:
 
 def _footnote(figure: Figure, notes: Sequence[str]) -> None:
     lines = [_wrapped(note, 130) for note in notes[:_MOST_SERIES]]
-    text = "\n".join(lines + ["..."] * (len(notes) > len(lines)))
+    text = "\n".join([*lines, "..."] if len(notes) > len(lines) else lines)
     figure.set_figheight(figure.get_figheight() + 0.14 * (text.count("\n") + 1))
     if figure.legends:  # the foot has room for only one of the two
         figure.legends[0].set_title(text)
@@ -120,25 +122,28 @@ def _footnote(figure: Figure, notes: Sequence[str]) -> None:
         figure.supxlabel(text, fontsize=8)
 
 
-def _fill(figure: Figure, sections: Sequence[Section[Summary]]) -> None:
-    named = [(each.name or _name(section), each) for section in sections for each in section.answers]
-    ranges = {len(section.axes) for section in sections}
-    if ranges == {0} and len(named) == 1:
-        _bars(figure.subplots(), named[0][1])
-    elif ranges == {0}:
-        _comparison(figure, named)
-    elif ranges == {1}:
-        _sweep(figure, sections)
-    elif ranges == {2} and len(sections) == 1:
-        _heat_map(figure, sections[0])
-    else:
-        raise BoxcarsError(
-            "A chart shows single rolls, rolls with one range each, or one roll with two. Split the text."
-        )
+def _fill(figure: Figure, view: OddsView) -> None:
+    if any(each.words != view.entries[0].now.words for each in view.summaries) and view.shape != "grid":
+        raise BoxcarsError("These rolls have different kinds of result. Chart them apart.")
+    match view.shape:
+        case "single":
+            _bars(figure.subplots(), view.summaries[0])
+        case "compared":
+            _comparison(figure, view.entries)
+        case "sweeps":
+            _sweep(figure, view)
+        case "grid":
+            _heat_map(figure, view.sections[0])
+        case "mixed":
+            raise BoxcarsError(
+                "A chart shows single rolls, rolls with one range each, or one roll with two. Split the text."
+            )
+        case _:
+            assert_never(view.shape)
 
 
-def _name(section: Section[Summary]) -> str:
-    return section.label or (None if section.axes else section.answers[0].name) or section.text
+def _name(section: Section[Entry]) -> str:
+    return section.label or (None if section.axes else section.answers[0].now.name) or section.text
 
 
 def _wrapped(text: str, width: int) -> str:
@@ -226,23 +231,17 @@ def _legend(figure: Figure, axes: Axes, columns: int) -> None:
     )
 
 
-def _same_kind(summaries: Sequence[Summary]) -> None:
-    if any(each.words != summaries[0].words for each in summaries):
-        raise BoxcarsError("These rolls have different kinds of result. Chart them apart.")
-
-
-def _comparison(figure: Figure, named: Sequence[tuple[str, Summary]]) -> None:
-    _same_kind([summary for _, summary in named])
+def _comparison(figure: Figure, entries: Sequence[Entry]) -> None:
     panels = figure.subplots(1, 2)
-    for axes, label in zip(panels, ("exactly", "at least"), strict=True):
-        _lines(axes, [_Series(name, *_points(summary, label == "at least")) for name, summary in named])
-        _value_axis(axes, named[0][1])
+    for axes, label, at_least in zip(panels, ("exactly", "at least"), (False, True), strict=True):
+        _lines(axes, [_Series(entry.name, *_points(entry.now, at_least)) for entry in entries])
+        _value_axis(axes, entries[0].now)
         _chance_axis(axes, f"chance of {label} this")
     _legend(figure, panels[0], 2)
 
 
 def _scale(ranges: Sequence[Axis]) -> dict[Setting, int]:
-    """Where each value of the ranges lies. Words stand a step apart, in the order given."""
+    """Return where each value of the ranges lies. Words stand a step apart, in the order given."""
     values = dict.fromkeys(value for axis in ranges for value in axis.values)
     numbers = sorted(value for value in values if isinstance(value, int))
     if len(numbers) == len(values):
@@ -250,35 +249,36 @@ def _scale(ranges: Sequence[Axis]) -> dict[Setting, int]:
     return {value: place for place, value in enumerate(values)}
 
 
-def _sweep_panels(
-    sections: Sequence[Section[Summary]], scale: dict[Setting, int]
-) -> list[tuple[str, bool, list[_Series]]]:
-    """On the left the headline figure. On the right, finer odds, or the chance to pass."""
-    summaries = [each for section in sections for each in section.answers]
-    _same_kind(summaries)
-    kind, (title, _, are_chances) = summaries[0].kind, figures.headline(summaries)
-    lines = [(_name(each), [scale[point[0]] for point in each.points], each.answers) for each in sections]
-    if len(lines) == 1 and kind == "word":
-        return [
-            ("chance", True, [_Series(w, lines[0][1], ys) for w, ys in figures.by_word(summaries).items()])
-        ]
-    panels = [(title, are_chances, [_Series(name, xs, figures.headline(own)[1]) for name, xs, own in lines])]
-    if len(lines) == 1 and kind == "number":
-        steps = [
-            _Series(f"at least {n}", lines[0][1], [figures.at_least(each, n) for each in summaries])
-            for n in figures.thresholds(summaries, 5)
-        ]
-        panels.append(("chance", True, steps))
-    elif kind == "number" and all(each.passing is not None for each in summaries):
-        passing = [_Series(name, xs, [each.passing for each in own]) for name, xs, own in lines]
-        panels.append(("chance to pass", True, passing))
+def _sweep_panels(view: OddsView, scale: dict[Setting, int]) -> list[tuple[str, bool, list[_Series]]]:
+    """Return each panel's title, whether it shows chances, and its lines. The headline figure comes first."""
+
+    def line(label: str, section: Section[Entry], measure: Measure) -> _Series:
+        steps = [scale[point[0]] for point in section.points]
+        return _Series(label, steps, [measure.of(entry.now) for entry in section.answers])
+
+    sections, summaries = view.sections, view.summaries
+    first, headline = summaries[0], measures.headline(summaries)
+    if len(sections) == 1 and first.kind == "word":
+        words = reversed(first.words or ())
+        return [("chance", True, [line(shown(word), sections[0], measures.exactly(word)) for word in words])]
+    panels = [(headline.name, headline.is_chance, [line(_name(each), each, headline) for each in sections])]
+    if len(sections) == 1 and first.kind == "number":
+        steps = figures.thresholds(summaries, 5)
+        panels.append(
+            ("chance", True, [line(f"at least {n}", sections[0], measures.at_least(n)) for n in steps])
+        )
+    elif first.kind == "number" and all(each.passing is not None for each in summaries):
+        panels.append(
+            ("chance to pass", True, [line(_name(each), each, measures.PASSING) for each in sections])
+        )
     return panels
 
 
-def _sweep(figure: Figure, sections: Sequence[Section[Summary]]) -> None:
+def _sweep(figure: Figure, view: OddsView) -> None:
+    sections = view.sections
     ranges = [section.axes[0] for section in sections]
     scale = _scale(ranges)
-    panels = _sweep_panels(sections, scale)
+    panels = _sweep_panels(view, scale)
     for axes, (label, chances, series) in zip(
         figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True
     ):
@@ -301,10 +301,10 @@ def _has_words(scale: dict[Setting, int]) -> bool:
     return any(isinstance(value, str) for value in scale)
 
 
-def _heat_map(figure: Figure, section: Section[Summary]) -> None:
-    found = section.by_point()
-    title, numbers, are_chances = figures.headline(list(found.values()))
-    cells = {point: number or 0.0 for point, number in zip(found, numbers, strict=True)}
+def _heat_map(figure: Figure, section: Section[Entry]) -> None:
+    measure = measures.headline([entry.now for entry in section.answers])
+    title, are_chances = measure.name, measure.is_chance
+    cells = {point: measure.of(entry.now) or 0.0 for point, entry in section.by_point().items()}
     down, across = (_scale([axis]) for axis in section.axes)
     figure.set_size_inches(8, 5.6)
     axes = figure.subplots()
@@ -326,7 +326,7 @@ def _heat_map(figure: Figure, section: Section[Summary]) -> None:
         if is_small or _has_words(scale):
             edge.set_ticks(list(scale.values()), list(map(str, scale)))
     for (y, x), number in cells.items() if is_small else ():
-        text = percent(number, int(len(across) <= 10)) if are_chances else decimal(number)
+        text = percent(number, 1 if len(across) <= 10 else 0) if are_chances else decimal(number)
         colour = "black" if number > low + 0.55 * (high - low) else "white"
         size = 9 if len(across) <= 12 else 6
         axes.text(across[x], down[y], text, ha="center", va="center", color=colour, fontsize=size)

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 
-from boxcars.explain.values import shown
 from boxcars.render.report import Chance, Section, Setting, Summary
 
 
 def percent(chance: float | None, decimals: int = 2) -> str:
-    """Only the impossible is 0%, and only the certain is 100%."""
+    """Return a chance as a percentage. Only the impossible is 0%, and only the certain is 100%."""
     if chance is None:
         return ""
     if chance in (0, 1):
@@ -23,16 +22,20 @@ def percent(chance: float | None, decimals: int = 2) -> str:
 
 
 def chance_in_words(chance: float) -> str:
-    """A percentage and, where that says little, how rare the rarer side is."""
+    """Return a percentage and, where that says little, how rare the rarer side is."""
     rarer = min(chance, 1 - chance)
     if not 1e-300 < rarer < 0.01 or 1 - chance < 1e-14:
         return percent(chance)
     once_in = f"{1 / rarer:,.0f}" if rarer > 1e-12 else f"{1 / rarer:.2g}"
-    return f"{percent(chance)} ({'all but ' * (chance > 0.5)}1 in {once_in})"
+    return (
+        f"{percent(chance)} (all but 1 in {once_in})"
+        if chance > 0.5
+        else f"{percent(chance)} (1 in {once_in})"
+    )
 
 
 def margin_of(rolls: int) -> str:
-    """How far a simulation of this many rolls can be trusted."""
+    """Say how far a simulation of this many rolls can be trusted."""
     return f"Chances are within {98 / rolls**0.5:.2g} points (95%)"
 
 
@@ -48,7 +51,7 @@ def _first_from(summary: Summary, place: Fraction | int) -> Chance | None:
 
 
 def at_least(summary: Summary, place: Fraction | int) -> float:
-    """Past the end of an endless list the chance is tiny, but it is not 0."""
+    """Return the chance of this value or a better one. Past the end of an endless list it is tiny, not 0."""
     chance = _first_from(summary, place)
     if chance:
         return chance.at_least
@@ -64,13 +67,13 @@ def exactly(summary: Summary, place: Fraction | int) -> float:
 
 
 def likely(summary: Summary, tail: float) -> Sequence[Chance]:
-    """The outcomes without those at either end whose chances add up to less than `tail`."""
+    """Return the outcomes without those at either end whose chances add up to less than `tail`."""
     middle = [each for each in summary.chances if min(each.at_least, 1 - each.at_least + each.p) >= tail]
     return middle or summary.chances
 
 
 def thresholds(summaries: Sequence[Summary], most: int) -> list[int]:
-    """Values whose at-least chances tell the rolls apart: 1, 2, 3... for a count, else round steps."""
+    """Return values whose at-least chances tell the rolls apart: 1, 2, 3... for a count, else round steps."""
     seen = [likely(summary, 0.02) for summary in summaries if summary.chances]
     lows, highs = ([chances[end].place for chances in seen] or [0] for end in (0, -1))
     low, high = math.floor(min(lows)) + 1, math.ceil(max(highs))
@@ -84,64 +87,15 @@ def thresholds(summaries: Sequence[Summary], most: int) -> list[int]:
 
 
 def round_step(width: Fraction | int, most: int) -> int:
-    """The least of 1, 2, 5, 10, 20... that crosses the width in fewer than `most` steps."""
+    """Return the least of 1, 2, 5, 10, 20... that crosses the width in fewer than `most` steps."""
     steps: Iterator[int] = (size * 10**power for power in count() for size in (1, 2, 5))
     return next(step for step in steps if width / step < max(most, 1))
 
 
-def headline(summaries: Sequence[Summary]) -> tuple[str, list[float | None], bool]:
-    """The one figure to show for each roll of a grid: its name, the figures, and whether they are chances."""
-    first = summaries[0]
-    if first.asked:
-        asked = [each.asked.p if each.asked else None for each in summaries]
-        return f"chance of at least {shown(first.asked.value)}", asked, True
-    if all(each.kind == "number" for each in summaries):
-        return f"mean {first.unit or 'result'}", [each.mean for each in summaries], False
-    if first.passing is None and first.words:
-        best = len(first.words) - 1
-        return f"chance of {first.words[best]}", [exactly(each, best) for each in summaries], True
-    return pass_name(first), [each.passing for each in summaries], True
-
-
 def reaching(section: Section[Summary]) -> tuple[Setting, Summary] | None:
-    """The least helpful value of a sweep that still gives the chance wanted."""
+    """Return the least helpful value of a sweep that still gives the chance wanted."""
     found = list(section.by_point().items())[:: -1 if section.axes[0].more_is_worse else 1]
     # A float may fall a hair short of a chance that is met exactly.
     return next(
         ((at[0], each) for at, each in found if (each.passing or 0) >= (section.wanted or 0) - 1e-15), None
     )
-
-
-def reached_in_words(section: Section[Summary]) -> str:
-    axis, wanted = section.axes[0], f"{(section.wanted or 0) * 100:g}%"
-    if not (found := reaching(section)):
-        best = max(each.passing or 0 for each in section.answers)
-        return f"None of these reaches {wanted}. The best is {percent(best)}."
-    end = "most" if axis.more_is_worse else "least"
-    return (
-        f"The {end} that reaches {wanted} here is {axis.name} {found[0]}, with {percent(found[1].passing)}."
-    )
-
-
-def pass_name(summary: Summary) -> str:
-    if summary.kind == "number":
-        return f"chance to pass (at least {summary.pass_at})"
-    if summary.kind == "truth":
-        return "chance of true"
-    return "chance to win" if summary.pass_at == "win" else f"chance of {summary.pass_at} or better"
-
-
-def by_word(summaries: Sequence[Summary]) -> dict[str, list[float]]:
-    """Each roll's chance of each word, from the best word down."""
-    words = list(enumerate(summaries[0].words or ()))
-    return {shown(word): [exactly(each, place) for each in summaries] for place, word in reversed(words)}
-
-
-def notes(summaries: Sequence[Summary]) -> list[str]:
-    """A note on every roll is said once. Any other says which roll it is on."""
-    shared = [note for note in summaries[0].notes if all(note in each.notes for each in summaries)]
-    own = (
-        f"{each.name or each.text}: {note}" for each in summaries for note in each.notes if note not in shared
-    )
-    edited = (f"These are the odds of {game}." for each in summaries for game in each.edited)
-    return list(dict.fromkeys([*edited, *shared, *own]))

@@ -84,7 +84,7 @@ def summary_json(summary: Summary) -> Json:
         entry |= {"unlisted": exact.unlisted, "error": exact.error}
         if with_fractions:
             entry["mean_fraction"] = _fraction_json(exact.mean_fraction)
-        if exact.is_duel:
+        if summary.is_duel:
             entry["win_eventually"] = exact.win_eventually
     if summary.given:
         entry["given"] = {"p": summary.given[0], "fraction": _fraction_json(summary.given[1])}

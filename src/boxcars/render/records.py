@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 from boxcars.explain.values import Outcome, shown
 from boxcars.render.report import Chance, Report, Summary
 from boxcars.render.spreadsheet import csv_lines
 
-Record = dict[str, Any]
+Record = dict[str, object]
 
 
 def records(report: Report[Summary]) -> list[Record]:
-    """Every record has the same keys, in the same order."""
+    """Return the records, which all have the same keys in the same order."""
     headings = [[f"range_{name.replace(' ', '_')}" for name in each.axis_names()] for each in report.sections]
     tallies = [heading for summary in report.answers() for heading in _tally_headings(summary)]
     blank = dict.fromkeys(["roll", *(heading for own in headings for heading in own), "value", *tallies])
@@ -36,7 +35,7 @@ def csv_text(report: Report[Summary]) -> str:
 
 
 def _tally_headings(summary: Summary) -> list[str]:
-    """A joint roll has a column for each tally: by its name or, if not all have one, by its place."""
+    """Return a column for each joint tally: by its name or, if not all have one, by its place."""
     labels = summary.labels
     are_names = len(set(labels)) == len(labels) and all(map(str.isidentifier, labels))
     return [f"value_{label if are_names else place}" for place, label in enumerate(labels, 1)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from boxcars.explain.values import Outcome
 
@@ -36,7 +36,6 @@ class Exact(NamedTuple):
     error: float
     with_fractions: bool
     mean_fraction: Fraction | None
-    is_duel: bool
     win_eventually: float | None
 
 
@@ -81,12 +80,15 @@ class Summary(NamedTuple):
     """The names of joint tallies."""
     given: tuple[float, Fraction | None] | None = None
     """The chance of the condition after `given`."""
+    is_duel: bool = False
     edited: Sequence[str] = ()
     """The games of the roll that a user has edited, and that must not pass for the shipped ones."""
 
     @property
-    def kind(self) -> str:
-        return "number" if not self.words else "truth" if isinstance(self.words[0], bool) else "word"
+    def kind(self) -> Literal["number", "truth", "word"]:
+        if not self.words:
+            return "number"
+        return "truth" if isinstance(self.words[0], bool) else "word"
 
     @property
     def unlisted(self) -> float:
@@ -123,11 +125,11 @@ class Section(NamedTuple, Generic[_T]):
     """The chance that the sweep is asked to reach."""
 
     def by_point(self) -> dict[tuple[Setting, ...], _T]:
-        """One answer for each value of the ranges, where `5x` gives several."""
+        """Return one answer for each value of the ranges, where `5x` gives several."""
         return dict(zip(self.points, self.answers, strict=True))
 
     def axis_names(self) -> list[str]:
-        """No two alike."""
+        """Return the names of its ranges, with no two alike."""
         names = [axis.name for axis in self.axes]
         if len(set(names)) == len(names):
             return names

@@ -24,5 +24,5 @@ PLAIN = Screen()
 
 
 def hint_lines(hints: Sequence[Hint]) -> list[str]:
-    """Never wrapped, so that the fix can be copied."""
-    return [f"Hint: {message}" + f" Try: {fix}" * bool(fix and fix not in message) for message, fix in hints]
+    """Return a line for each hint. It is never wrapped, so that the fix can be copied."""
+    return [f"Hint: {said} Try: {fix}" if fix and fix not in said else f"Hint: {said}" for said, fix in hints]

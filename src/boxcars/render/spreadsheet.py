@@ -23,7 +23,7 @@ _SEPARATOR = re.compile(r'[",;\t\r\n]')
 
 
 def csv_lines(rows: Iterable[Iterable[object]], end: str = "\n") -> str:
-    """Give numbers as `int`, `float` or `Fraction`. All else is text, and `None` is an empty cell."""
+    """Return rows as CSV. Only `int`, `float` and `Fraction` are numbers, and `None` is an empty cell."""
     return "".join(",".join(map(_cell, row)) + end for row in rows)
 
 
@@ -37,5 +37,6 @@ def _cell(value: object) -> str:
     text = f"{Decimal(value):f}" if type(value) is int else str(value)  # str refuses a very long integer
     if _PLAIN_NUMBER.fullmatch(text):
         return text
-    text = "'" * bool(_MISREAD.match(text)) + _FORMULA_WITHIN.sub("'", text)
+    guard = "'" if _MISREAD.match(text) else ""
+    text = guard + _FORMULA_WITHIN.sub("'", text)
     return '"' + text.replace('"', '""') + '"' if _SEPARATOR.search(text) else text

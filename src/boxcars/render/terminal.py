@@ -1,4 +1,4 @@
-"""Lines and tables as text for a terminal."""
+"""Paragraphs and tables as text for a terminal."""
 
 import textwrap
 from collections.abc import Iterable, Iterator
@@ -17,16 +17,18 @@ def blocks_text(blocks: Iterable[Block], screen: Screen) -> str:
         if isinstance(block, Grid):
             lines += _grid(block, screen)
         else:  # a long fraction stays on one line, so that it can be copied
-            hang = "  " * (block.role == "item")
+            hang = "  " if block.role == "item" else ""
             wrapped = textwrap.wrap(
                 block.text, width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
             )
-            lines += [paint(line, block.role) for line in wrapped] or [""]
+            lines += [
+                paint(line, "note" if block.role == "abridged" else block.role) for line in wrapped
+            ] or [""]
     return "\n".join(lines)
 
 
 def _grid(grid: Grid, screen: Screen) -> Iterator[str]:
-    """Columns that do not fit go into another table below, which repeats the labels."""
+    """Yield a table's lines. Columns that do not fit go into another below, which repeats the labels."""
     paint, width, blocks = screen
     table = [grid.header, *grid.rows]
     sizes = [
@@ -47,7 +49,8 @@ def _grid(grid: Grid, screen: Screen) -> Iterator[str]:
         else []
     )
     for number, page in enumerate(pages):
-        yield from [""] * bool(number)
+        if number:
+            yield ""
         for place, row in enumerate(table):
             line = "".join(f"  {row[column]:>{sizes[column]}}" for column in page)
             bar = bars[place] if bars and page is pages[-1] else ""

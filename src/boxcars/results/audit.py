@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from boxcars.render.json_form import Json, audit_json
-from boxcars.render.layout import Line, lay_out_audit
+from boxcars.render.layout import Paragraph, lay_out_audit
 from boxcars.render.notebook import blocks_html
 from boxcars.render.report import Finding, Hint
 from boxcars.render.screen import PLAIN, Screen, hint_lines
@@ -30,4 +30,6 @@ class Audit:
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        return blocks_html([*lay_out_audit(self.reading, self.findings), *map(Line, hint_lines(self.hints))])
+        return blocks_html(
+            [*lay_out_audit(self.reading, self.findings), *map(Paragraph, hint_lines(self.hints))]
+        )

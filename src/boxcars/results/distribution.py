@@ -168,6 +168,7 @@ class Distribution(Reported, Mapping[Outcome, float]):
             chances=chances,
             is_ranked=self._is_ranked,
             labels=self._kind.labels,
+            is_duel=subject.is_duel,
             edited=subject.edited,
             asked=None if at_least is None else self._asked(at_least),
         )

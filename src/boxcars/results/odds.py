@@ -181,7 +181,6 @@ class Odds(Distribution):
             error=self.error,
             with_fractions=self._exact,
             mean_fraction=self.mean_fraction if self._exact else None,
-            is_duel=is_duel,
             win_eventually=self._win_eventually() if is_duel else None,
         )
         return self._summary(chances, at_least)._replace(exact=exact, given=self._given())

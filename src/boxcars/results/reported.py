@@ -31,10 +31,10 @@ class Reported(ABC):
 
     def remarks(self) -> list[str]:
         """The notes and hints, for which a table has no place."""
-        from boxcars.render.figures import notes
+        from boxcars.render.odds_view import view_of
 
-        report = self._report()
-        return [*notes(list(report.answers())), *hint_lines(report.hints)]
+        view = view_of(self._report())
+        return [*view.notes, *hint_lines(view.hints)]
 
     @overload
     def chart(self, path: None = None) -> Figure: ...
@@ -60,11 +60,11 @@ class Reported(ABC):
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        from boxcars.render.layout import Line, lay_out
+        from boxcars.render.layout import Paragraph, lay_out
         from boxcars.render.notebook import blocks_html
 
         report = self._report()
-        return blocks_html([*lay_out(report), *map(Line, hint_lines(report.hints))])
+        return blocks_html([*lay_out(report), *map(Paragraph, hint_lines(report.hints))])
 
 
 def report_from(answer: Reported) -> Report[Summary]:

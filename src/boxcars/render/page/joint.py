@@ -1,23 +1,33 @@
 """Several tallies of one roll: a grid for each pair of them, and a chart of each alone."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Any
 
+from boxcars.explain.values import Single
 from boxcars.render.figures import percent
-from boxcars.render.json_form import Json
-from boxcars.render.page.measures import EXACTLY, capital, is_number, spoken, tally_names
-from boxcars.render.page.parts import MOST_ROWS, TAIL, Cell, Entry, Point, Series, chart, edge, grid, table
-from boxcars.render.report import Summary
+from boxcars.render.measures import capital, is_number, spoken, tally_names
+from boxcars.render.odds_view import Entry, marginal, usual_values
+from boxcars.render.page.parts import (
+    EXACTLY,
+    MOST_ROWS,
+    TAIL,
+    Cell,
+    Detail,
+    Panel,
+    Panels,
+    Point,
+    Series,
+    chart,
+    edge,
+    grid,
+    table,
+)
 
 _MOST_PAIRS = 10
 _WIDEST_GRID = 40
 
-_Chances = dict[tuple[Any, ...], float]
 
-
-def lay_out_joint(entry: Entry) -> Json:
+def lay_out_joint(entry: Entry) -> Panels:
     labels = tally_names(entry.now)
     if entry.before and entry.before.labels != entry.now.labels:
         entry = entry._replace(before=None)
@@ -29,51 +39,34 @@ def lay_out_joint(entry: Entry) -> Json:
     rows = (
         [*map(spoken, values), whole[values]] for each in likeliest if isinstance(values := each.value, tuple)
     )
-    listed = table("Each result, likeliest first", [*map(capital, labels), "Chance"], rows)
-    usual = sum(each.p >= TAIL for each in likeliest) or len(likeliest)
-    return {
-        "panels": [
-            *(panel for pair in pairs for panel in _pair(entry, *pair)),
-            *(_alone(entry, n) for n in places),
-        ],
-        "tables": [listed | {"usual": [0, usual], "unlisted": len(entry.now.chances) - len(likeliest)}],
-    }
+    unlisted = len(entry.now.chances) - len(likeliest)
+    listed = table("Each result, likeliest first", [*map(capital, labels), "Chance"], rows, unlisted)
+    listed["usual"] = 0, sum(each.p >= TAIL for each in likeliest) or len(likeliest)
+    grids = [panel for pair in pairs for panel in _pair(entry, *pair)]
+    return Panels([*grids, *(_alone(entry, place) for place in places)], [listed])
 
 
-def _chances(summary: Summary, places: Sequence[int]) -> _Chances:
-    """The odds of some of the tallies, whatever the others are."""
-    chances: _Chances = defaultdict(float)
-    for chance in summary.chances:
-        if isinstance(chance.value, tuple):
-            chances[tuple(chance.value[place] for place in places)] += chance.p
-    # Floats that add up to 1 may miss it, and a sum that is not the whole must not reach it.
-    return {values: 1.0 if len(chances) == 1 else min(p, 1 - 1e-12) for values, p in chances.items()}
-
-
-def _cells(entry: Entry, places: Sequence[int]) -> dict[tuple[Any, ...], Cell]:
-    now, before = _chances(entry.now, places), _chances(entry.before or entry.now, places)
+def _cells(entry: Entry, places: Sequence[int]) -> dict[tuple[Single, ...], Cell]:
+    now, before = marginal(entry.now, places), marginal(entry.before or entry.now, places)
     texts = {key: (percent(now.get(key, 0), 1), percent(before.get(key, 0), 1)) for key in now | before}
     return {key: pair[0] if pair[0] == pair[1] else pair for key, pair in texts.items()}
 
 
-def _usual(entry: Entry, place: int) -> list[Any]:
-    sides = [_chances(each, [place]) for each in (entry.now, entry.before) if each]
-    values = list(dict.fromkeys(value for side in sides for (value,), p in side.items() if p >= TAIL))
-    values = values or [value for (value,) in sides[0]]
-    return values if any(isinstance(value, str) for value in values) else sorted(values)
+def _usual(entry: Entry, place: int) -> list[Single]:
+    return usual_values([each for each in (entry.now, entry.before) if each], place, TAIL)
 
 
-def _pair(entry: Entry, first: int, second: int) -> Iterator[Json]:
+def _pair(entry: Entry, first: int, second: int) -> Iterator[Panel]:
     down, across = _usual(entry, first), _usual(entry, second)
     if max(len(down), len(across)) > _WIDEST_GRID:
         return
     names = [tally_names(entry.now)[place] for place in (first, second)]
-    chances, cells = _chances(entry.now, [first, second]), _cells(entry, [first, second])
+    chances, cells = marginal(entry.now, [first, second]), _cells(entry, [first, second])
     rows, columns = _cells(entry, [first]), _cells(entry, [second])
     pairs = [(y, x) for y in down for x in across]
     nothing = "–" if entry.now.unlisted or entry.now.sampled else "0%"
 
-    def detail(y: Any, x: Any) -> Json:
+    def detail(y: Single, x: Single) -> Detail:
         one, other = f"{names[0]} {spoken(y)}", f"{names[1]} {spoken(x)}"
         figures = [
             ("Both", cells.get((y, x), nothing)),
@@ -95,12 +88,12 @@ def _pair(entry: Entry, first: int, second: int) -> Iterator[Json]:
     }
 
 
-def _alone(entry: Entry, place: int) -> Json:
+def _alone(entry: Entry, place: int) -> Panel:
     name, values = capital(tally_names(entry.now)[place]), _usual(entry, place)
     series = [
         Series(side, [Point(value, p, percent(p, 1)) for value in values if (p := chances.get((value,)))])
         for side, summary in (("edited", entry.now), ("shipped", entry.before))
-        if summary and (chances := _chances(summary, [place]))
+        if summary and (chances := marginal(summary, [place]))
     ]
     words = [value for value in values if not is_number(value)]
     return {"name": name, "chart": chart(series, name, EXACTLY, as_bars=True, order=words)}

@@ -1,4 +1,4 @@
-"""The figures that rolls can be compared by."""
+"""The figures that rolls can be compared by. Every table, grid and chart of odds is filled from these."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -15,18 +15,22 @@ class Measure(NamedTuple):
     name: str
     of: Callable[[Summary], float | None]
     is_chance: bool = True
+    title: str = ""
+    """A name that can be read alone, as on the axis of a chart."""
 
     def text(self, summary: Summary, decimals: int = 1) -> str:
         figure = self.of(summary)
-        text = figures.percent(figure, decimals) if self.is_chance else figures.decimal(figure)
-        return text.replace("-", "−") or "–"
+        return figures.percent(figure, decimals) if self.is_chance else figures.decimal(figure)
 
 
 MEAN = Measure("Mean", lambda summary: summary.mean, is_chance=False)
 SPREAD = Measure("Spread", lambda summary: summary.spread, is_chance=False)
-EXACTLY = Measure("Chance of exactly this", lambda _: None)
-"""The upright axis of a chart of each value."""
-IN_THE_END = Measure("If ties are rolled again", lambda each: each.exact and each.exact.win_eventually)
+PASSING = Measure("Chance to pass", lambda summary: summary.passing)
+IN_THE_END = Measure(
+    "If ties are rolled again",
+    lambda each: each.exact and each.exact.win_eventually,
+    title="Chance to win if ties are rolled again",
+)
 _GIVEN = Measure("Chance of what is given", lambda each: each.given[0] if each.given else None)
 
 
@@ -43,8 +47,29 @@ def spoken(value: Outcome) -> str:
 
 
 def passing(summary: Summary) -> Measure:
-    name = figures.pass_name(summary) if summary.kind == "word" else "chance to pass"
-    return Measure(capital(name), lambda each: each.passing)
+    return PASSING._replace(name=capital(pass_name(summary))) if summary.kind == "word" else PASSING
+
+
+def pass_name(summary: Summary) -> str:
+    if summary.kind == "number":
+        return f"chance to pass (at least {summary.pass_at})"
+    if summary.kind == "truth":
+        return "chance of true"
+    return "chance to win" if summary.is_duel else f"chance of {summary.pass_at} or better"
+
+
+def headline(summaries: Sequence[Summary]) -> Measure:
+    """Return the one figure to show of each of these rolls, where there is room for no other."""
+    first = summaries[0]
+    if first.asked:
+        return Measure(
+            f"chance of at least {shown(first.asked.value)}", lambda each: each.asked and each.asked.p
+        )
+    if all(each.kind == "number" for each in summaries):
+        return MEAN._replace(name=f"mean {first.unit or 'result'}")
+    if first.passing is None and first.words:
+        return exactly(first.words[-1])._replace(name=f"chance of {shown(first.words[-1])}")
+    return PASSING._replace(name=pass_name(first))
 
 
 def _place(summary: Summary, value: Outcome) -> Fraction | int | None:
@@ -65,15 +90,19 @@ def _chance(
 
 
 def exactly(value: Outcome) -> Measure:
-    return Measure(capital(spoken(value)), partial(_chance, figures.exactly, value))
+    said = spoken(value)
+    return Measure(capital(said), partial(_chance, figures.exactly, value), title=f"Chance of {said}")
 
 
 def at_least(value: Outcome) -> Measure:
-    return Measure(f"At least {spoken(value)}", partial(_chance, figures.at_least, value))
+    said = spoken(value)
+    return Measure(
+        f"At least {said}", partial(_chance, figures.at_least, value), title=f"Chance of at least {said}"
+    )
 
 
 def tally_names(summary: Summary) -> Sequence[str]:
-    """No two alike, as those of joint(1d6, 1d6) are."""
+    """Return the names of joint tallies, numbered where two are alike, as in joint(1d6, 1d6)."""
     labels = summary.labels
     return (
         labels if len(set(labels)) == len(labels) else [f"{each} ({n})" for n, each in enumerate(labels, 1)]
@@ -88,7 +117,7 @@ def _tally_mean(place: int, summary: Summary) -> float | None:
 
 
 def _of_tallies(summary: Summary) -> Iterator[Measure]:
-    """The mean of each joint tally that is a number, and the chance of each that is yes or no."""
+    """Yield the mean of each joint tally that is a number, and the chance of each that is yes or no."""
     first = summary.chances[0].value if summary.chances else None
     for place, value in enumerate(first if isinstance(first, tuple) else ()):
         if not isinstance(value, str):
@@ -97,20 +126,20 @@ def _of_tallies(summary: Summary) -> Iterator[Measure]:
 
 
 def overall(summaries: Sequence[Summary]) -> list[Measure]:
-    """Those that sum a roll up, as far as every one of these rolls has them."""
+    """Return the measures that sum a roll up, as far as every one of these rolls has them."""
     found = [MEAN, SPREAD] if all(each.kind == "number" for each in summaries) else []
     if all(each.labels == summaries[0].labels for each in summaries):
         found += _of_tallies(summaries[0])
     if all(each.passing is not None for each in summaries):
         names = {(measure := passing(each)).name for each in summaries}
-        found.append(measure if len(names) == 1 else measure._replace(name="Chance to pass"))
+        found.append(measure if len(names) == 1 else PASSING)
     return found + [
         other for other in (IN_THE_END, _GIVEN) if all(other.of(each) is not None for each in summaries)
     ]
 
 
 def by_value(summaries: Sequence[Summary], most: int) -> list[Measure]:
-    """The chance of each word, best first, or else of reaching about `most` telling numbers."""
+    """Return the chance of each word, best first, or else of reaching about `most` telling numbers."""
     if all(each.kind == "number" for each in summaries):
         return [at_least(number) for number in figures.thresholds(summaries, most)]
     if summaries[0].labels and overall(summaries):
@@ -119,12 +148,12 @@ def by_value(summaries: Sequence[Summary], most: int) -> list[Measure]:
 
 
 def all_of(summaries: Sequence[Summary], most: int) -> list[Measure]:
-    """Both kinds, without the best word twice where it is also the pass mark."""
+    """Return the measures of both kinds. A best word that is also the pass mark comes only once."""
     values = by_value(summaries, most)[: 2 * most + 8]
     is_repeated = all(
         each.words and each.pass_at == each.words[-1] == summaries[0].pass_at for each in summaries
     )
-    return overall(summaries) + values[is_repeated:]
+    return overall(summaries) + (values[1:] if is_repeated else values)
 
 
 def words_of(summaries: Sequence[Summary]) -> list[Outcome]:
