@@ -38,4 +38,4 @@ def _odds_lines(blocks: Iterable[ChatBlock], asked: str) -> Iterator[Line]:
             is_short = len(block["lines"]) <= _ROWS_BESIDE_A_CHART
             yield from (Line([Span(row)], "table" if is_short else "attached") for row in block["lines"])
         elif block["lines"] != [asked]:
-            yield from map(key if block["role"] in ("", "item") else small, block["lines"])
+            yield from map(key if block["role"] in ("figures", "item") else small, block["lines"])

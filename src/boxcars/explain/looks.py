@@ -109,7 +109,7 @@ class Looks:
                     _hand_back(_copies_of(entry, looks[0]), with_points=False)
 
     def _name_if_mentioned(self, pool: Tray, looks: list[Tray]) -> None:
-        """A game's only dice go without their name, unless other lines speak of them by it."""
+        """Give a game's only dice their name, which they go without unless other lines speak of them."""
         if not pool.name and isinstance(source := looks[0].source, Name):
             is_spoken_of = len(looks) > 1 and not all(look.name or look in self.tallies for look in looks)
             if is_spoken_of or isinstance(pool.source, Group | Mixed):

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import TypeGuard
+from typing import TypeGuard, assert_never
 
-from boxcars.explain.values import ROUNDS, by_suit, counted, duration, outcome, shown
+from boxcars.explain.values import ROUNDS, by_suit, counted, duration, outcome, shown, spaced
 from boxcars.model import facts
 from boxcars.model.dice import Die
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import kind_of
-from boxcars.model.numbers import COMPARISONS, ROOT_PLACES
+from boxcars.model.numbers import ROOT_PLACES
 from boxcars.model.scores import TOTAL, Revalued, Score, Which
 from boxcars.model.steps import Keep, adds_dice
 from boxcars.model.tree import (
@@ -25,6 +25,7 @@ from boxcars.model.tree import (
     Group,
     If,
     Labelled,
+    Laid,
     Let,
     Loop,
     Member,
@@ -34,8 +35,10 @@ from boxcars.model.tree import (
     Node,
     Operation,
     Record,
+    Redrawn,
     Refusal,
     Scored,
+    Stepped,
     Text,
     Until,
     Versus,
@@ -45,6 +48,7 @@ from boxcars.notation.spelling import in_runs, spell_die
 
 _LONGEST_UNWRITTEN = 160
 COMPARED = {">=": "at least", "<=": "at most", ">": "more than", "<": "less than", "=": "equal to"}
+_RELATIONS = COMPARED | {"same": "equal to"}
 _JOINERS = {"+": "plus", "*": "times", "%": "leaves over when divided by", "^": "to the power of"}
 _FUNCTIONS = {
     "floor": "{}, rounded down",
@@ -61,78 +65,86 @@ _FUNCTIONS = {
 @remembered
 def reading(node: Node) -> str:
     match node:
+        case Constant(value=str()):
+            return f'"{node.value}"'
         case Constant():
-            return (
-                f'"{node.value}"'
-                if isinstance(node.value, str)
-                else shown(outcome(node.value, kind_of(node)))
-            )
+            return shown(outcome(node.value, kind_of(node)))
         case Scored():
             return _scored(node.pool, node.score)
+        case Dice() | Deck() | Draw() | Group() | Mixed() | Without() | Stepped():
+            return _scored(node, None)
+        case Beats():
+            return f"how many of {_part(node.pool)} beat {_part(node.other)}, highest against highest"
         case Operation():
             return _operation(node)
+        case Text():
+            return _text(node)
         case Name():
-            return node.label.replace("_", " ") or "it"
+            return spaced(node.label) or "it"
         case Labelled():
             return f"{_part(node.roll)} [{node.label}]"
         case Member():
             return reading(node.roll)
+        case If():
+            return _branches(node)
+        case Let():
+            return _let(node)
+        case Given():
+            repeated = f"{reading(node.body)}, thrown again until {_statement(node.condition)}"
+            return "; ".join([*_naming(node.naming), repeated, *_spent("throw", [node])])
+        case Loop():
+            return _loop(node)
+        case Record():
+            if _has_tallies(node) or len(node.values) == 1:
+                return reading(node.values[0])
+            return f"{_listed(map(_part, node.values))} together"
         case Field():
-            tally = kind_of(node.record).labels[node.place].replace("_", " ")
-            return f"the {tally} of {_part(node.record)}" if tally else reading(node.record)
+            tally = kind_of(node.record).labels[node.place]
+            return f"the {spaced(tally)} of {_part(node.record)}" if tally else reading(node.record)
         case GameRoll():
             return f"{node.wording.title}: {', '.join(_phrases(node))}"
         case Versus():
             return _versus(node)
         case Until():
             return _until(node)
-    return _form(node) or _scored(node, None)
-
-
-def _form(node: Node) -> str | None:
-    match node:
-        case If():
-            return _branches(node)
-        case Let(((Name(label=""), GameRoll() as game),), Record(labels)):
-            return f"{reading(game)}; its {_listed(labels).replace('_', ' ')} together"
-        case Let(shuffles=True):
-            return f"{reading(node.body)}, drawn anew"
-        case Let():
-            *naming, (name, value) = node.naming
-            if (node.body.values[0] if _has_tallies(node.body) else node.body) is name:
-                return "; ".join([*_naming(tuple(naming)), reading(value)])
-            return "; ".join([*_naming(node.naming), reading(node.body)])
-        case Given():
-            condition = f"thrown again until {_statement(node.condition)}"
-            return "; ".join(
-                [*_naming(node.naming), f"{reading(node.body)}, {condition}", *_spent("throw", [node])]
-            )
-        case Record():
-            values = node.values[:1] if _has_tallies(node) else node.values
-            return f"{_listed(map(_part, values))} together" if values[1:] else reading(values[0])
-        case Loop():
-            return _loop(node)
-        case Text(values=(Scored(pool, Which()),)):
-            return _scored(pool, None)
-        case Text():
-            blanks = (
-                f"({reading(value)}){slot.after}" for value, slot in zip(node.values, node.slots, strict=True)
-            )
-            return f'"{node.opening}{"".join(blanks)}"'
-        case Beats():
-            return f"how many of {_part(node.pool)} beat {_part(node.other)}, highest against highest"
         case Refusal():
             return "a refusal"
-    return None
+        case Laid() | Redrawn():
+            raise TypeError("Only the odds and the simulation make this node, and they word none.")
+        case _:
+            assert_never(node)
+
+
+def _text(node: Text) -> str:
+    match node.values:
+        case (Scored(pool, Which()),):
+            return _scored(pool, None)
+    blanks = (f"({reading(value)}){slot.after}" for value, slot in zip(node.values, node.slots, strict=True))
+    return f'"{node.opening}{"".join(blanks)}"'
+
+
+def _let(node: Let) -> str:
+    match node:
+        case Let(((Name(label=""), GameRoll() as game),), Record(labels)):
+            return f"{reading(game)}; its {spaced(_listed(labels))} together"
+        case Let(shuffles=True):
+            return f"{reading(node.body)}, drawn anew"
+    *naming, (name, value) = node.naming
+    result = node.body.values[0] if _has_tallies(node.body) else node.body
+    if result is name:  # the last name would only be said twice
+        return "; ".join([*_naming(tuple(naming)), reading(value)])
+    return "; ".join([*_naming(node.naming), reading(node.body)])
 
 
 def _has_tallies(node: Node) -> TypeGuard[Record]:
-    """Whether it is a game roll's value with its tallies."""
+    """Return whether the node is a game roll's value with its tallies."""
     return isinstance(node, Record) and not node.labels[0]
 
 
 def _naming(naming: Naming, verb: str = "is") -> list[str]:
-    return [f"{reading(name)} {verb} " * bool(name.label) + reading(value) for name, value in naming]
+    return [
+        f"{reading(name)} {verb} {reading(value)}" if name.label else reading(value) for name, value in naming
+    ]
 
 
 def _branches(node: If) -> str:
@@ -153,13 +165,17 @@ def _loop(node: Loop) -> str:
 
 
 def _statement(test: Node) -> str:
-    """A test as what holds when it is true."""
+    """Return a test as the statement that holds when it is true: `1d6 is at least 4`."""
     if isinstance(test, Operation) and test.op in ("and", "or", "both", "either"):
         parts = [f"({_statement(each)})" if _is_logic(each) else _statement(each) for each in test.operands]
         return f" {'and' if test.op in ('and', 'both') else 'or'} ".join(parts)
     if isinstance(test, Operation) and test.op == "not":
         return f"not ({_statement(test.operands[0])})"
-    return reading(test).removeprefix("whether ")
+    if isinstance(test, Operation) and test.op in _RELATIONS:
+        left, right = test.operands
+        subject = reading(left) if _is_simple_sum(left) else _part(left)
+        return f"{subject} is {_RELATIONS[test.op]} {_part(right)}"
+    return _until(test, lead="") if isinstance(test, Until) else reading(test)
 
 
 def _is_logic(node: Node) -> bool:
@@ -167,30 +183,32 @@ def _is_logic(node: Node) -> bool:
 
 
 def _part(node: Node) -> str:
-    """The reading, in brackets wherever it could run into the words around it."""
-    words = reading(node)
+    """Return the reading, in brackets wherever it could run into the words around it."""
     if isinstance(node, Scored) and _is_simple_sum(node):
-        return words.removeprefix("the total of ")
+        return _source(node.pool)
+    words = reading(node)
     is_whole = isinstance(node, Labelled | Constant | Text | Name | Deck)
     return words if " " not in words or is_whole else f"({words})"
 
 
 def _phrases(game: GameRoll) -> Sequence[str]:
+    """Return a game roll's reading, phrase by phrase. A file that gives none gets a short one made for it."""
     if game.wording.reading:
         return [phrase for line in game.wording.reading for phrase in line.split(", ")]
     if facts.effort(game) < _LONGEST_UNWRITTEN and len(whole := reading(game.body)) <= _LONGEST_UNWRITTEN:
         return [whole]
     dice = [node for node in facts.walk(game.body) if isinstance(node, Dice | Draw)]
     said = list(dict.fromkeys(map(_briefly, dice)))
-    listed = _listed([*said[:4], *["others"] * (len(said) > 4)] or ["no dice"])
-    has_turns = any(isinstance(node, Loop) for node in facts.walk(game.body, into_games=False))
-    return [f"a roll of {listed}{', turn by turn' * has_turns}"[:_LONGEST_UNWRITTEN]]
+    whole = f"a roll of {_listed([*said[:4], 'others'] if len(said) > 4 else said or ['no dice'])}"
+    if any(isinstance(node, Loop) for node in facts.walk(game.body, into_games=False)):
+        whole += ", turn by turn"
+    return [whole[:_LONGEST_UNWRITTEN]]
 
 
 def _briefly(node: Dice | Draw) -> str:
     if isinstance(node, Draw):
         decks = [die.name for die in kind_of(node).dice if die.is_deck]
-        return f"cards from {decks[0].replace('_', ' ')}" if decks else "cards"
+        return f"cards from {spaced(decks[0])}" if decks else "cards"
     is_plain = isinstance(node.count, Constant) and isinstance(node.die, Die)
     return _source(node) if is_plain else "more dice"
 
@@ -226,11 +244,12 @@ def _source(node: Node) -> str:
 def _scored(pool: Node, score: Score | None) -> str:
     source, steps = facts.steps_of(pool)
     said = [_source(source), *(step.phrase() for step in steps)]
-    is_one = (
-        isinstance(source, Dice | Draw) and source.count == Constant(1) and not any(map(adds_dice, steps))
-    )
-    is_one |= isinstance(source, Group) and len(source.members) == 1
-    is_one |= not steps and isinstance(source, Name)
+    if isinstance(source, Dice | Draw):
+        is_one = source.count == Constant(1) and not any(map(adds_dice, steps))
+    elif isinstance(source, Group):
+        is_one = len(source.members) == 1
+    else:
+        is_one = isinstance(source, Name) and not steps
     keeps_one = bool(steps) and isinstance(last := steps[-1], Keep) and last.number == 1 and not last.drop
     if score == TOTAL and not (steps or is_one):
         return f"the total of {said[0]}"
@@ -245,11 +264,8 @@ def _operation(node: Operation) -> str:
     op, operands = node.op, node.operands
     if op in _FUNCTIONS:
         return _FUNCTIONS[op].format(_part(operands[0]))
-    if _is_logic(node):
+    if _is_logic(node) or op in _RELATIONS:
         return f"whether {_statement(node)}"
-    if op in (*COMPARISONS, "same"):
-        left = reading(operands[0]) if _is_simple_sum(operands[0]) else _part(operands[0])
-        return f"whether {left} is {COMPARED.get(op, 'equal to')} {_part(operands[1])}"
     if op == "rem":
         return f"{_operation(node.but(op='%'))}, with the sign of the first"
     if op == "pow":
@@ -268,7 +284,7 @@ def _operation(node: Operation) -> str:
             words.append(f"minus {inner}" if op == "+" else f"divided exactly by {inner}")
         else:
             words.append(f"{_JOINERS[op]} {_part(operand)}")
-    return "what " * (op == "%") + " ".join(words)
+    return " ".join(["what", *words] if op == "%" else words)
 
 
 def _is_simple_sum(node: Node) -> bool:
@@ -276,7 +292,7 @@ def _is_simple_sum(node: Node) -> bool:
         dice = node.pool
         is_plain = isinstance(dice, Dice) and isinstance(dice.die, Die) and isinstance(dice.count, Constant)
         return is_plain and node.score == TOTAL and not kind_of(dice).dice[0].rerolls
-    return isinstance(node, Operation) and node.op in "+*"
+    return isinstance(node, Operation) and node.op in ("+", "*")
 
 
 def _listed(words: Iterable[str]) -> str:
@@ -285,7 +301,7 @@ def _listed(words: Iterable[str]) -> str:
 
 
 def _sides(*sides: Sequence[Node]) -> tuple[str, list[str], list[str]]:
-    """The game's title, each side in words, and the rules that all members share, which are said once."""
+    """Return the game's title, each side in words, and the phrases that all share, which are said once."""
     rolls = [member for side in sides for member in side]
     games = list(filter(None, map(facts.game_of, rolls)))
     title, shared = "", []
@@ -307,7 +323,7 @@ def _sides(*sides: Sequence[Node]) -> tuple[str, list[str], list[str]]:
 
 def _versus(contest: Versus) -> str:
     title, (team, opponent), shared = _sides(contest.team, [contest.opponent])
-    first, *tiebreak = (label.replace("_", " ") for label in contest.compared or [""])
+    first, *tiebreak = map(spaced, contest.compared or [""])
     ties = f"level results go to the higher {', then '.join(tiebreak)}" if tiebreak else "level results tie"
     if first:
         ties = f"the higher {first} wins, and {ties}"
@@ -321,7 +337,7 @@ def _versus(contest: Versus) -> str:
     return title + "; ".join(filter(None, [head, ", ".join(shared), ties]))
 
 
-def _until(task: Until) -> str:
+def _until(task: Until, lead: str = "whether ") -> str:
     title, (team,), shared = _sides(task.team)
     head = f"how many rounds of {team} it takes to reach {_part(task.goal)}"
     if task.within is not None:
@@ -330,7 +346,7 @@ def _until(task: Until) -> str:
             if isinstance(task.within, Constant)
             else f"{_part(task.within)} rounds"
         )
-        head = f"whether rounds of {team} reach {_part(task.goal)} within {within}"
+        head = f"{lead}rounds of {team} reach {_part(task.goal)} within {within}"
     if task.every:
         head += f", at {duration(1, task.every)} a round"
     return title + "; ".join(filter(None, [head, ", ".join(shared), *_spent("round", task.team)]))

@@ -66,7 +66,7 @@ class Steps:
         self._add(hand.entries, 0, ())
 
     def _add(self, entries: Sequence[Entry], depth: int, unchanged: Collection[str]) -> None:
-        """`unchanged` names the parts of a loop's state that this turn left as they were."""
+        """Add the steps of these entries, but none for a part of a loop's state that is `unchanged`."""
         for entry in entries:
             if isinstance(entry, Pass):
                 self._add_turn(entry, depth)

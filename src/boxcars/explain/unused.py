@@ -9,7 +9,7 @@ from boxcars.play.trace import Worked
 
 
 def unused(roots: Iterable[Worked]) -> Iterator[Worked]:
-    """A roll whose value is read is shown whole, with all its tallies."""
+    """Yield what only unread tallies needed. A roll whose value is read is shown with all its tallies."""
     games: dict[int, Worked] = {}
     read: dict[int, set[int]] = defaultdict(set)
     for worked in below(roots):
@@ -26,6 +26,7 @@ def unused(roots: Iterable[Worked]) -> Iterator[Worked]:
 
 
 def _beside(game: Worked, places: set[int]) -> Iterator[Worked]:
+    """Yield the work of a game roll that the fields at these places did not need."""
     record, tests = game.parts[0], list[Worked]()
     while isinstance(record.node, Labelled | If):
         *tried, record = record.parts
@@ -36,6 +37,7 @@ def _beside(game: Worked, places: set[int]) -> Iterator[Worked]:
 
 
 def below(roots: Iterable[Worked], enters: Callable[[Worked], bool] = bool) -> Iterator[Worked]:
+    """Yield these values and all that they came from, each once, as far as `enters` allows."""
     waiting, seen = list(roots), set[int]()
     while waiting:
         if id(worked := waiting.pop()) not in seen and enters(worked):

@@ -1,8 +1,9 @@
 """The arithmetic of a roll, and the reasons for its branches, from the values that play recorded."""
 
+from fractions import Fraction
 from itertools import pairwise
 
-from boxcars.explain.values import by_suit, outcome, shown
+from boxcars.explain.values import by_suit, outcome, shown, spaced
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import COMPARISONS, LOGIC, spell_number
@@ -26,6 +27,7 @@ from boxcars.play.trace import Tray, Worked
 
 _OPPOSITES = {">=": "<", "<=": ">", ">": "<=", "<": ">=", "=": "is not", "same": "is not"}
 _MOST_REASONS = 3
+_MOST_ROUNDS = 12
 MOST_CARDS_SHOWN = 10
 
 
@@ -44,63 +46,68 @@ def value_of_tray(tray: Tray) -> str:
 
 
 def settled(worked: Worked) -> Worked:
-    """What it came to, past any labels and branches."""
+    """Return what a value came to, past any labels and branches."""
     while isinstance(worked.node, Labelled | If):
         worked = worked.parts[-1]
     return best_suit(worked) or worked
 
 
 def best_suit(worked: Worked) -> Worked | None:
-    """Of a score such as `hand run by suit`, the look at the suit that gave it."""
+    """Return the look at the suit that gave a score such as `hand run by suit`."""
     return max(worked.parts, key=lambda part: part.value) if by_suit(worked.node) else None
 
 
 def record_of(game: Worked) -> Worked:
-    """A game roll's value and tallies."""
+    """Return a game roll's value and tallies."""
     return settled(game.parts[0])
 
 
 def working(worked: Worked) -> str:
-    """The arithmetic, with each roll's value in its place: `14 + 5`."""
+    """Return the arithmetic, with each roll's value in its place: `14 + 5`."""
     worked = settled(worked)
     if isinstance(worked.node, Versus):
         *team, opponent = map(value_text, worked.parts)
         return f"{', '.join(team)} vs {opponent}"
     if isinstance(worked.node, Until):
         goal, *progress = (spell_number(part.value) for part in worked.parts)
-        return f"{', '.join(['...'] * (len(progress) > 12) + progress[-12:]) or 'no rounds'} of {goal}"
+        if len(progress) > _MOST_ROUNDS:
+            progress = ["...", *progress[-_MOST_ROUNDS:]]
+        return f"{', '.join(progress) or 'no rounds'} of {goal}"
     return _part(worked, False)[0] if isinstance(worked.node, Operation) else value_text(worked)
 
 
 def _part(worked: Worked, with_names: bool, is_number: bool = False) -> tuple[str, int, str]:
+    """Return a value or its arithmetic as an operand for `joined`. With names, it reads `hits (2) + 1`."""
     node = (worked := settled(worked)).node
     if isinstance(node, Operation) and len(worked.parts) == len(node.operands):
         is_sum = node.op not in (*COMPARISONS, *LOGIC)
         return joined(node.op, [_part(part, with_names, is_sum) for part in worked.parts])
+    if isinstance(node, Constant) and isinstance(node.value, Fraction) and node.value.numerator == 1:
+        return joined(
+            "inverse", [number_part(str(node.value.denominator))]
+        )  # a file's `/ 2` was folded to 1/2
     text = spell_number(worked.value) if is_number else value_text(worked)
-    if isinstance(node, Constant) and text.startswith("1/"):  # what a file's `/ 2` was folded to
-        return f"1 / {text[2:]}", 6, "inverse"
     if with_names and (name := _name(worked)):
         return f"{name} ({text})", WHOLE, ""
     return number_part(text) if kind_of(node).words in (None, TRUTH) else (text, WHOLE, "")
 
 
 def _name(worked: Worked) -> str:
-    """Of a name, of a look at a named pool, or of a tally."""
+    """Return what to call a name, a look at a named pool, or a tally. Anything else has no name."""
     match worked.node:
         case Name(label=name):
-            return name.replace("_", " ")
+            return spaced(name)
         case Scored(pool, _, ()) if isinstance(source := facts.steps_of(pool)[0], Name) and source.label:
-            return spell(worked.node).replace("_", " ")
+            return spaced(spell(worked.node))
         case Text(values=(Scored(_, Which()),)):
             return _name(worked.parts[0])
         case Field(record, place):
-            return kind_of(record).labels[place].replace("_", " ") or _name(worked.parts[0])
+            return spaced(kind_of(record).labels[place]) or _name(worked.parts[0])
     return ""
 
 
 def because(worked: Worked) -> str | None:
-    """Why a test came out as it did, or why this branch was taken."""
+    """Say why a test came out as it did, or why this branch was taken."""
     while isinstance(worked.node, Labelled):
         worked = worked.parts[0]
     if isinstance(worked.node, If):
@@ -115,7 +122,7 @@ def because(worked: Worked) -> str | None:
 
 
 def _are_rungs(*tests: Worked) -> bool:
-    """Whether they hold one value to limits on the same side, as the lines of a ladder do."""
+    """Return whether two tests hold one value to limits on the same side, as the lines of a ladder do."""
     first, second = (test.node for test in tests)
     if not (isinstance(first, Operation) and isinstance(second, Operation)):
         return False
@@ -131,7 +138,7 @@ def _all_of(tests: list[Worked]) -> str:
 
 
 def _reason(test: Worked) -> str:
-    """A statement that is true, and that settles the test."""
+    """Return a statement that is true, and that settles the test."""
     node = (test := settled(test)).node
     if isinstance(node, Operation) and node.op in _OPPOSITES:
         if _value_says_all(node, test) and (name := _name(test.parts[0])):
@@ -157,7 +164,7 @@ def _reason(test: Worked) -> str:
 
 
 def _value_says_all(comparison: Operation, test: Worked) -> bool:
-    """Whether `hits is 0` will do, in place of `hits (0) <= 0` or `attack (miss) is not hit`."""
+    """Return whether `hits is 0` will do, in place of `hits (0) <= 0` or `attack (miss) is not hit`."""
     left, right = comparison.operands
     if not isinstance(right, Constant):
         return False

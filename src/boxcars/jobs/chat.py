@@ -61,9 +61,9 @@ class OddsInChat(Question[ChatOdds]):
 def _for_chat(block: Block) -> ChatBlock | None:
     if isinstance(block, Grid):
         return ChatBlock(role="table", lines=blocks_text([block._replace(bars=None)], _CHAT).splitlines())
-    return (
-        ChatBlock(role=block.role, lines=[block.text]) if block.text and "--csv" not in block.text else None
-    )
+    if not block.text or block.role == "abridged":  # a chat has no CSV to point to
+        return None
+    return ChatBlock(role=block.role, lines=[block.text])
 
 
 def _chart(results: Reported) -> str:

@@ -44,7 +44,7 @@ class Distribution(Reported, Mapping[Outcome, float]):
 
     @abstractmethod
     def summary(self, at_least: Outcome | None = None) -> Summary:
-        """Every figure that a renderer shows."""
+        """Return every figure that a renderer shows."""
 
     @property
     @abstractmethod
@@ -56,7 +56,7 @@ class Distribution(Reported, Mapping[Outcome, float]):
 
     @abstractmethod
     def _unranked(self) -> Sequence[Any]:
-        """The texts or records that it gives, in the order in which they are numbered."""
+        """Return the texts or records that it gives, in the order in which they are numbered."""
 
     @cached_property
     def _words(self) -> Sequence[Outcome] | None:
@@ -109,17 +109,17 @@ class Distribution(Reported, Mapping[Outcome, float]):
         return self._subject.reading
 
     def at_least(self, value: Outcome) -> float:
-        """The chance of this value or a better one."""
+        """Return the chance of this value or a better one."""
         self._refuse_unranked()
         return self._chance(">=", self._number(value))
 
     def at_most(self, value: Outcome) -> float:
-        """The chance of this value or a worse one."""
+        """Return the chance of this value or a worse one."""
         self._refuse_unranked()
         return self._chance("<=", self._number(value))
 
     def quantile(self, share: float | Fraction) -> Outcome:
-        """The worst value whose `at_most` reaches this share, from 0 to 1."""
+        """Return the worst value whose `at_most` reaches this share, from 0 to 1."""
         self._refuse_unranked()
         if not (isinstance(share, int | float | Real) and 0 <= share <= 1):
             raise BoxcarsError("A quantile is a number from 0 to 1, such as 0.9.")
@@ -187,5 +187,5 @@ class Distribution(Reported, Mapping[Outcome, float]):
 
 
 def _as_written(number: object) -> Fraction:
-    """So that 0.1 is a tenth, as it is in a roll."""
+    """Return a number as it was written, so that 0.1 is a tenth, as it is in a roll."""
     return Fraction(number) if isinstance(number, int | Fraction) else Fraction(str(number))

@@ -18,19 +18,19 @@ class Reported(ABC):
     def _report(self) -> Report[Summary]: ...
 
     def to_records(self) -> list[dict[str, Any]]:
-        """A dict for each outcome of each roll, with the values of its ranges, for `pandas.DataFrame`."""
+        """Return a dict for each outcome of each roll, with its ranges' values, for `pandas.DataFrame`."""
         from boxcars.render.records import records
 
         return records(self._report())
 
     def to_csv(self) -> str:
-        """The records as a table for a spreadsheet."""
+        """Return the records as a table for a spreadsheet."""
         from boxcars.render.records import csv_text
 
         return csv_text(self._report())
 
     def remarks(self) -> list[str]:
-        """The notes and hints, for which a table has no place."""
+        """Return the notes and hints, for which a table has no place."""
         from boxcars.render.odds_view import view_of
 
         view = view_of(self._report())
@@ -68,5 +68,5 @@ class Reported(ABC):
 
 
 def report_from(answer: Reported) -> Report[Summary]:
-    """For a renderer that is no part of the public surface."""
+    """Return an answer's report, for a painter that is no part of the public surface."""
     return answer._report()

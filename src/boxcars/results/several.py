@@ -58,7 +58,7 @@ class Results(Reported, Sequence[_T]):
         return not self._parts or stands_for_several(self._parts)
 
     def asking(self, at_least: Outcome) -> Results[_T]:
-        """The same answers, shown as the chance of this value or a better one."""
+        """Return the same answers, shown as the chance of this value or a better one."""
         return Results(self._answers, self._parts, self.hints, at_least)
 
     def _rolls(self) -> list[Roll]:
@@ -77,7 +77,7 @@ class Results(Reported, Sequence[_T]):
         return Report([Section(each.text, [each]) for each in shown], hints=self.hints)
 
     def to_json(self) -> Json:
-        """What the command prints with `--json`."""
+        """Return what the command prints with `--json`."""
         if rolls := self._rolls():
             return report_json(self._arranged(rolls), lambda roll: roll.to_json())
         return report_json(self._report(), summary_json)

@@ -78,7 +78,7 @@ class Simulation(Distribution):
         return None if self.mean is None else values.spread(self._counts, self.n, self.mean)
 
     def interval(self, value: Outcome) -> tuple[float, float]:
-        """The 95% confidence interval for the true chance of a value."""
+        """Return the 95% confidence interval for the true chance of a value."""
         return _wilson(self._counts.get(self._number(value), 0), self.n)
 
     def _quantile(self, share: Fraction) -> Number | None:
@@ -104,7 +104,7 @@ class Simulation(Distribution):
 
 
 def _wilson(count: int, n: int) -> tuple[float, float]:
-    """Wilson's interval, which stays sensible for a value that came up seldom or never."""
+    """Return Wilson's interval, which stays sensible for a value that came up seldom or never."""
     middle, scale = count + _Z_95**2 / 2, n + _Z_95**2
     margin = _Z_95 * math.sqrt(count * (n - count) / n + _Z_95**2 / 4)
     return (middle - margin) / scale if count else 0.0, (middle + margin) / scale if count < n else 1.0

@@ -33,7 +33,7 @@ class Subject(NamedTuple):
 
 
 def subject_of(row: Row | Subject) -> Subject:
-    """An AnyDice output has no tree, and is given as its subject."""
+    """Return the subject of a row. An AnyDice output has no tree, and is given as its subject."""
     if isinstance(row, Subject):
         return row
     roll = facts.unlabelled(row.roll)
@@ -62,7 +62,7 @@ def kind_in(row: Row | Subject) -> Kind:
 
 
 def compared(row: Row, sign: str, number: Number) -> Node:
-    """The roll that asks whether this one is at least, at most or exactly a number."""
+    """Return the roll that asks whether this one is at least, at most or exactly a number."""
     return Operation(sign, (row.roll, Constant(number)))
 
 

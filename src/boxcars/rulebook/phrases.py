@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 from boxcars.binding.context import Context, known
 from boxcars.model.numbers import Number, spell_number
-from boxcars.model.tree import Call, Constant
+from boxcars.model.tree import Call, Constant, Node
 from boxcars.notation.syntax import Apply, Named, Piece, Syntax
 from boxcars.rulebook.game import MODIFIERS, Formula, Mechanic, Rule
 from boxcars.rulebook.pieces import Pieces, parts_of
@@ -55,18 +55,23 @@ def said(ctx: Context, pieces: Pieces, text: Formula) -> str | None:
 
 def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tuple[str, ...]:
     """Return every line of the reading that applies. A roll given as an argument is said as it was typed."""
-    given, parameters = dict(call.arguments), mechanic.signature.parameters
-    rolls = {p.name: str(given.get(p.name, p.default)) for p in parameters if p.type == "roll"}
-    others = [(name, value) for name, value in call.arguments if name in mechanic.takes and name not in rolls]
-    rolled = [f"{name} {value}" for name, value in others if _is_rolled(value)]
-    rolled += [f"a modifier of {value}" for value, _ in call.modifiers if _is_rolled(value)]
+    given = dict(call.arguments)
+    typed, rolled = dict[str, Node](), list[str]()
+    for parameter in mechanic.signature.parameters:
+        name, value = parameter.name, str(given.get(parameter.name, parameter.default))
+        if parameter.type == "roll":
+            typed[name] = Constant(value[1:-1] if name in call.rolled else value)  # without its brackets
+        elif name in call.rolled:
+            rolled.append(f"{name} {value}")
+    rolled += [f"a modifier of {value}" for value, _ in call.modifiers if isinstance(value, str)]
     lines = []
     for when, text in mechanic.reading:
         holds = Constant(1) if when is None else ctx.number(pieces.formula(when))
         if isinstance(holds, Constant) and not (holds.value or ctx.scope.checking):
             continue
-        ctx.local = {name: Constant(roll[1:-1] if _is_rolled(roll) else roll) for name, roll in rolls.items()}
-        line, ctx.local = said(ctx, pieces, text), {}
+        ctx.local = typed
+        line = said(ctx, pieces, text)
+        ctx.local = {}
         if line is not None and isinstance(holds, Constant):
             if holds.value:
                 lines.append(line)
@@ -85,8 +90,10 @@ def spends(ctx: Context, pieces: Pieces, mechanic: Mechanic) -> tuple[str, ...]:
     )
 
 
-def _is_rolled(value: object) -> bool:
-    return isinstance(value, str) and value[0] == "("
+class _Term(NamedTuple):
+    size: Number
+    words: str
+    is_labelled: bool = False
 
 
 def working(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tuple[str, ...]:
@@ -95,23 +102,24 @@ def working(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
     for name in mechanic.working:
         total, rule = ctx.scope.value(name), pieces.game.definitions[name]
         if not isinstance(total, Constant) or isinstance(total.value, str):
-            if any(_is_rolled(value) for pair in (*call.arguments, *call.modifiers) for value in pair):
+            if call.rolled:
                 continue
             raise _too_early(pieces, Formula(name, f"{mechanic.place}.working"))
         is_sum = (
             isinstance(rule, Rule) and len(rule.lines) == 1 and isinstance(pieces.definition(name), Piece)
         )
         terms = list(_terms(ctx, pieces.definition(name), call)) if is_sum and not total.words else []
-        if len(terms) > 1 or (terms and terms[0][1].endswith(")")):
+        if len(terms) > 1 or any(term.is_labelled for term in terms):
             sums = " ".join(
                 f"{'-' if size < 0 else '+'} {spell_number(max(size, -size))} {what}".strip()
-                for size, what in terms
+                for size, what, _ in terms
             )
             notes.append(f"{name} {spell_number(total.value)} = {sums.removeprefix('+ ')}")
     return tuple(notes)
 
 
-def _terms(ctx: Context, piece: Syntax, call: Call) -> Iterator[tuple[Number, str]]:
+def _terms(ctx: Context, piece: Syntax, call: Call) -> Iterator[_Term]:
+    """Yield each term of a sum that is not 0, with the names or the label that it goes by."""
     assert isinstance(piece, Piece)
     labels, whole = dict(call.labels), piece.syntax
     for place, term in enumerate(
@@ -119,13 +127,11 @@ def _terms(ctx: Context, piece: Syntax, call: Call) -> Iterator[tuple[Number, st
     ):
         if isinstance(term, Named) and term.name == MODIFIERS:
             for size, label in call.modifiers:
-                yield int(size), label or ("penalty" if int(size) < 0 else "bonus")
+                yield _Term(int(size), label or ("penalty" if int(size) < 0 else "bonus"))
         elif isinstance(amount := ctx.bind(term), Constant) and (amount.value or place == 0):
             names = [part.name for part in parts_of(term) if isinstance(part, Named)]
-            yield (
-                amount.value,
-                " ".join(f"{name} ({labels[name]})" if name in labels else name for name in names),
-            )
+            words = " ".join(f"{name} ({labels[name]})" if name in labels else name for name in names)
+            yield _Term(amount.value, words, any(name in labels for name in names))
 
 
 def _too_early(pieces: Pieces, formula: Formula) -> Exception:
