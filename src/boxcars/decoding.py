@@ -63,7 +63,6 @@ def record(value: object, what: str, known: Collection[str]) -> dict[str, object
         raise BoxcarsError(f"{what} must be a JSON object, with any of: {', '.join(known)}.")
     for key in value:
         if key not in known:
-            raise BoxcarsError(
-                f"{what} has no field {json.dumps(key[:_LONGEST_QUOTED])}. It has: {', '.join(known) or 'none'}."
-            )
+            quoted = json.dumps(key[:_LONGEST_QUOTED])
+            raise BoxcarsError(f"{what} has no field {quoted}. It has: {', '.join(known) or 'none'}.")
     return value

@@ -165,12 +165,12 @@ class DiceNeeded(BoxcarsError):
 def pointing(
     kind: type[BoxcarsError], message: str, text: str, start: int, end: int, fixes: Sequence[str] = ()
 ) -> BoxcarsError:
-    """An error about a part of the text. Each fix is something to put in that part's place."""
+    """Make an error about a part of the text. Each fix is something to put in that part's place."""
     return kind(message, text, start, end, [text[:start] + fix + text[end:] for fix in fixes])
 
 
 def printable(text: str) -> str:
-    """The same number of characters, with none that a terminal would obey or fail to encode."""
+    """Return as many characters, with none that a terminal would obey or fail to encode."""
     if text.isprintable():
         return text
     return "".join(
@@ -180,14 +180,14 @@ def printable(text: str) -> str:
 
 
 def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
-    """The known word that `word` is most likely a slip for."""
+    """Return the known word that `word` is most likely a slip for."""
     from difflib import get_close_matches
 
     return next(iter(get_close_matches(word[:100], list(known), 1, likeness)), None)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the closest known word, or else lists them."""
+    """Return a sentence that offers the closest known word, or else lists them."""
     known = list(known)
     if match := closest(word, known):
         return f'Did you mean "{match}"?'

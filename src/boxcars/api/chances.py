@@ -38,7 +38,10 @@ def odds(
     games: Iterable[Game] = (),
     dialect: str | None = None,
 ) -> Odds:
-    """The exact odds. `exact` finds true fractions wherever it can; `budget` is the limit in seconds."""
+    """Work out the exact odds.
+
+    `exact` finds true fractions wherever it can, and `budget` is the limit in seconds.
+    """
     return _one_or_all(odds_all(text, exact=exact, budget=budget, games=games, dialect=dialect))
 
 
@@ -50,7 +53,7 @@ def odds_all(
     games: Iterable[Game] = (),
     dialect: str | None = None,
 ) -> Results[Odds]:
-    """As `odds`, but always a `Results`."""
+    """Work out odds as `odds` does, but always give a `Results`."""
     return watched_odds(text, exact, budget, games, dialect, lambda done, wanted: None)
 
 
@@ -62,7 +65,7 @@ def watched_odds(
     dialect: str | None,
     watch: Callable[[int, int], None],
 ) -> Results[Odds]:
-    """`watch` is told how many of the rolls are done, and of how many."""
+    """Work out odds as `odds_all` does, and tell `watch` how many of how many rolls are done."""
     if is_program(text, dialect):
         from boxcars import programs
 
@@ -105,7 +108,7 @@ def simulate_all(
     games: Iterable[Game] = (),
     dialect: str | None = None,
 ) -> Results[Simulation]:
-    """As `simulate`, but always a `Results`."""
+    """Simulate as `simulate` does, but always give a `Results`."""
     results, run = start_simulation(text, n, seed=seed, games=games, dialect=dialect)
     for _ in run:
         pass
@@ -122,7 +125,10 @@ def start_simulation(
     budget: float = limits.BUDGET_SECONDS,
     seconds: float = float("inf"),
 ) -> tuple[Results[Simulation], Iterator[int]]:
-    """Results that fill up as the iterator runs. It yields the rolls made at each step, and may be left."""
+    """Return results that fill up as the iterator runs.
+
+    It yields the rolls made at each step, and may be left.
+    """
     if not (isinstance(n, int | float | Real) and n >= 1 and n % 1 == 0):
         raise BoxcarsError("The number of rolls must be a whole number, 1 or more.")
     n, seed = int(n), None if seed is None else checked_seed(seed)
@@ -163,7 +169,7 @@ def estimate(
 def can_estimate(
     text: str, *, seconds: float, games: Iterable[Game] = (), dialect: str | None = None
 ) -> bool:
-    """Whether `estimate` will answer in time. To find out, it makes the fewest rolls that will do."""
+    """Say whether `estimate` will answer in time. To find out, it makes the fewest rolls that will do."""
     if is_program(text, dialect):  # a program's simulation needs its exact odds
         return False
     try:
@@ -180,7 +186,7 @@ def audit(
     games: Iterable[Game] = (),
     dialect: str | None = None,
 ) -> Audit:
-    """What a designer would want to be warned of, worked out from the exact odds."""
+    """Find what a designer would want to be warned of, from the exact odds."""
     from boxcars.results.findings import audit_parts
 
     return audit_parts(parse(text, games, dialect, lenient=True), _solver(budget, exact=False))
@@ -201,5 +207,8 @@ def new_work(budget: float, exact: bool) -> Work:
 
 
 def _one_or_all(results: Results[_T]) -> _T:
-    """Typed as the common case, one roll. For a text of several, the `_all` forms have the true type."""
+    """Return one result or several, typed as one.
+
+    For a text of several, the `_all` forms have the true type.
+    """
     return cast(_T, results) if results.is_several else results[0]

@@ -41,7 +41,7 @@ def shipped_games() -> list[Game]:
 
 
 def game_named(name: str, games: Iterable[Game] = ()) -> Game:
-    """By its name, an alias or the name of one of its rolls."""
+    """Find a game by its name, an alias or the name of one of its rolls."""
     own = checked_games(games)
     if game := Library(own).game(name.lower().partition(".")[0]):
         return game

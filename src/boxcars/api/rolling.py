@@ -54,7 +54,7 @@ def roll_all(
     max_dice: int = limits.DICE_IN_ALL,
     budget: float = limits.BUDGET_SECONDS,
 ) -> Results[Roll]:
-    """As `roll`, but always a `Results`. `budget` limits the work on an AnyDice program."""
+    """Roll as `roll` does, but always give a `Results`. `budget` limits the work on an AnyDice program."""
     if is_program(text, dialect):
         from boxcars import programs
         from boxcars.api.chances import new_work
@@ -96,7 +96,7 @@ def play(
 
 
 def checked_seed(seed: int) -> int:
-    """A different whole number, 0 or more, for each seed: one generator drops a sign, and one refuses it."""
+    """Map each seed to its own number, 0 or more: one generator drops a sign, and one refuses it."""
     if not isinstance(seed, Integral):
         raise BoxcarsError(f"A seed is a whole number, such as 1, not {type(seed).__name__}.")
     return 2 * abs(int(seed)) + int(seed < 0)

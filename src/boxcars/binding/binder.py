@@ -1,17 +1,16 @@
-"""One function for each kind of syntax."""
+"""Syntax to tree: the choice of a binder for each kind of syntax, and those for names and operators."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import assert_never
 
 from boxcars import limits
-from boxcars.binding import calls, contests, pools, words
+from boxcars.binding import calls, contests, loops, pools, words
 from boxcars.binding.context import VALUE, Context, Names, known, refuse_too_deep, single
 from boxcars.binding.modifiers import Modifying
 from boxcars.binding.revaluing import ByFaces
 from boxcars.errors import (
     IMPOSSIBLE,
-    NEVER_STOPS,
     BoxcarsError,
     LimitError,
     NeverEnds,
@@ -23,7 +22,7 @@ from boxcars.errors import (
 from boxcars.model import decks, facts
 from boxcars.model.dice import Die
 from boxcars.model.kinds import bounds, inner, kind_of
-from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, ends
+from boxcars.model.numbers import COMPARISONS, ends
 from boxcars.model.tree import (
     TRUTH,
     Beats,
@@ -34,25 +33,74 @@ from boxcars.model.tree import (
     If,
     Labelled,
     Let,
-    Loop,
     Mixed,
     Name,
     Node,
     Operation,
     Record,
-    Slot,
-    Text,
     Without,
 )
 from boxcars.notation import syntax as written
-from boxcars.notation.syntax import Apply, Dot, GivenText, LetText, LoopText, Named, Piece, Syntax
+from boxcars.notation.syntax import Apply, Dot, GivenText, LetText, Named, Piece, Syntax
 
 _CHARACTERS_PER_NODE = 10
 
 
 class Binder(Context):
     def bind(self, syntax: Syntax) -> Node:
-        return _BINDERS[type(syntax)](self, syntax)
+        match syntax:
+            case written.Ready():
+                return syntax.node
+            case written.Named():
+                return _named(self, syntax)
+            case written.Apply():
+                return _apply(self, syntax)
+            case written.Piece():
+                return _piece(self, syntax)
+            case written.DiceText():
+                return pools.dice(self, syntax)
+            case written.Modified():
+                return _modified(self, syntax)
+            case written.IfText():
+                return words.branches(self, syntax)
+            case written.CallText():
+                return calls.call(self, syntax)
+            case written.Word():
+                return words.word(self, syntax)
+            case written.Quoted():
+                return words.quoted(self, syntax)
+            case written.BandsText():
+                return words.bands(self, syntax)
+            case written.AsWords():
+                return words.ranked(self, syntax)
+            case written.Faces():
+                return pools.deck(self, syntax)
+            case written.DrawText():
+                return pools.draw(self, syntax)
+            case written.GroupText():
+                return pools.group(self, syntax)
+            case written.Sweep():
+                return _sweep(self, syntax)
+            case written.Minus():
+                return _minus(self, syntax)
+            case written.Label():
+                return Labelled(self.bind(syntax.roll), syntax.label)
+            case written.Dot():
+                return _dot(self, syntax)
+            case written.LetText():
+                return _let(self, syntax)
+            case written.GivenText():
+                return _given(self, syntax)
+            case written.LoopText():
+                return loops.loop(self, syntax)
+            case written.VersusText():
+                return contests.versus(self, syntax)
+            case written.UntilText():
+                return contests.until(self, syntax)
+            case written.MemberText():
+                raise AssertionError("A member is bound by its team or its row, which count its copies.")
+            case _:
+                assert_never(syntax)
 
 
 def _sweep(ctx: Context, syntax: written.Sweep) -> Node:
@@ -115,7 +163,7 @@ def _apply(ctx: Context, syntax: Apply) -> Node:
 
 
 def _total(ctx: Context, syntax: Apply) -> Node:
-    """As a tool that gives only whole numbers gives it."""
+    """Bind a whole result as a tool that has only whole numbers gives it."""
     kind = kind_of(node := ctx.bind(syntax.operands[0]))
     pools.refuse_past_tool(ctx, facts.fewest_dice(node), syntax.at)
     if kind.words == TRUTH and isinstance(facts.unlabelled(node), Operation):
@@ -205,7 +253,7 @@ def _joint(ctx: Context, syntax: Apply) -> Node:
 
 
 def _is_tallied(roll: Node) -> bool:
-    """Whether the value of a game roll or a loop is one of its tallies too."""
+    """Say whether the value of a game roll or a loop is one of its tallies too."""
     while not isinstance(roll, Record):
         if (within := roll.otherwise if isinstance(roll, If) else inner(roll)) is None:
             return True
@@ -250,65 +298,6 @@ def _given(ctx: Context, syntax: GivenText) -> Node:
     return Given((), condition, roll)
 
 
-def _loop(ctx: Context, syntax: LoopText) -> Node:
-    outer, starting, state = ctx.local, Names(), dict[str, tuple[Name, Node]]()
-    try:
-        for label, value in syntax.state:
-            if label in state:
-                raise ctx.error(f"{label} starts twice. Take one out.", value.at)
-            start = starting.define(label, node := _state(ctx, value))
-            ctx.local = {**ctx.local, label: start}
-            state[label] = Name(label, _unbounded(node), is_state=True), start
-        ctx.local = {**outer, **{label: name for label, (name, _) in state.items()}}
-        stop, current, turn = ctx.number(syntax.stop), dict(ctx.local), Names()
-        for label, value in syntax.turn:
-            node = _like(ctx, value, state[label][0]) if label in state else ctx.bind(value)
-            ctx.local = current = {**current, label: turn.define(label, node)}
-    finally:
-        ctx.local = outer
-    if bounds(stop) == 0:
-        ctx.refuse(ctx.error(NEVER_STOPS, syntax.stop.at, kind=NeverEnds))
-    names = tuple(name for name, _ in state.values())
-    following = turn.around(Record(tuple(state), tuple(current[label] for label in state)))
-    last = Record((VALUE, *state), (names[0], *names))
-    return starting.around(Loop(tuple(state.values()), following, stop, last))
-
-
-def _state(ctx: Context, syntax: Syntax) -> Node:
-    """Dice are their total here, unless they are cards or are written as a pool."""
-    node = ctx.bind(syntax)
-    behind = facts.steps_of(node)[0]
-    keeps_dice = kind_of(node).form == "pool" and (
-        isinstance(behind, Mixed) or any(d.is_deck for d in kind_of(node).dice)
-    )
-    return node if keeps_dice else ctx.value(syntax)
-
-
-def _like(ctx: Context, syntax: Syntax, state: Name) -> Node:
-    """A state's next value, which must be of the kind that it started as."""
-    kind = kind_of(state)
-    if kind.form == "pool":
-        return ctx.pool(syntax, f"{state.label} starts as dice, so it goes on")
-    if kind.form == "number" and kind.words in (None, TRUTH):
-        return ctx.number(syntax)
-    node = ctx.value(syntax)
-    if kind.words:
-        return words.as_words(ctx, node, kind.words, syntax.at)
-    if kind_of(node).form != "text":
-        raise ctx.error(f"{state.label} starts as a word, so it must stay one.", syntax.at)
-    return node
-
-
-def _unbounded(start: Node) -> Node:
-    """A node of the same kind, with bounds that hold whatever the turns do."""
-    kind = kind_of(start)
-    if kind.form == "pool":
-        return If(((Constant(Span(0, 1)), start),), Constant(ANYTHING))
-    if kind.form == "text":
-        return Text("", (Slot(None, None, ""),), (start,))
-    return Constant(ANYTHING if kind.words in (None, TRUTH) else Span(0, len(kind.words) - 1), kind.words)
-
-
 _OPERATORS: dict[str, Callable[[Context, Apply], Node]] = {
     **dict.fromkeys(COMPARISONS, words.compared),
     **dict.fromkeys(("and", "or"), _logic),
@@ -318,30 +307,4 @@ _OPERATORS: dict[str, Callable[[Context, Apply], Node]] = {
     "anew": _anew,
     "total": _total,
     "joint": _joint,
-}
-_BINDERS: dict[type[Syntax], Callable[[Context, Any], Node]] = {
-    written.Ready: lambda ctx, syntax: syntax.node,
-    written.Sweep: _sweep,
-    written.Minus: _minus,
-    written.Named: _named,
-    written.Piece: _piece,
-    written.Apply: _apply,
-    written.Label: lambda ctx, syntax: Labelled(ctx.bind(syntax.roll), syntax.label),
-    written.Dot: _dot,
-    written.LetText: _let,
-    written.GivenText: _given,
-    written.LoopText: _loop,
-    written.Word: words.word,
-    written.Quoted: words.quoted,
-    written.IfText: words.branches,
-    written.BandsText: words.bands,
-    written.AsWords: words.ranked,
-    written.DiceText: pools.dice,
-    written.Faces: pools.deck,
-    written.DrawText: pools.draw,
-    written.GroupText: pools.group,
-    written.Modified: _modified,
-    written.CallText: calls.call,
-    written.VersusText: contests.versus,
-    written.UntilText: contests.until,
 }

@@ -98,9 +98,11 @@ def _argument(ctx: Context, parameter: Parameter, syntax: Syntax) -> Node:
 
 def _within_limits(ctx: Context, parameter: Parameter, node: Node, syntax: Syntax) -> Node:
     (low, high), least, most = ends(bounds(node)), parameter.min, parameter.max
-    tests = [("<", least)] * (least is not None and low < least) + [(">", most)] * (
-        most is not None and high > most
-    )
+    tests = []
+    if least is not None and low < least:
+        tests.append(("<", least))
+    if most is not None and high > most:
+        tests.append((">", most))
     if not tests:
         return node
     allowed = (

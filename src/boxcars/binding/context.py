@@ -53,7 +53,7 @@ class Scope(Protocol):
     def game_roll(self, call: Call, arguments: Mapping[str, Node], modifiers: Sequence[Node]) -> GameRoll: ...
 
     def located(self, error: BoxcarsError, where: Where) -> BoxcarsError:
-        """The error, with the file and the line."""
+        """Return the error, with the file and the line."""
 
 
 class Context(ABC):
@@ -79,7 +79,7 @@ class Context(ABC):
     def bind(self, syntax: Syntax) -> Node: ...
 
     def result(self, syntax: Syntax) -> Node:
-        """One value, or several from `joint`."""
+        """Bind one value, or several from `joint`."""
         result = single(node := self.bind(syntax))
         if has_only_words(node) and kind_of(result).form == "number":
             example = f"({self.written(syntax.at)}).{min(kind_of(node).dice[0].symbols)}"
@@ -90,7 +90,7 @@ class Context(ABC):
         return result
 
     def value(self, syntax: Syntax) -> Node:
-        """A number, a word or a text."""
+        """Bind a number, a word or a text."""
         node = self.result(syntax)
         if kind_of(node).form == "record":
             raise self.error("joint(...) is a whole result, and nothing more can be done with it.", syntax.at)
@@ -121,7 +121,7 @@ class Context(ABC):
         return node
 
     def whole(self, syntax: Syntax, what: str, least: int | None = None) -> int:
-        """A whole number that must be known before the throw."""
+        """Bind a whole number that must be known before the throw."""
         if (number := known(self.number(syntax))) is None:
             raise self.error(
                 f"{what} must be known before the throw, so it cannot depend on dice.", syntax.at
@@ -147,7 +147,7 @@ class Context(ABC):
         return self.text[at[0] : at[1]]
 
     def as_rolled(self, at: Place) -> str:
-        """That part of the text, with this row's value in place of each range."""
+        """Return a part of the text, with this row's value in place of each range."""
         text = self.written(at)
         for found, value in reversed(list(zip(self.ranges, self.values, strict=True))):
             if at[0] <= found.at[0] and found.at[1] <= at[1]:
@@ -176,7 +176,7 @@ class Context(ABC):
 
 
 def known(node: Node) -> Number | None:
-    """The number, if it is arithmetic that needs no dice."""
+    """Return the number, if it is arithmetic that needs no dice."""
     if type(node) is Constant:
         return None if isinstance(node.value, str) else node.value
     if (
@@ -198,13 +198,13 @@ def refuse_too_deep(node: Node) -> None:
 
 
 def has_only_words(pool: Node) -> bool:
-    """Whether its faces are words, and all worth 0."""
+    """Say whether its faces are words, and all worth 0."""
     dice = kind_of(pool).dice
     return bool(dice) and all(die.copies and die.symbols and die.lowest == die.highest == 0 for die in dice)
 
 
 def single(node: Node) -> Node:
-    """Where one value is wanted, a pool is its total, and a game roll or a loop is its value.
+    """Read a node as one value: a pool's total, or the value of a game roll or a loop.
 
     A lone die or card that has only words is those words.
     """
@@ -241,7 +241,7 @@ class Names:
         """The order of a file's rules, which are bound as they are needed. Other names come before them."""
 
     def define(self, label: str, node: Node) -> Node:
-        """What stands for the node from now on. What is known before the throw needs no name."""
+        """Return what stands for the node from now on. What is known before the throw needs no name."""
         if type(node) in (Constant, Name):
             return node
         if (number := known(node)) is not None:
@@ -258,10 +258,10 @@ class Names:
         return used
 
     def around(self, body: Node, order: Sequence[Name] = ()) -> Node:
-        """The body, with the names that it uses.
+        """Return the body, with the names that it uses.
 
-        Dice that it is sure to need are thrown first, as people would, in written order. Those in
-        `order` come before them, needed or not.
+        Dice that it is sure to need are thrown first, as people would, in written order. Those in `order`
+        come before them, needed or not.
         """
         used = self.used_by(body)
         if not (own := tuple([pair for pair in self.naming if pair[0] in used])):

@@ -47,8 +47,10 @@ _MOST_LISTED_IN_A_CONDITION = 1000
 
 
 def _sort(pool: Node, symbol: str, amount: int) -> Condition:
-    """Picks the faces with so many of a symbol: by a word of their own, such as a suit's name, if they have
-    one."""
+    """Return a condition for the faces with so many of a symbol.
+
+    It uses a word of their own, such as a suit's name, if they have one.
+    """
     faces = [dict(face.symbols) for die in kind_of(pool).dice for face in die.showing.values()]
     own = [face for face in faces if face.get(symbol) == amount]
     for word in own[0]:
@@ -87,7 +89,7 @@ class Modifying:
         return Operation("+", (Scored(self.pool), Constant(self.bonus))) if self.bonus else self.pool
 
     def _dice_of_lone_member(self) -> Node:
-        """A lone member's own dice are kept and counted, each with the member's bonus: `{3d20+5}>21`."""
+        """Return the dice of a group's lone member, and note the bonus that each gets: `{3d20+5}>21`."""
         ctx, syntax = self.ctx, self.syntax
         assert isinstance(syntax.pool, GroupText)
         pools, bonus = _pools_and_bonus(ctx.number(syntax.pool.members[0].roll))
@@ -247,7 +249,7 @@ class Modifying:
         return Count(successes, failures, added[0] if added and added != successes else None)
 
     def _refuse_slip(self, wanted: Condition, modifier: Modifier) -> None:
-        """A condition that no die can meet was meant for the total."""
+        """Refuse a condition that no die can meet, as it was likely meant for the total."""
         ctx, (start, end), source = self.ctx, modifier.at, facts.steps_of(self.pool)[0]
         if not (isinstance(source, Dice) and isinstance(die := source.die, Die)) or any(wanted.on_faces(die)):
             return
@@ -318,7 +320,7 @@ class Modifying:
 
 
 def _behind(pool: Node, seen: set[int] | None = None) -> Iterator[Node]:
-    """The pool, and every pool that its dice come from."""
+    """Yield the pool, and every pool that its dice come from."""
     seen = set() if seen is None else seen
     if id(pool) not in seen and kind_of(pool).form == "pool":
         seen.add(id(pool))
@@ -328,7 +330,7 @@ def _behind(pool: Node, seen: set[int] | None = None) -> Iterator[Node]:
 
 
 def _pools_and_bonus(member: Node) -> tuple[list[Node], int | None]:
-    """The pools of a sum of dice, and the whole number added to them. `None` if it has other terms."""
+    """Return the pools of a sum of dice, and the whole number added to them. `None` if it has other terms."""
     member = facts.unlabelled(member)
     terms = member.operands if isinstance(member, Operation) and member.op == "+" else (member,)
     rolls = [term for term in map(facts.unlabelled, terms) if known(term) is None]

@@ -38,7 +38,7 @@ from boxcars.notation.syntax import (
 
 
 def listed_faces(ctx: Context, faces: Faces, most: int) -> tuple[str, list[tuple[range | str, int]]]:
-    """The list's name, and each run of faces or quoted face with its copies."""
+    """Return the list's name, and each run of faces or quoted face with its copies."""
     items: list[tuple[range | str, int]] = []
     said = []
     for face, last, times in faces.items:
@@ -55,7 +55,8 @@ def listed_faces(ctx: Context, faces: Faces, most: int) -> tuple[str, list[tuple
                 raise ctx.error(f"A run of faces goes upward: write {high} to {low}.", faces.at)
             items.append((range(low, high + 1), copies))
             said.append(f"{low}" if last is None else f"{low} to {high}")
-        said[-1] += f":{copies}" * (copies != 1)
+        if copies != 1:
+            said[-1] += f":{copies}"
     if sum(1 if isinstance(run, str) else run.stop - run.start for run, _ in items) > most:
         raise ctx.error(f"These faces are past the limit of {most:,}. List fewer.", faces.at, kind=LimitError)
     if not any(copies for _, copies in items):
@@ -107,7 +108,7 @@ def dice(ctx: Context, syntax: DiceText) -> Node:
     if isinstance(die, Die) and die.is_deck:
         raise ctx.error(f"{die.name} is a deck. Write draw 1 from {die.name}.", syntax.at)
     if die is None:
-        assert isinstance(sides, Syntax)
+        assert not isinstance(sides, Die)
         die = _counted(ctx, sides)
     try:
         if not isinstance(die, Die) and (number := known(die)) is not None:
@@ -160,7 +161,7 @@ def symbol(ctx: Context, pool: Node, name: str, syntax: Syntax) -> Node:
 
 
 def symbol_amounts(ctx: Context, pool: Node, name: str, syntax: Syntax) -> list[int]:
-    """How many of a symbol the faces have."""
+    """Return how many of a symbol the faces have."""
     faces = [face for die in kind_of(pool).dice for face in die.showing.values()]
     if amounts := {amount for face in faces for each, amount in face.symbols if each == name}:
         return sorted(amounts)

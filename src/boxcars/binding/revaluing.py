@@ -53,7 +53,10 @@ class ByFaces(Modifying):
         return Operation("+", (total, Operation("negative", (target,))))
 
     def _checked_step(self, modifier: Modifier, values: list[Modifier], later: list[Modifier]) -> Step:
-        """The odds do not follow the order in which dice fell, except in a pool's first step."""
+        """Bind a step, and refuse one that rests on the order in which the dice fell.
+
+        The odds follow that order only in a pool's first step.
+        """
         step, earlier = self._step(modifier), facts.steps_of(self.pool)[1]
         if later and modifier.at >= later[0].at:
             mixes = any(later[0].at < each.at < later[-1].at for each in values)
@@ -145,12 +148,12 @@ class _Revaluing:
             self.missed = [(_opposite(test),)]
 
     def spare_new_dice(self) -> None:
-        """Dice are now thrown that the modifiers so far never saw."""
+        """Confine the cases so far to the first dice, as more are about to be thrown."""
         self.cases = [case.but(tests=(*case.tests, NotAdded())) for case in self.cases]
         self.failed, self.missed = _also(self.failed, NotAdded()), _also(self.missed, NotAdded())
 
     def score(self, text: str) -> Score:
-        """A plain count, where that is the same."""
+        """Return a plain count, where that is the same."""
         match self.cases:
             case [Case(()), Case((Condition() as hit,), 0, 1)]:
                 return Count((hit,))

@@ -70,7 +70,7 @@ class _Sweep(Sequence[Row]):
 
 
 def stands_for_several(parts: Sequence[Part]) -> bool:
-    """Whether the text has a `;`, a range or a `5x` that repeats."""
+    """Say whether the text has a `;`, a range or a `5x` that repeats."""
     return len(parts) > 1 or len(parts[0].rows) > 1 or bool(parts[0].ranges)
 
 
@@ -100,7 +100,7 @@ class _LineBinder:
         return Part(text, rows, part.ranges, tuple(hints), part.wanted)
 
     def _sweep(self, part: PartText) -> tuple[_Sweep, list[Hint]]:
-        """Its two ends are bound now. They show the mistakes in its text, and most of those in its values."""
+        """Bind a sweep's two ends now. They show the mistakes in its text, and most in its values."""
         self._count(part, prod(len(each.values) for each in part.ranges))
         every = [self._binder(part, values) for values in product(*(each.values for each in part.ranges))]
         copies = [copies_of(ctx, part.roll) for ctx in every]

@@ -80,7 +80,7 @@ def _spelt(parts: Sequence[Part]) -> str | None:
 
 
 def _in_ours(parts: Sequence[Part], games: Games) -> str | None:
-    """The text of these rolls in our notation, if it has one."""
+    """Return the text of these rolls in our notation, if it has one."""
     text = _spelt(parts)
     again = text and _read(text, games, BOXCARS)
     return text if isinstance(again, list) and _spelt(again) == text else None
@@ -98,7 +98,7 @@ def _as_roll20(typed: str, games: Games, ours: Sequence[Part]) -> list[Hint]:
 
 
 def _outline(parts: Sequence[Part]) -> list[object]:
-    """What two readings of one text can differ in. Trees that have names are never equal."""
+    """Return what two readings of one text can differ in. Trees that have names are never equal."""
     nodes = (node for part in parts for node in facts.walk(part.rows[0].roll, into_games=False))
     return [[getattr(node, field, None) for field in ("op", "step", "score")] for node in nodes]
 
@@ -107,7 +107,7 @@ def _with_better_fixes(error: BoxcarsError, typed: str, games: Games, dialect: D
     """Look for what the user meant: a spelling from another tool, or from plain speech."""
 
     def reads(text: str, mistakes: int = 0) -> bool:
-        """Whether it does now, or would once so many more mistakes were fixed."""
+        """Say whether the text can be read, now or once so many more mistakes are fixed."""
         found = _read(text, games, dialect)
         if not isinstance(found, BoxcarsError):
             return not any(map(_counts_with_a_verdict, found))
@@ -132,7 +132,7 @@ def _with_better_fixes(error: BoxcarsError, typed: str, games: Games, dialect: D
 
 
 def _counts_with_a_verdict(part: Part) -> bool:
-    """Whether it does arithmetic on a game's pass or fail. That is allowed, but no slip means it."""
+    """Say whether it does arithmetic on a game's pass or fail. That is allowed, but no slip means it."""
     return any(
         facts.game_of(operand) and words_of(operand) == TRUTH
         for node in facts.walk(part.rows[0].roll, into_games=False)
@@ -142,7 +142,7 @@ def _counts_with_a_verdict(part: Part) -> bool:
 
 
 def _other_readings(typed: str, games: Games, own: Dialect) -> dict[str, list[Part]]:
-    """By each dialect that makes sense of all of the text."""
+    """Return the rolls of the text in each other dialect that makes sense of all of it."""
     found = {}
     for name, dialect in DIALECTS.items():
         with suppress(BoxcarsError):
@@ -162,7 +162,7 @@ def _has_game(parts: Sequence[Part]) -> bool:
 
 
 def _translated(readings: Mapping[str, list[Part]], games: Games) -> dict[str, list[str]]:
-    """Each meaning in our notation, with the tools that give it."""
+    """Return each meaning in our notation, with the tools that give it."""
     found: dict[str, list[str]] = {}
     for name, parts in readings.items():
         if text := _in_ours(parts, games):
@@ -171,7 +171,7 @@ def _translated(readings: Mapping[str, list[Part]], games: Games) -> dict[str, l
 
 
 def _offer_translations(error: BoxcarsError, meanings: Mapping[str, list[str]]) -> None:
-    """The error's own choices stand, unless the text was typed for a chat box."""
+    """Give the error each tool's meaning as a fix, if it has no fix or the text is a chat command."""
     is_chat_command = (error.text or "").lstrip().startswith("/")
     if error.fixes and not is_chat_command:
         return

@@ -48,7 +48,7 @@ def quoted(ctx: Context, syntax: Quoted) -> Node:
 
 
 def word(ctx: Context, syntax: Word) -> Node:
-    """A bare word, where there is no result to compare it with."""
+    """Refuse a bare word that has no result to be compared with."""
     missing = f'There is no {"name" if ctx.in_file else "game or word"} "{syntax.text}".'
     if syntax.text in ("win", "tie", "lose"):
         raise ctx.error(f"Put the contest in brackets, as in (A vs B) = {syntax.text}.", syntax.at)
@@ -96,12 +96,13 @@ def compared(ctx: Context, syntax: Apply) -> Node:
     ):
         possible = [each for (each,) in kind.texts]
         if right.value not in possible:
-            right = Constant(possible[place_of(ctx, right.value, possible, second.at, '"' * (text is None))])
+            quotes = '"' if text is None else ""
+            right = Constant(possible[place_of(ctx, right.value, possible, second.at, quotes)])
     return ctx.operate("same", [left, right], syntax.at)
 
 
 def as_words(ctx: Context, node: Node, words: Words, at: Place) -> Node:
-    """The node, with each word that it gives in quotes as one of these."""
+    """Return the node, with each word that it gives in quotes as one of these."""
     if kind_of(node).words == words or isinstance(node, Refusal):
         return node
     match node:
@@ -139,7 +140,7 @@ def branches(ctx: Context, syntax: IfText) -> Node:
 
 
 def either(ctx: Context, cases: Sequence[tuple[Node, Node]], otherwise: Node, at: Place) -> Node:
-    """An `If` whose results are all of one kind."""
+    """Return an `If` whose results are all of one kind."""
     if not cases:
         return otherwise
     results = [*(then for _, then in cases), otherwise]

@@ -90,7 +90,7 @@ def backup(file: str, data: str | None) -> None:
 
     folder = _folder(data)
     count = back_up(folder, Path(file))
-    click.echo(printable(f"Copied {count} table{'s' * (count != 1)} from {folder} to {file}."))
+    click.echo(printable(f"Copied {count} {'table' if count == 1 else 'tables'} from {folder} to {file}."))
 
 
 @click.command()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from boxcars.notation.syntax import Parameter
 from boxcars.render.screen import Screen
 from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
@@ -40,12 +41,13 @@ def show(answer: "Results[Any] | Audit", as_json: bool) -> None:
 
 
 def show_csv(results: Results[Any]) -> None:
-    """Always UTF-8. Where that is not the system's own, a mark at the start says so, if it matters."""
+    """Print CSV in UTF-8. Where that is not the system's own, a mark at the start says so, if it matters."""
     from boxcars.render.spreadsheet import BYTE_ORDER_MARK
 
     text = results.to_csv()
-    is_marked = not text.isascii() and not _is_utf8()
-    click.echo((BYTE_ORDER_MARK * is_marked + text).encode(), nl=False)
+    if not text.isascii() and not _is_utf8():
+        text = BYTE_ORDER_MARK + text
+    click.echo(text.encode(), nl=False)
     for line in results.remarks():
         click.echo(line, err=True)
 
@@ -77,28 +79,32 @@ def list_games(games: list[Game]) -> None:
     click.echo(f"For its file, to start your own from: boxcars games {games[0].name} --file")
 
 
+def _as_typed(parameter: Parameter, is_first: bool) -> str:
+    if parameter.type == "flag":
+        return parameter.name
+    setting = "|".join(parameter.choices) or ("(dice)" if parameter.type == "roll" else "N")
+    return f"{setting} ({parameter.name})" if is_first else f"{parameter.name}={setting}"
+
+
+def _described(parameter: Parameter) -> str:
+    said = [parameter.help]
+    if parameter.names:
+        said.append(f"By name: {', '.join(f'{name} {number}' for name, number in parameter.names.items())}.")
+    if parameter.alone is not None:
+        said.append(f"Alone, it is {parameter.alone}.")
+    if parameter.default is not None:
+        said.append(f"The default is {parameter.default}.")
+    return " ".join(said).strip()
+
+
 def explain_game(game: Game) -> None:
     click.echo(_paint(game.title, "reading") + (f" (also {', '.join(game.aliases)})" if game.aliases else ""))
     _paragraph(game.about)
     for mechanic in game.mechanics.values():
         click.echo("\n" + _paint(mechanic.signature.name, "reading"))
         _paragraph(mechanic.help, "  ")
-        for place, word in enumerate(mechanic.signature.parameters):
-            setting = "|".join(word.choices) or ("(dice)" if word.type == "roll" else "N")
-            spelling = (
-                word.name
-                if word.type == "flag"
-                else f"{word.name}={setting}"
-                if place
-                else f"{setting} ({word.name})"
-            )
-            names = ", ".join(f"{name} {number}" for name, number in word.names.items())
-            extras = [
-                f"By name: {names}." * bool(names),
-                f"Alone, it is {word.alone}." * (word.alone is not None),
-                f"The default is {word.default}." * (word.default is not None),
-            ]
-            _paragraph(" ".join(filter(None, [word.help, *extras])), f"  {spelling:<22}  ", 26)
+        for place, parameter in enumerate(mechanic.signature.parameters):
+            _paragraph(_described(parameter), f"  {_as_typed(parameter, is_first=place == 0):<22}  ", 26)
         if mechanic.signature.takes_modifiers:
             _paragraph("Modifiers, with a label or without.", f"  {'+N -N -N[label]':<22}  ")
     if game.rulings:

@@ -72,7 +72,7 @@ class Die(Frozen):
 
     @cached_property
     def marks(self) -> Marks:
-        """Of a face with no symbols."""
+        """The marks of a face that has no symbols."""
         return Marks(die=self)
 
     @cached_property
@@ -86,7 +86,7 @@ class Die(Frozen):
 
     @cached_property
     def by_side(self) -> Callable[[int], Face]:
-        """The face on each side, counted from 0."""
+        """Gives the face on each side, counted from 0."""
         if self.sides <= _SIDES_WORTH_LISTING:
             return [face for face, copies in self.listed() for _ in range(copies)].__getitem__
         faces, ends = self.faces, list(accumulate(self.copies))
@@ -95,13 +95,13 @@ class Die(Frozen):
         return lambda side: faces[bisect_right(ends, side)]
 
     def listed(self) -> Iterable[tuple[Face, int]]:
-        """Each face, and how often it comes."""
+        """Return each face, and how often it comes."""
         if isinstance(self.faces, range):
             return ((Face(worth, (), worth), 1) for worth in self.faces)
         return zip(self.faces, self.copies, strict=True)
 
     def weights(self, which: Die | None = None) -> dict[Shown, int]:
-        """What one throw ends up showing, marked as being of the die `which`, if that matters."""
+        """Return what one throw ends up showing, marked as being of the die `which`, if that matters."""
         plain = Marks(die=which or NO_DIE)
         fresh: dict[Shown, int] = {}
         if isinstance(self.faces, range):
@@ -116,7 +116,8 @@ class Die(Frozen):
             again = sum(weights.get(shown, 0) for shown in picked)
             new = fresh if step.once else {shown: n for shown, n in fresh.items() if shown not in picked}
             total = sum(new.values())
-            weights = {s: weights.get(s, 0) * total * (s not in picked) + again * n for s, n in new.items()}
+            standing = {shown: n * total for shown, n in weights.items() if shown not in picked}
+            weights = {shown: standing.get(shown, 0) + again * n for shown, n in new.items()}
         return {shown: weight for shown, weight in weights.items() if weight} if self.rerolls else weights
 
 
@@ -157,12 +158,12 @@ def without(dice: Shows, others: Shows) -> Shows:
 
 
 def symbols_in(shows: str) -> Symbols:
-    """Each word on a face is one of that symbol."""
+    """Count the symbols on a face. Each word is one of its symbol."""
     return tuple(sorted(Counter(re.findall(r"[a-z][a-z0-9_]*", shows.lower())).items()))
 
 
 def dice_count(count: Number) -> int:
-    """The size of a pool, refused if it cannot be thrown."""
+    """Return the size of a pool, refused if it cannot be thrown."""
     if count.denominator > 1 or count < 0:
         raise Unplayable(
             f"Cannot throw {spell_number(count)} dice. "

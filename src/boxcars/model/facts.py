@@ -41,7 +41,7 @@ _NO_NAMES: Mapping[Name, int] = {}
 
 
 def walk(node: Node, into_games: bool = True) -> Iterator[Node]:
-    """The node and all below it, in written order. A part that is shared comes once."""
+    """Yield the node and all below it, in written order. A part that is shared comes once."""
     waiting, seen = [node], set[int]()
     while waiting:
         if id(node := waiting.pop()) not in seen:
@@ -53,7 +53,7 @@ def walk(node: Node, into_games: bool = True) -> Iterator[Node]:
 
 @remembered
 def mentions(node: Node) -> Mapping[Name, int]:
-    """How often it uses each name from outside. A use in a part that repeats counts as two."""
+    """Count how often it uses each name from outside. A use in a part that repeats counts as two."""
     if isinstance(node, Name):
         return {node: 1}
     parts = [found for child in children(node) if (found := mentions(child))]
@@ -76,7 +76,7 @@ def mentions(node: Node) -> Mapping[Name, int]:
 
 @remembered
 def throws(node: Node) -> bool:
-    """Whether it may throw dice of its own, apart from those behind the names that it uses."""
+    """Say whether it may throw dice of its own, apart from those behind the names that it uses."""
     if isinstance(node, Dice | Draw | Redrawn) or (
         isinstance(node, Stepped) and isinstance(node.step, ThrowAgain)
     ):
@@ -86,7 +86,7 @@ def throws(node: Node) -> bool:
 
 @remembered
 def effort(node: Node) -> int:
-    """The most nodes that playing it visits, if each of its loops and tasks has one turn."""
+    """Return the most nodes that playing it visits, if each of its loops and tasks has one turn."""
     if isinstance(node, If):
         return sum(effort(when) for when, _ in node.cases) + max(effort(then) for _, then in node.lines)
     return 1 + sum(map(effort, children(node)))
@@ -105,7 +105,7 @@ def depth(node: Node) -> int:
 
 
 def always_played(node: Node) -> tuple[Node, ...]:
-    """The children that it is sure to play, apart from its names."""
+    """Return the children that it is sure to play, apart from its names."""
     match node:
         case If():
             return (node.cases[0][0],)
@@ -124,7 +124,7 @@ def always_played(node: Node) -> tuple[Node, ...]:
 
 @remembered
 def needs(node: Node) -> frozenset[Name]:
-    """The names that it is sure to use, with those behind them."""
+    """Return the names that it is sure to use, with those behind them."""
     if isinstance(node, Name):
         return needs(node.like) | {node}
     found = frozenset[Name]().union(*map(needs, always_played(node)))
@@ -137,7 +137,7 @@ def needs(node: Node) -> frozenset[Name]:
 
 @remembered
 def is_whole(node: Node) -> bool:
-    """Whether its value is sure to be a whole number."""
+    """Say whether its value is sure to be a whole number."""
     match node:
         case Constant():
             return isinstance(node.value, int)
@@ -168,7 +168,7 @@ def first_dice(node: Node) -> int:
 
 
 def fewest_dice(node: Node) -> int:
-    """Dice that it is sure to throw."""
+    """Count the dice that it is sure to throw."""
     if isinstance(node, Dice) and isinstance(node.count, Constant):
         return int(node.count.value)
     named = [value for name, value in node.naming if name in node.first] if isinstance(node, Let) else ()
@@ -176,13 +176,14 @@ def fewest_dice(node: Node) -> int:
 
 
 def fewest_rounds(node: Node) -> int:
-    """Rounds of tasks that it is sure to play."""
+    """Count the rounds of tasks that it is sure to play."""
     if not (isinstance(node, Until) and isinstance(node.goal, Constant)):
         return sum(map(fewest_rounds, always_played(node)))
     most = sum(map(highest, node.team))
-    limit = (
-        node.within.value if isinstance(node.within, Constant) else node.goal.value * (node.within is None)
-    )
+    if node.within is None:
+        limit = node.goal.value
+    else:
+        limit = node.within.value if isinstance(node.within, Constant) else 0
     return int(min(node.goal.value // most, limit) if most > 0 else limit) if node.goal.value else 0
 
 
@@ -193,7 +194,7 @@ def unlabelled(node: Node) -> Node:
 
 
 def game_of(node: Node) -> GameRoll | None:
-    """The game roll that this is the value of."""
+    """Return the game roll that this is the value of."""
     node = unlabelled(node)
     node = unlabelled(node.record) if isinstance(node, Field) and node.place == 0 else node
     return node if isinstance(node, GameRoll) else None
@@ -201,7 +202,7 @@ def game_of(node: Node) -> GameRoll | None:
 
 @remembered
 def contest_of(node: Node) -> Versus | Until | None:
-    """The contest that is the whole roll, so that each of its members has a hand in the trace."""
+    """Return the contest that is the whole roll, so that each of its members has a hand in the trace."""
     node = unlabelled(node)
     is_task = isinstance(node, Until) and all(
         isinstance(part, Constant | None) for part in (node.goal, node.within)
@@ -211,7 +212,7 @@ def contest_of(node: Node) -> Versus | Until | None:
 
 @remembered
 def only_pool(game: GameRoll) -> tuple[Name, ...]:
-    """The name of the game roll's dice, if it has just one. A second throw of the roll has it too."""
+    """Return the name of the game roll's dice, if it has just one. A second throw of the roll has it too."""
     lets = (node for node in walk(game.body, into_games=False) if isinstance(node, Let))
     names = [name for let in lets for name, node in let.naming if throws(node)]
     is_one = len({name.label for name in names}) == 1 and kind_of(names[0]).form == "pool"
@@ -219,7 +220,7 @@ def only_pool(game: GameRoll) -> tuple[Name, ...]:
 
 
 def is_rounds(node: Node) -> bool:
-    """Whether its value is the rounds that a task takes, of which fewer are better."""
+    """Say whether its value is the rounds that a task takes, of which fewer are better."""
     place = 0
     while not isinstance(node, Until):
         if isinstance(node, Field):
@@ -232,7 +233,7 @@ def is_rounds(node: Node) -> bool:
 
 
 def pass_mark(node: Node) -> int | None:
-    """The least value that counts as a success, if the roll has one."""
+    """Return the least value that counts as a success, if the roll has one."""
     if (game := game_of(node)) and game.pass_at is not None:
         return game.pass_at
     words = words_of(node)
@@ -240,7 +241,7 @@ def pass_mark(node: Node) -> int | None:
 
 
 def steps_of(pool: Node) -> tuple[Node, list[Step]]:
-    """Where a pool's dice come from, and the steps that they go through."""
+    """Return where a pool's dice come from, and the steps that they go through."""
     steps = []
     while isinstance(pool, Stepped):
         steps.append(pool.step)
@@ -249,7 +250,7 @@ def steps_of(pool: Node) -> tuple[Node, list[Step]]:
 
 
 def plain_dice(node: Node) -> Dice | None:
-    """The dice behind a pool or its score, if all their numbers are known before the throw."""
+    """Return the dice behind a pool or its score, if all their numbers are known before the throw."""
     while isinstance(node, Scored | Stepped) and not node.numbers:
         node = node.pool
     if isinstance(node, Dice) and isinstance(node.die, Die) and isinstance(node.count, Constant):

@@ -16,7 +16,7 @@ _T = TypeVar("_T")
 
 @cache
 def _setting(count: int) -> CodeType:
-    """An `__init__` for so many fields, to be renamed. Compiling one for each class would slow the start."""
+    """Compile an `__init__` for so many fields, to be renamed. One for each class would slow the start."""
     names, made = [f"f{n}" for n in range(count)], dict[str, Any]()
     exec(f"def __init__(self, {', '.join(names)}): {''.join(f'self.{n} = {n}; ' for n in names)}pass", made)
     return cast(CodeType, made["__init__"].__code__)

@@ -68,7 +68,7 @@ def tidy(number: Number) -> Number:
 
 
 def whole(number: Number, what: str, least: int | None = None) -> int:
-    """The number, if it can stand for so many dice, sides or the like."""
+    """Return the number, if it can stand for so many dice, sides or the like."""
     if number.denominator > 1 or (least is not None and number < least):
         need = (
             "whole: use floor(...)" if number.denominator > 1 else f"{least} or more: use max({least}, ...)"
@@ -78,7 +78,7 @@ def whole(number: Number, what: str, least: int | None = None) -> int:
 
 
 def spell_number(number: Number) -> str:
-    """`7` or `7/2`, however long: `str` refuses integers of over 4,300 digits."""
+    """Spell `7` or `7/2`, however long: `str` refuses integers of over 4,300 digits."""
     if type(number) is int and -_LARGEST < number < _LARGEST:
         return str(number)
     top = format(Decimal(number.numerator), "f")
@@ -101,9 +101,9 @@ def _signed_remainder(number: Number, divisor: Number) -> Number:
 
 
 def _any_power(base: Number, exponent: Number) -> Number:
-    """A root is seldom a fraction, so it is rounded."""
+    """Raise to any power. A root is seldom a fraction, so it is rounded."""
     if exponent.denominator == 1 or base == 0:
-        return _power(base, exponent if base else (exponent > 0) - (exponent < 0))
+        return _power(base, exponent if base or not exponent else 1 if exponent > 0 else -1)
     if base < 0:
         raise Unplayable("A number below 0 has no root. Keep it from there, as with max(0, ...).")
     _power(base, math.floor(exponent))  # refuses one past the limit
@@ -158,7 +158,7 @@ def calculate(op: str, operands: Sequence[Number]) -> Number:
 
 
 def estimate(op: str, operands: Sequence[Value]) -> Value:
-    """`calculate` where operands may be spans: the result holds whatever they turn out to be."""
+    """Calculate with operands that may be spans. The result holds whatever they turn out to be."""
     if not any(isinstance(operand, Span) for operand in operands):
         return calculate(op, cast(Sequence[Number], operands))
     if op in UNARY:

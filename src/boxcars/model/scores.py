@@ -264,7 +264,7 @@ class Matches(Pattern):
 
 
 def _widest(sets: Mapping[Any, int]) -> Mapping[Any, int]:
-    """The widest set of two or more, or the highest such set."""
+    """Return the widest set of two or more, or the highest such set."""
     dice, worth = max(((dice, worth) for worth, dice in sets.items()), default=(0, 0))
     return {worth: dice} if dice > 1 else {}
 
@@ -298,7 +298,7 @@ class Sets(Pattern):
     rises = True
 
     def visit(self, state: int, worth: Number, dice: int) -> int:
-        return state + (dice >= self.width)
+        return state + 1 if dice >= self.width else state
 
     def made_of(self, sets: Mapping[Any, int]) -> Mapping[Any, int]:
         return {worth: dice for worth, dice in sets.items() if dice >= self.width}
@@ -347,7 +347,7 @@ class Run(Pattern):
         return state[0]
 
     def made_of(self, sets: Mapping[Any, int]) -> Mapping[Any, int]:
-        """The highest of the longest runs, if it has two faces or more."""
+        """Return the highest of the longest runs, if it has two faces or more."""
         state: Any = self.start
         longest, top = 1, 0
         for worth in sorted(sets):

@@ -63,7 +63,7 @@ class Condition(Frozen):
         ]
 
     def spelling(self, equals: str = "") -> str:
-        """`equals` stands before a lone face: `count=6` has one, and `ro1` has none."""
+        """Spell the condition. `equals` stands before a lone face: `count=6` has one, and `ro1` has none."""
         if self.symbols:
             [(sign, number)], listed = self.tests, ", ".join(self.symbols)
             listed = f"{{{listed}}}" if len(self.symbols) > 1 else listed

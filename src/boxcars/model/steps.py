@@ -196,7 +196,9 @@ class ThrowAgain(_Step):
         return isinstance(self.selector, Matching) and self.selector.held
 
     def picks(self, dice: Sequence[Shown], room: int | None, ranks: Sequence[Shown] = ()) -> list[int]:
-        """With too little room for all, the lowest are re-rolled and the highest explode.
+        """Return the dice that go again.
+
+        With too little room for all, the lowest are re-rolled and the highest explode.
 
         `ranks` are the dice as they now count, where compounding makes that differ from what they show.
         """

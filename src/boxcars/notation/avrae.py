@@ -16,7 +16,7 @@ _ON_SETS = (Action.ONLY, Action.EXCEPT)
 
 
 def take_advantage(text: Reader) -> None:
-    """The word may stand anywhere in a roll, so it is taken out before the roll is read."""
+    """Take `adv` or `dis` out of the text before the roll is read, as it may stand anywhere in it."""
     end = text.at + len(text.folded[text.at : text.line_end()].partition(";")[0])
     # As typed, since Avrae knows it only in small letters: Dis Pater is a name.
     text.advantage = found = _ADVANTAGE.search(text.text, text.at, end)
@@ -25,7 +25,7 @@ def take_advantage(text: Reader) -> None:
 
 
 def read_set(text: Reader) -> Syntax:
-    """`(a, b)` and `(a,)` are groups, and `(a)` is only in brackets."""
+    """Read round brackets: `(a, b)` and `(a,)` are groups, and `(a)` is just a."""
     start, members, is_group = text.at, list[MemberText](), False
 
     def read() -> None:
@@ -44,7 +44,7 @@ def read_set(text: Reader) -> Syntax:
 
 
 def read_modifiers(text: Reader, pool: Syntax) -> tuple[Modifier, ...]:
-    """Neighbours of one kind are one selection, but for clamps."""
+    """Read the modifiers that touch a pool. Neighbours of one kind, but for clamps, are one selection."""
     is_dice = isinstance(pool, DiceText) and pool.at[1] == text.ended
     first = _with_advantage(text, pool) if is_dice else ()
     found: list[Modifier] = []

@@ -179,7 +179,7 @@ class _CallReader:
             message = f"{self.signature.name} needs a number for its {parameter.name} here. {parameter.help}"
             raise text.error(message.strip(), start, word.end() if word else start + 1)
         if text.sees(_MORE_THAN_A_NUMBER):
-            advice = " To roll it, put the dice in brackets." * (text.next == "d")
+            advice = " To roll it, put the dice in brackets." if text.next == "d" else ""
             raise text.error(
                 f"The {parameter.name} must be a plain whole number.{advice}", start, text.at + 2
             )
@@ -201,7 +201,7 @@ class _CallReader:
         return roll
 
     def _words(self, parameter: Parameter, known: Sequence[str]) -> Syntax:
-        """One of the known words, or a range from one to another."""
+        """Read one of the known words, or a range from one to another."""
         text, start = self.text, self.text.at
         first = self._word(parameter, known)
         if not text.take(_WORD_RANGE):

@@ -33,8 +33,7 @@ _FOLLOWS = {
 
 
 def as_comment(text: Reader, start: int, known: Iterable[str] = ()) -> list[str]:
-    """The fix that makes a comment of the word here and the rest, unless that would lose a part of the
-    roll."""
+    """Offer to make a comment of the rest of the text, unless that would lose a part of the roll."""
     rest, word = text.folded[start:].partition("#")[0], _STRAY.match(text.text, start)
     is_glued = text.folded[start - 1 : start].isalnum()
     if not word or is_glued or means_something(rest) or ";" in rest or set(known) & set(NAME.findall(rest)):
@@ -49,7 +48,7 @@ def refuse_uncovered(text: Reader) -> None:
 
 
 def no_roll(text: Reader, functions: Iterable[str]) -> BoxcarsError:
-    """Where a number or dice should have come."""
+    """Explain what stands where a number or dice should have come."""
     refuse_uncovered(text)
     start = text.at
     if text.folded.startswith("[[", start):
@@ -95,7 +94,7 @@ def no_roll(text: Reader, functions: Iterable[str]) -> BoxcarsError:
 
 
 def or_a_number(text: Reader, before: Syntax, number: Syntax) -> None:
-    """In `face = 5 or 6`, the 6 stands alone, and so is always true."""
+    """Refuse `face = 5 or 6`, in which the 6 stands alone, and so is always true."""
     start, end, last = before.at[0], number.at[1], text.text[number.at[0] : number.at[1]]
     found = _ENDS_IN_A_FACE.search(text.folded, start, before.at[1])
     if found:
@@ -114,7 +113,7 @@ def or_a_number(text: Reader, before: Syntax, number: Syntax) -> None:
 
 
 def _slip(text: Reader) -> BoxcarsError | None:
-    """A comparison in words, or a named die without its `d` and its space."""
+    """Explain a comparison in words, or a named die without its `d` and its space, if one is here."""
     if words := text.sees(_IN_WORDS):
         number, more, less = words.groups()
         test = f"{'>=' if more else '<=' if less else '='} {number}"
@@ -133,7 +132,7 @@ def _slip(text: Reader) -> BoxcarsError | None:
 
 
 def stray(text: Reader) -> BoxcarsError:
-    """What is left over after a whole roll."""
+    """Explain the text that is left over after a whole roll."""
     refuse_uncovered(text)
     found = text.sees(_STRAY)
     assert found

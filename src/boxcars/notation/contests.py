@@ -39,7 +39,10 @@ _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400, "week": 604_
 
 
 def read_contest(text: Reader, alone: bool, may_repeat: bool = False) -> Syntax:
-    """With `may_repeat`, a lone `5x A` is given back as one member with its copies."""
+    """Read a roll, or a team with its `vs` or `until`.
+
+    With `may_repeat`, a lone `5x A` is given back as one member with its copies.
+    """
     start = text.at
     team = (read_member(text),) if alone else text.listed(lambda: read_member(text))
     is_team = len(team) > 1 or team[0].copies is not None
@@ -62,7 +65,7 @@ def _between_commas(text: Reader, team: tuple[MemberText, ...], start: int) -> l
 
 
 def _skip_keyword(text: Reader, word: str) -> bool:
-    """Where words after a roll are a comment, `vs goblin` is one too."""
+    """Move past `vs` or `until`, unless it starts a comment, as `vs goblin` does in some dialects."""
     before = text.ended
     if not text.skip_word(word):
         return False
@@ -73,7 +76,7 @@ def _skip_keyword(text: Reader, word: str) -> bool:
 
 
 def _at_whole_call(text: Reader) -> bool:
-    """A word after `vs` may be a comment, even if a game has that name."""
+    """Say whether a game roll starts here, and not a comment that starts with a game's name."""
     if not (found := text.call_here()):
         return False
     rest = text.folded[found[1] : text.line_end()].lstrip()
@@ -143,7 +146,7 @@ def _read_count(text: Reader, name: str, missing: str, sense: int) -> Syntax:
 
 
 def _read_time(text: Reader) -> tuple[Syntax, str]:
-    """`4h`, `1.5 days` or `1h30m`. Several units are added up in the first."""
+    """Read `4h`, `1.5 days` or `1h30m`. Several units are added up in the first."""
     start, parts = text.at, list[tuple[Syntax, str | None]]()
     if days := text.sees(_DICE_OR_DAYS):
         message = f"The time of a round cannot be rolled. If {days[1]} is days, put a space after it."

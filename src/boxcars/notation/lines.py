@@ -187,7 +187,7 @@ class _LineReader:
 
 
 def parse_formula(typed: str, vocabulary: Vocabulary, where: Where, names: Iterable[str] = ()) -> Piece:
-    """`names` are in scope beside the file's own."""
+    """Parse one formula of a game file. `names` are in scope beside the file's own."""
     if _SMALL_NUMBER.fullmatch(typed):  # as a third of a file's formulas are
         return Piece(whole := (0, len(typed)), Ready(whole, Constant(int(typed))), typed, where)
     text = Parser(typed, vocabulary, BOXCARS, formula=True)
@@ -201,7 +201,7 @@ def parse_formula(typed: str, vocabulary: Vocabulary, where: Where, names: Itera
 
 
 def parse_template(typed: str, vocabulary: Vocabulary, where: Where, names: Iterable[str] = ()) -> Piece:
-    """A game file's text, with a formula in each pair of braces."""
+    """Parse a game file's text, which has a formula in each pair of braces."""
 
     def read(start: int, end: int) -> Syntax:
         return parse_formula(typed[start:end], vocabulary, where, names)

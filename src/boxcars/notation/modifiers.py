@@ -41,7 +41,7 @@ _BARE_COMPARISON = re.compile(
 
 
 def read_modified(text: Reader, pool: Syntax, start: int, disputed: bool) -> Syntax:
-    """`disputed` says that tools disagree on a comparison straight after this pool."""
+    """Read a pool's modifiers. `disputed` says that tools disagree on a comparison straight after it."""
     depth = text.depth
     if read := _TOUCHING.get(text.dialect.conditions):
         modifiers, text.depth = read(text, pool), depth
@@ -97,7 +97,10 @@ class _ModifierReader:
         return [*(found._replace(throughout=explodes) for found in rerolls), *others]
 
     def _spelling(self) -> str | None:
-        """The modifier here, if all the letters up to the next number are modifiers: `damage` is not `d`."""
+        """Return the modifier here, if all the letters up to the next number are modifiers.
+
+        So `damage` is not `d`.
+        """
         text = self.text
         if (
             text.dialect.comparison_counts
@@ -231,7 +234,7 @@ class _ModifierReader:
         return Tests((("=", Ready(text.place(at), Constant(text.dialect.reroll_default))),))
 
     def _own_word(self, pattern: re.Pattern[str]) -> str | None:
-        """Where a user's name could stand, it comes first. Only `limit=` cannot be mistaken for one."""
+        """Take a word of the notation, unless the user has given that name to something."""
         text = self.text
         if text.dialect.words_are_comment or not (found := text.sees(pattern)) or text.defines(found[0]):
             return None
@@ -239,7 +242,7 @@ class _ModifierReader:
         return found[0]
 
     def _joined(self, modifier: Modifier) -> Modifier:
-        """Neighbours such as `rr1rr2` act as one."""
+        """Join a modifier to the one before it, where they act as one, as in `rr1rr2`."""
         last = self.found[-1] if self.found else None
         joins = self.text.dialect.neighbours_join or modifier.meaning == REROLL
         if not (joins and last and last.meaning == modifier.meaning and not (last.limit or last.throughout)):

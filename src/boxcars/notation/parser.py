@@ -62,20 +62,22 @@ class Parser(Reader):
         return found
 
     def _operator(self) -> str:
-        """What the one here means."""
+        """Return the meaning of the operator here, or nothing if there is none."""
         found = self.next and _OPERATOR.match(self.folded, self.at)
         return self.dialect.operators.get(found[0], "") if found else ""
 
     def _chain(self, first: Syntax, start: int) -> Syntax:
-        """A run of one operator and its opposite is one node, so that a long sum is never deep."""
+        """Read a run of one operator and its opposite as one node, so that a long sum is never deep."""
         sign, operands = self._operator(), [first]
         op = _CHAINS.get(sign)
         while len(operands) == 1 or (op and _CHAINS.get(sign := self._operator()) == op):
             at = self.at
             self.take(_OPERATOR)
-            if _LEVELS[sign] == _POWER:
+            if _LEVELS[sign] == _POWER:  # powers go from the right, so the operand takes any that follow
                 self.go_deeper()
-            operand = self.expression(_LEVELS[sign] - (_LEVELS[sign] == _POWER))
+                operand = self.expression(_POWER - 1)
+            else:
+                operand = self.expression(_LEVELS[sign])
             if sign in ("-", "/", "//"):
                 self.turn_ranges(at)
                 is_minus = sign == "-"
@@ -97,7 +99,7 @@ class Parser(Reader):
         self.carry_on()
         right = words.read_compared_word(self) or self.expression(_COMPARISON)
         if self.ranges:
-            helps = (op[0] == ">") - (op[0] == "<")  # whether more on the left makes it true
+            helps = {">": 1, "<": -1}.get(op[0], 0)  # whether more on the left makes it true
             self.turn_ranges(start, helps, middle)
             self.turn_ranges(middle, -helps)
         if _LEVELS.get(self._operator()) == _COMPARISON and not self.dialect.whole_totals:
@@ -162,7 +164,7 @@ class Parser(Reader):
         return self._dotted(found, start)
 
     def _worded(self, name: str, start: int) -> Syntax:
-        """What starts with a word that is not a name."""
+        """Read an operand that starts with a word other than a name."""
         is_users = name in FUNCTIONS[6:] and self.call_here()
         if name in FUNCTIONS and not is_users:
             found = self._function(name)
@@ -188,7 +190,7 @@ class Parser(Reader):
         return found
 
     def _is_overloaded(self, name: re.Match[str]) -> bool:
-        """A name gives way to a function, as in `floor(`, to a die, and to a roll, as in `hits.glitch`."""
+        """Say whether a name gives way here to a function (`floor(`), a die or a roll (`hits.glitch`)."""
         if name[0] == "d" and dice.at_die(self):
             if (unclear := self.sees(_PERCENT)) is not None:
                 message = "With a name d, this is unclear. Write d100 for the die, or d mod for a remainder."

@@ -37,25 +37,28 @@ class Reader(Scanner, ABC):
 
     @abstractmethod
     def roll(self, alone: bool = False) -> Syntax:
-        """A whole roll. `alone` says that a comma ends it, so that it has no team."""
+        """Read a whole roll. `alone` says that a comma ends it, so that it has no team."""
 
     @abstractmethod
     def expression(self, above: int = 0) -> Syntax:
-        """As much as holds together by operators that bind tighter than `above`."""
+        """Read as much as holds together by operators that bind tighter than `above`."""
 
     @abstractmethod
     def primary(self, signed: bool = False) -> Syntax:
-        """A number, dice, a name or the like, with its modifiers."""
+        """Read a number, dice, a name or the like, with its modifiers."""
 
     @abstractmethod
     def stray(self) -> BoxcarsError:
-        """The error for text that fits nowhere."""
+        """Return the error for text that fits nowhere."""
 
     def defines(self, name: str) -> bool:
         return name in self.names or self.vocabulary.defines(name)
 
     def call_here(self) -> tuple[Signature, int] | None:
-        """The game roll named here and the end of its name. `hc4` is `hc 4`, unless a game is called that."""
+        """Return the game roll named here and the end of its name.
+
+        `hc4` is `hc 4`, unless a game is called that.
+        """
         word = self.sees(WORD)
         if word is None or _PLAIN_DIE.match(word[0]):  # plain dice never pay for loading the games
             return None
@@ -67,11 +70,11 @@ class Reader(Scanner, ABC):
         return None
 
     def keyword(self, word: str) -> bool:
-        """A word that joins two parts. Where words after a roll are a comment, only the oldest do."""
+        """Move past a word that joins two parts, unless the dialect takes words for a comment."""
         return not self.dialect.words_are_comment and self.skip_word(word)
 
     def opener(self, word: str) -> bool:
-        """A word that starts a roll. It gives way to a user's name or game."""
+        """Move past a word that starts a roll, unless the user has a name or a game called that."""
         name = self.sees(NAME)
         return (
             bool(name and name[0] == word)
@@ -95,7 +98,7 @@ class Reader(Scanner, ABC):
 
     @contextmanager
     def deeper(self) -> Iterator[None]:
-        """Inside brackets, or inside a form such as `let`."""
+        """Count one more level of nesting while brackets or a form such as `let` are read."""
         self.brackets += 1
         if self.brackets > limits.NESTING:
             message = f"The brackets are past the limit of {limits.NESTING} deep. Take some out."
@@ -135,7 +138,7 @@ class Reader(Scanner, ABC):
         return tuple(items)
 
     def amount(self, name: str, sense: int) -> Syntax | None:
-        """A number inside another spelling: digits, a range, a name, or a roll in brackets."""
+        """Read a number inside another spelling: digits, a range, a name, or a roll in brackets."""
         start = self.at
         if self.at_digit():
             return self.integer(name, sense, signed=True)
@@ -160,9 +163,9 @@ class Reader(Scanner, ABC):
         return self.negated(amount, [start]) if sign == "-" else amount
 
     def negated(self, operand: Syntax, minuses: Sequence[int]) -> Syntax:
-        """The operand after the minus signs at these places."""
+        """Return the operand after the minus signs at these places."""
         at = self.place(minuses[0])
         own = next((place for place, found in enumerate(self.ranges) if found.at[0] == minuses[-1]), None)
         if own is not None:
-            operand = Minus(at, operand, own)
-        return Apply(at, "negative", (operand,)) if (len(minuses) - (own is not None)) % 2 else operand
+            operand, minuses = Minus(at, operand, own), minuses[:-1]
+        return Apply(at, "negative", (operand,)) if len(minuses) % 2 else operand

@@ -37,7 +37,7 @@ _MEANS_SOMETHING = re.compile(
 
 
 def means_something(rest: str) -> bool:
-    """Whether words after a roll may have been meant to change it, so that a comment would lose them."""
+    """Say whether words after a roll may have been meant to change it, so that a comment would lose them."""
     return bool(_MEANS_SOMETHING.search(rest))
 
 
@@ -55,12 +55,12 @@ def _faces(words: str) -> str:
 
 
 def _parity(found: re.Match[str]) -> str:
-    faces = range(1 + (found[3].lower() == "even"), int(found[2]) + 1, 2)
+    faces = range(2 if found[3].lower() == "even" else 1, int(found[2]) + 1, 2)
     return f"{found[1]}{{{','.join(map(str, faces))}}}"
 
 
 def _advantage(found: re.Match[str]) -> str:
-    """It belongs to the d20 of its own roll or, if that has none, to its only die."""
+    """Give advantage to the d20 of its own roll or, if that has none, to its only die."""
     roll = found[1].rstrip() + found[3] if found[1].strip() else found[1] + found[3].lstrip()
     dice = list(re.finditer(rf"(?<![\w)])\d*({_DIE})\b", roll, re.IGNORECASE))
     dice = [die for die in dice if die[1].lower() == "d20"] or dice
@@ -146,7 +146,7 @@ _REPAIRS: tuple[_Repair, ...] = (
 
 
 def _without_average(found: re.Match[str]) -> str:
-    """A stat block prints the average, rounded down, before its dice: `16 (3d8+3)`."""
+    """Take out the average, rounded down, that a stat block prints before its dice: `16 (3d8+3)`."""
     average, roll, count, sides, bonus, kind = found.groups()
     if int(average) != int(count) * (int(sides) + 1) // 2 + int(fold("".join((bonus or "0").split()))):
         return found[0]
@@ -183,7 +183,7 @@ def _patterns() -> list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], s
 
 
 def _labelled(text: str, games: Vocabulary) -> Iterator[str]:
-    """`Shaken -1` or `-1 Shaken`, as `-1[Shaken]`. The game's own words stay."""
+    """Yield ways to write `Shaken -1` or `-1 Shaken` as `-1[Shaken]`. The game's own words stay."""
     rolls = [
         found for word in re.findall(r"[a-z][a-z_.-]*", text.lower()) if (found := games.signature(word))
     ]

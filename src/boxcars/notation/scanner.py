@@ -42,7 +42,7 @@ _DIE = re.compile(r"d[0-9%]")
 
 
 def fold(text: str) -> str:
-    """Small letters, plain digits and plain signs."""
+    """Return the text in small letters, plain digits and plain signs, at the same length."""
     return text.lower() if text.isascii() else text.translate(_FOLDS)
 
 
@@ -90,7 +90,7 @@ class Scanner:
         return self.continues(gap.end())
 
     def continues(self, start: int) -> bool:
-        """Whether the line that starts here goes on with the roll above it, as `+ 2` does."""
+        """Say whether the line that starts here goes on with the roll above it, as `+ 2` does."""
         return bool(_CONTINUES.match(self.folded, start))
 
     def carry_on(self) -> None:
@@ -158,7 +158,7 @@ class Scanner:
         return None
 
     def integer(self, name: str, sense: int, signed: bool = False) -> Syntax:
-        """The digits here, or the range that starts with them.
+        """Read the digits here, or the range that starts with them.
 
         `signed` says that a minus before the digits is the number's own sign, and not a subtraction.
         """
@@ -169,7 +169,7 @@ class Scanner:
         return Ready(self.place(start), Constant(first))
 
     def number(self, name: str, signed: bool = False) -> Syntax:
-        """An integer or a decimal."""
+        """Read an integer or a decimal."""
         if self.next == ".":
             self.ended = self.at
         whole = Ready(self.place(self.at), Constant(0)) if self.next == "." else self.integer(name, 1, signed)
@@ -230,7 +230,7 @@ class Scanner:
         fixes: Sequence[str] = (),
         kind: type[BoxcarsError] = BoxcarsError,
     ) -> BoxcarsError:
-        """An error about the text from `start` to here."""
+        """Return an error about the text from `start` to here."""
         return pointing(
             kind, message, self.text, start, max(self.ended, start) if end is None else end, fixes
         )

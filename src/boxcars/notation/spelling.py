@@ -41,7 +41,10 @@ class Unspellable(Exception):
 
 
 def joined(op: str, operands: Sequence[tuple[str, int, str]]) -> tuple[str, int, str]:
-    """An operation in symbols. Each operand, and the result, is a text, its tightness and its operator."""
+    """Spell an operation in symbols.
+
+    Each operand, and the result, is a text, its tightness and its operator.
+    """
     op = _SIGNS.get(op, op)
     if (level := _TIGHTNESS.get(op)) is None:
         return f"{op}({', '.join(text for text, _, _ in operands)})", WHOLE, op
@@ -56,7 +59,7 @@ def joined(op: str, operands: Sequence[tuple[str, int, str]]) -> tuple[str, int,
 
 
 def number_part(text: str) -> tuple[str, int, str]:
-    """A value, as an operand for `joined`."""
+    """Return a value, as an operand for `joined`."""
     return (text, 5, "negative") if text[:1] == "-" else (text, 6, "") if "/" in text else (text, WHOLE, "")
 
 
@@ -127,7 +130,7 @@ def _pool(node: Node) -> str:
 
 
 def after(pool: str, modifier: str) -> str:
-    """A modifier touches dice, but not a word."""
+    """Put a modifier after a pool. It touches dice, but not a word."""
     is_word = (pool[-1:].isalpha() and pool[-2:] != "dF") or bool(_AFTER_A_WORD.search(pool))
     return f"{pool} {modifier}" if is_word and modifier[:1] != " " else pool + modifier
 

@@ -63,10 +63,10 @@ class Vocabulary(Protocol):
     """What the parser must know of the games, as the meaning of a word decides what may follow it."""
 
     def signature(self, name: str) -> Signature | None:
-        """The game roll with this name or alias."""
+        """Return the game roll with this name or alias."""
 
     def defines(self, name: str) -> bool:
-        """Whether this is a name in the game file whose formula is being read."""
+        """Say whether this is a name in the game file whose formula is being read."""
 
     def names(self) -> Iterable[str]:
         """Every name, to suggest for a misspelt one."""
@@ -80,84 +80,86 @@ class Vocabulary(Protocol):
         """Those on the file's dice and cards."""
 
 
-class Syntax(Frozen):
+class Written(Frozen):
+    """The base of all syntax. `Syntax`, below, lists it, so that mypy can tell when a `match` lacks one."""
+
     at: Place
 
 
-class Ready(Syntax):
+class Ready(Written):
     """Needs no looking up."""
 
     node: Node
 
 
-class Sweep(Syntax):
+class Sweep(Written):
     """The value of one of the text's ranges. After a minus that is the range's own sign, it has no sign."""
 
     place: int
     unsigned: bool = False
 
 
-class Minus(Syntax):
+class Minus(Written):
     """The minus of a range such as `-2..2`, which applies only to its values below 0."""
 
     operand: Syntax
     place: int
 
 
-class Word(Syntax):
+class Word(Written):
     text: str
 
 
-class Quoted(Syntax):
+class Quoted(Written):
     """Each blank is a roll, its noun for one and for many, and the text after it."""
 
     opening: str
     blanks: tuple[tuple[Syntax, tuple[str, str] | None, str], ...] = ()
 
 
-class Named(Syntax):
+class Named(Written):
     name: str
 
 
-class Apply(Syntax):
+class Apply(Written):
     """An operator or a function."""
 
     op: str
     operands: tuple[Syntax, ...]
 
 
-class Label(Syntax):
+class Label(Written):
     roll: Syntax
     label: str
 
 
-class Dot(Syntax):
+class Dot(Written):
     roll: Syntax
     name: str
 
 
-class Faces(Syntax):
+class Faces(Written):
     """Each item is a face, the last face of its run, and how many times over."""
 
     items: tuple[tuple[Syntax, Syntax | None, Syntax | None], ...]
 
 
-class DiceText(Syntax):
+class DiceText(Written):
     count: Syntax
     die: Syntax | Die
 
 
-class DrawText(Syntax):
+class DrawText(Written):
     count: Syntax
     deck: Syntax
 
 
-class MemberText(Syntax):
+class MemberText(Written):
     roll: Syntax
     copies: Syntax | None = None
 
 
-class GroupText(Syntax):
+class GroupText(Written):
     members: tuple[MemberText, ...]
 
 
@@ -202,7 +204,7 @@ class Dispute(NamedTuple):
     summed: str
 
 
-class Modified(Syntax):
+class Modified(Written):
     pool: Syntax
     modifiers: tuple[Modifier, ...]
     dispute: Dispute | None = None
@@ -210,7 +212,7 @@ class Modified(Syntax):
     """Whether the dice of a group's one member are the pool, and not its value."""
 
 
-class CallText(Syntax):
+class CallText(Written):
     signature: Signature
     arguments: tuple[tuple[Parameter, Syntax], ...]
     modifiers: tuple[tuple[Syntax, str | None], ...]
@@ -219,21 +221,21 @@ class CallText(Syntax):
     """An operator after it that could belong to its numbers or to its result. The binder refuses it."""
 
 
-Namings: TypeAlias = tuple[tuple[str, Syntax], ...]
+Namings: TypeAlias = tuple[tuple[str, "Syntax"], ...]
 
 
-class LetText(Syntax):
+class LetText(Written):
     naming: Namings
     body: Syntax
     is_bracketed: bool = False
 
 
-class GivenText(Syntax):
+class GivenText(Written):
     roll: Syntax
     condition: Syntax
 
 
-class IfText(Syntax):
+class IfText(Written):
     cases: tuple[tuple[Syntax, Syntax], ...]
     otherwise: Syntax
 
@@ -244,7 +246,7 @@ class Band(NamedTuple):
     result: Syntax
 
 
-class BandsText(Syntax):
+class BandsText(Written):
     """With `words`, the results are those, from worst to best."""
 
     roll: Syntax
@@ -252,24 +254,24 @@ class BandsText(Syntax):
     words: Words | None
 
 
-class AsWords(Syntax):
+class AsWords(Written):
     roll: Syntax
     words: Words
 
 
-class LoopText(Syntax):
+class LoopText(Written):
     state: Namings
     turn: Namings
     stop: Syntax
 
 
-class VersusText(Syntax):
+class VersusText(Written):
     team: tuple[MemberText, ...]
     opponent: MemberText
     duel: bool
 
 
-class UntilText(Syntax):
+class UntilText(Written):
     team: tuple[MemberText, ...]
     goal: Syntax
     within: Syntax | None
@@ -283,13 +285,42 @@ class Where(NamedTuple):
     key: str
 
 
-class Piece(Syntax):
+class Piece(Written):
     """One formula of a game file, whose places are in its own text."""
 
     syntax: Syntax
     text: str
     where: Where
     hints: tuple[Hint, ...] = ()
+
+
+Syntax: TypeAlias = (
+    Ready
+    | Sweep
+    | Minus
+    | Word
+    | Quoted
+    | Named
+    | Apply
+    | Label
+    | Dot
+    | Faces
+    | DiceText
+    | DrawText
+    | MemberText
+    | GroupText
+    | Modified
+    | CallText
+    | LetText
+    | GivenText
+    | IfText
+    | BandsText
+    | AsWords
+    | LoopText
+    | VersusText
+    | UntilText
+    | Piece
+)
 
 
 class Range(NamedTuple):

@@ -22,7 +22,7 @@ _STARTS_A_ROLL = re.compile(r"[^\S\n]*[(0-9]")
 
 
 def template(text: str, start: int, end: int, read: Callable[[int, int], Syntax]) -> Quoted:
-    """The text from `start` to `end`. `read` parses what stands in each pair of braces."""
+    """Read the text from `start` to `end`. `read` parses what stands in each pair of braces."""
     found = list(_BLANK.finditer(text, start, end))
     edges = [start, *(edge for blank in found for edge in blank.span()), end]
     opening, *after = (printable(text[edges[n] : edges[n + 1]]) for n in range(0, len(edges), 2))
@@ -56,14 +56,14 @@ def read_quoted(text: Reader) -> Quoted:
 
 
 def known_word(text: Reader, known: Iterable[str]) -> str | None:
-    """The longest of the words that stands here. They may hold spaces."""
+    """Return the longest of the words that stands here. They may hold spaces."""
     return next(
         (word for word in sorted(known, key=len, reverse=True) if word and text.sees_word(fold(word))), None
     )
 
 
 def read_compared_word(text: Reader) -> Word | None:
-    """After a comparison, a word needs no quotes."""
+    """Read a word with no quotes, which may stand after a comparison."""
     if not text.next.isalpha():
         return None
     start, word = text.at, known_word(text, text.words)
@@ -95,7 +95,7 @@ def band_ends(found: re.Match[str]) -> tuple[Bound, Bound]:
 
 
 def read_band(written: str) -> tuple[Bound, Bound] | None:
-    """`3`, `2 to 6`, `2-6`, `10+`, `10 or more` or `6 or less`."""
+    """Read `3`, `2 to 6`, `2-6`, `10+`, `10 or more` or `6 or less` as its two ends."""
     found = _BAND.fullmatch(fold(written).strip())
     return band_ends(found) if found else None
 

@@ -23,6 +23,7 @@ from boxcars.notation.syntax import (
     Syntax,
     Vocabulary,
     Where,
+    Written,
 )
 from boxcars.rulebook.game import MODIFIERS, Bands, Formula, Game, Rule, Turns
 
@@ -189,7 +190,7 @@ def parts_of(syntax: Syntax) -> Iterator[Syntax]:
     """Yield the syntax and all within it, in written order."""
     waiting: list[Any] = [syntax]
     while waiting:
-        if isinstance(part := waiting.pop(), Syntax):
+        if isinstance(part := waiting.pop(), Written):
             yield part
             waiting += reversed(part.contents()[1:])
         elif isinstance(part, tuple) and not isinstance(part, Signature):

@@ -8,7 +8,19 @@ from dataclasses import replace
 from typing import Any
 
 from boxcars.errors import AlwaysTrue
-from boxcars.notation.syntax import Apply, Band, CallText, Dot, Label, Modifier, Piece, Syntax, Tests, Where
+from boxcars.notation.syntax import (
+    Apply,
+    Band,
+    CallText,
+    Dot,
+    Label,
+    Modifier,
+    Piece,
+    Syntax,
+    Tests,
+    Where,
+    Written,
+)
 from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.game import MODIFIERS, Clause, Formula, Game, Mechanic, Rule
 from boxcars.rulebook.library import Library
@@ -123,7 +135,7 @@ def _throwing_all(part: Any) -> Any:
         return tuple(map(_throwing_all, part))
     if isinstance(part, Modifier | Tests | Band):
         return type(part)(*map(_throwing_all, part))
-    if not isinstance(part, Syntax):
+    if not isinstance(part, Written):
         return part
     part = type(part)(*map(_throwing_all, part.contents()))
     if isinstance(part, Apply) and part.op in ("and", "or"):
