@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from boxcars.errors import BoxcarsError, UnknownName, suggestion
 from boxcars.model.dice import Die
@@ -191,7 +191,7 @@ def parts_of(syntax: Syntax) -> Iterator[Syntax]:
     waiting: list[Any] = [syntax]
     while waiting:
         if isinstance(part := waiting.pop(), Written):
-            yield part
+            yield cast(Syntax, part)
             waiting += reversed(part.contents()[1:])
         elif isinstance(part, tuple) and not isinstance(part, Signature):
             waiting += reversed(part)
