@@ -37,7 +37,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-FILE_NAME = re.compile(r"# ([\w-]+\.toml)(, continued)?\n")
+FILE_NAME = re.compile(r"(?:#|<!--) ([\w-]+\.(?:toml|md))(, continued)?(?: -->)?\n")
 ANYTHING = "..."
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -109,7 +109,7 @@ def test_examples_print_what_the_page_shows(page, tmp_path, monkeypatch):
             block = run_console(block)
         elif kind == "pycon":
             run_doctest(block, names, page)
-        elif kind == "toml" and (file := FILE_NAME.match(block)):
+        elif kind in ("toml", "markdown") and (file := FILE_NAME.match(block)):
             with open(file[1], "a" if file[2] else "w", encoding="utf-8") as saved:
                 saved.write(block)
         return f"```{kind}\n{block}```"

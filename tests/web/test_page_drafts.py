@@ -14,6 +14,7 @@ from web.page_visitor import (
     paste,
     press,
     rewrite,
+    row,
     saved,
     settle,
     visit,
@@ -186,3 +187,17 @@ def test_a_draft_comes_back_with_its_question_and_view(page, server, edited):
     page.goto(server.url)
     expect(page.locator("#odds h2")).to_have_text("Odds of hc 1..3")
     expect(page.locator("#game")).to_have_value(edited)
+
+
+def test_a_random_table_can_be_opened_or_pasted(page, server):
+    visit_odds(page, server, "1d6")
+    page.locator("#game-file > summary").click()
+    table = "d6;Sky\n1-3;Clear\n4-6;Rain\n"
+    file = {"name": "weather.csv", "mimeType": "text/csv", "buffer": table.encode("utf-16")}
+    page.locator("#game-chooser").set_input_files(file)
+    expect(page.locator("#odds h2")).to_have_text("Odds of weather")
+    expect(row(page, "Clear").first).to_have_text("50%")
+    paste(page.locator("#game"), "Loot\n1. gold\n3. dust")
+    expect(page.locator("#game-problem")).to_contain_text("line 3: there is a gap")
+    rewrite(page.locator("#game"), "3. dust", "2. dust")
+    expect(page.locator("#odds h2")).to_have_text("Odds of loot")

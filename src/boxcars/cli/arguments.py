@@ -55,7 +55,7 @@ game_option = click.option(
     metavar="FILE",
     multiple=True,
     callback=_load_games,
-    help="A game file of your own. May be repeated.",
+    help="A game file of your own, or a random table. May be repeated.",
 )
 seed_option = click.option("--seed", type=int, metavar="N", help="Give the same dice every time.")
 budget_option = click.option(
@@ -86,10 +86,9 @@ def _read_text(ctx: click.Context, argument: click.Parameter, words: tuple[str, 
         raise BoxcarsError(
             f"{path} is past the limit of {_MOST_BYTES:,} bytes. Check that it is the right file."
         )
-    try:  # Windows PowerShell writes UTF-16
-        return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig").rstrip()
-    except UnicodeDecodeError:
-        raise BoxcarsError(f"{path} is not text in UTF-8. Save it with that encoding.") from None
+    from boxcars.rulebook.files import text_in
+
+    return text_in(content, path).rstrip()
 
 
 def takes_a_roll(command: _F) -> _F:

@@ -1,5 +1,6 @@
 """The jobs that only the page asks for. Their replies change with it."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import TypedDict, TypeVar
 
@@ -15,6 +16,7 @@ from boxcars.render.records import csv_text
 from boxcars.render.report import Report, Summary
 from boxcars.render.spreadsheet import BYTE_ORDER_MARK
 from boxcars.results.reported import report_from
+from boxcars.rulebook.files import as_game_file, text_in
 from boxcars.rulebook.game import Game
 from boxcars.rulebook.samples import sample
 
@@ -114,6 +116,25 @@ class SaveOdds(_OddsOrEstimate[str]):
         return text if text.isascii() else BYTE_ORDER_MARK + text
 
 
+class OpenedFile(TypedDict):
+    text: str
+
+
+class OpenFile(Job[OpenedFile]):
+    """Reads a file that a visitor chose. A random table with a mistake stays as it is, to be mended."""
+
+    name = "page/open"
+
+    file_name: str
+    content: bytes
+
+    def run(self) -> OpenedFile:
+        text = text_in(self.content, self.file_name)
+        with suppress(BoxcarsError):
+            text = as_game_file(text, self.file_name, is_file=True)
+        return OpenedFile(text=text)
+
+
 class TriedExample(TypedDict):
     text: str
     faults: list[str]
@@ -135,4 +156,4 @@ class TryGame(Job[TriedGame]):
         return TriedGame(examples=tried, unplayable=examples.unplayable(game))
 
 
-JOBS: tuple[type[Job[object]], ...] = (OfferGames, DrawOdds, SaveOdds, TryGame)
+JOBS: tuple[type[Job[object]], ...] = (OfferGames, DrawOdds, SaveOdds, OpenFile, TryGame)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from boxcars.errors import BoxcarsError, suggestion
 from boxcars.rulebook import shipped
 from boxcars.rulebook.extending import extended
-from boxcars.rulebook.files import read_file, read_toml
+from boxcars.rulebook.files import as_game_file, read_file, read_toml
 from boxcars.rulebook.game import Game
 from boxcars.rulebook.idle import refuse_idle_rules, with_warnings
 from boxcars.rulebook.library import Library
@@ -21,7 +21,7 @@ _DEEPEST_EXTENDS = 10
 
 def parse_game(text: str, source: str, folder: str | None = None) -> Game:
     """Read and check a file's text. Without the `folder` in which it lies, it can extend no other file."""
-    own = read_toml(text, source)
+    own = read_toml(as_game_file(text, source, is_file=folder is not None), source)
     base = _base(own, folder, 0)
     game = upgraded(read_game(_over(own, base)), own)
     game = replace(game, is_edited=_could_pass_for_shipped(game))

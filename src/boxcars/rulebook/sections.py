@@ -30,6 +30,10 @@ _KINDS = {
 }
 
 
+def is_reserved(name: str) -> bool:
+    return name in _RESERVED or (name[:1] == "d" and name[1:2].isdigit())
+
+
 class Section:
     def __init__(self, entries: Mapping[str, Any], source: str, text: str, path: str = "") -> None:
         self.entries, self.source, self.text, self.path = entries, source, text, path
@@ -103,7 +107,7 @@ class Section:
         return word
 
     def name(self, key: str, name: str, pattern: re.Pattern[str] = NAME) -> str:
-        if name in _RESERVED or (name[:1] == "d" and name[1:2].isdigit()):
+        if is_reserved(name):
             raise self.error(key, f'"{name}" already has a meaning in the notation. Choose another name.')
         return self.word(key, name, pattern)
 

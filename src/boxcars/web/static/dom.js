@@ -47,13 +47,3 @@ export function download(name, blob) {
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
-
-/**
- * A file saved on Windows may be UTF-16, which only its first two bytes tell.
- * @param {File} file
- */
-export async function readFile(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
-  return new TextDecoder(encoding).decode(bytes);
-}

@@ -1,6 +1,7 @@
 // The question lives in the address, after the #: `#file=PACKED&dialect=NAME&show=NAME&odds=TEXT`.
 // Browsers do not send that part, so it stays out of a proxy's log. The text comes last, so that a link
 // which is cut short can never lose its game file and still ask its question.
+import { base64Of } from "../files.js";
 import { KNOWN_LINES } from "./known-lines.js";
 
 // A short link could otherwise unpack to gigabytes. The server has the true limit on a game file.
@@ -10,8 +11,7 @@ const LONGEST_PLAIN = 200;
 
 async function deflate(text) {
   const packed = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const base64 = base64Of(new Uint8Array(await new Response(packed).arrayBuffer()));
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 

@@ -1,5 +1,6 @@
 // A designer's own game: its file, its drafts, its mistakes and its examples.
-import { button, byId, download, el, readFile, show } from "../dom.js";
+import { button, byId, download, el, show } from "../dom.js";
+import { readFile } from "../files.js";
 import { capital, plural } from "../format.js";
 import { request } from "../http.js";
 import { Draft, allDrafts, closeDraft, deleteDraft, questionOf } from "./drafts.js";
@@ -29,7 +30,11 @@ export class Workbench {
     });
     const chooser = byId("game-chooser");
     chooser.onchange = async () => {
-      if (chooser.files.length > 0) this.#open(await readFile(chooser.files[0]));
+      try {
+        if (chooser.files.length > 0) this.#open(await readFile(chooser.files[0]));
+      } catch (error) {
+        show(byId("game-problem"), drawProblem(error)).inert = false;
+      }
       chooser.value = "";
     };
     byId("game-open").onclick = () => chooser.click();

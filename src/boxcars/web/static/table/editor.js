@@ -1,5 +1,6 @@
 // Editing a character, and taking a sheet in and out as a file.
-import { button, download, el, readFile } from "../dom.js";
+import { button, download, el } from "../dom.js";
+import { readFile } from "../files.js";
 import { capital } from "../format.js";
 import { kept } from "./kept.js";
 import { complain, confirm, crossButton, field, form, numberInput, openDialog, redraw, stepper, submitButton, textInput } from "./widgets.js";

@@ -1,5 +1,6 @@
 // The table's game: choosing it, and its decks and random tables.
-import { button, download, el, readFile, show } from "../dom.js";
+import { button, download, el, show } from "../dom.js";
+import { readFile } from "../files.js";
 import { capital } from "../format.js";
 import { request } from "../http.js";
 import { privacyPicker } from "./roller.js";

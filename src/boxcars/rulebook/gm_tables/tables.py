@@ -1,0 +1,246 @@
+"""The tables among some lines, each with its die, and with one row for every result of that die."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
+from typing import NamedTuple
+
+from boxcars import limits
+from boxcars.errors import BoxcarsError
+from boxcars.notation.scanner import fold
+from boxcars.rulebook.gm_tables.lines import Line, Run, is_row, runs_in
+
+_TERM = r"([0-9]{0,2})\s?[dw]([0-9]{1,6}|%)"
+_DICE = re.compile(rf"(?<![\w-]){_TERM}(?:\s*\+\s*{_TERM})*(?!\w)")
+_DIGIT_DIE = re.compile(r"([468])\1\1?")
+_DATE = re.compile(r"[0-9]{1,4}[-./ ]+[^\W\d]{3,4}\b|[^\W\d]{3,4}[-. ]+[0-9]|[0-9]+[-./][0-9]+[-./][0-9]+")
+_LONGEST_TITLE = 60
+
+
+class Die(NamedTuple):
+    name: str
+    formula: str
+    results: Sequence[int]
+
+
+class Row(NamedTuple):
+    line: int
+    numbers: str
+    """As they were typed."""
+    run: Run
+    text: str
+
+
+class Table(NamedTuple):
+    title: str
+    die: Die
+    rows: list[Row]
+
+
+class TableError(BoxcarsError):
+    def __init__(self, source: str, line: int, cause: str) -> None:
+        super().__init__(f"{source}, line {line}: {cause}")
+        self.line = line
+
+
+def tables_in(lines: list[Line], source: str) -> list[Table]:
+    return [_table(above, body, source) for above, body in _blocks(lines, source)]
+
+
+def _start(line: Line) -> float:
+    """Return a row's lowest number, with a lone 00 as 100."""
+    return float(runs_in(line.cells[0])[0].low or 10 ** len(line.cells[0]))
+
+
+def _blocks(lines: list[Line], source: str) -> Iterator[tuple[list[Line], list[Line]]]:
+    """Yield each table's rows, with the lines above them. After text, numbers that restart begin another."""
+    above: list[Line] = []
+    body: list[Line] = []
+    between: list[Line] = []
+    for are_rows, group in groupby(lines, is_row):
+        found = list(group)
+        if not are_rows:
+            between = found
+            continue
+        if len(found) > 2 and _start(found[0]) > _start(found[1]) < _start(found[2]) and _is_title(found[0]):
+            between.append(found[0]._replace(cells=(" ".join(found.pop(0).cells),)))
+        if body and _start(found[0]) > _start(body[-1]):
+            body[-1] = _continued(body[-1], between, above, source)
+            body += found
+        else:
+            if len(body) > 1:
+                yield above, body
+            above, body = between if len(body) > 1 else [*above, *between], found
+        between = []
+    if len(body) > 1:
+        for line in between[:1]:
+            _refuse_unread(line, above, source)
+        yield above, body
+
+
+def _is_title(line: Line) -> bool:
+    """Whether a line above the first row may be a title such as "100 Trinkets"."""
+    return line.cells[0].isdigit() and not line.cells[0].startswith("0")
+
+
+def _continued(row: Line, lines: list[Line], above: list[Line], source: str) -> Line:
+    """Add the lines that a long row was wrapped on to."""
+    for line in lines:
+        _refuse_unread(line, above, source)
+    more = [line.cells[0] for line in lines if len(line.cells) == 1 and not line.is_heading]
+    return (
+        row._replace(cells=(*row.cells[:-1], " ".join([row.cells[-1], *more])))
+        if len(row.cells) == 2
+        else row
+    )
+
+
+def _refuse_unread(line: Line, above: list[Line], source: str) -> None:
+    """Refuse what looks like a row but has no numbers. A header that is repeated is no row."""
+    if (
+        len(line.cells) > 1
+        and re.search("[0-9]", line.cells[0])
+        and line.cells not in [each.cells for each in above]
+    ):
+        advice = "Write them as 7, 1-5 or 9+."
+        if _DATE.match(line.cells[0]):
+            advice = (
+                "A spreadsheet may have made a date of them: format that column as text, and type them again."
+            )
+        raise TableError(
+            source, line.number, f'cannot read "{line.cells[0]}" as the numbers of a row. {advice}'
+        )
+
+
+def _table(above: list[Line], body: list[Line], source: str) -> Table:
+    headers = [line for line in above if len(line.cells) > 1]
+    if above and _DATE.match(above[-1].cells[0]) and not _DICE.search(fold(above[-1].cells[0])):
+        _refuse_unread(above[-1], [], source)
+    header = (
+        above[-1].cells if above and (above[-1] in headers or _DICE.match(fold(above[-1].cells[0]))) else ()
+    )
+    texts = above[:-1] if header else above
+    titles = [line for line in texts if line.is_heading][-1:] or [
+        line for line in texts if len(line.cells) == 1 and len(line.cells[0]) <= _LONGEST_TITLE
+    ]
+    title = titles[0].cells[0] if titles else ""
+    rows = _with_top_face([row for line in body for row in _rows(line, header, source)])
+    if all(row.run == (1, 1) for row in rows):  # a Markdown list may number every item 1
+        rows = [row._replace(run=Run(n, n)) for n, row in enumerate(rows, 1)]
+    rows.sort(key=lambda row: row.run)
+    die = _stated_die(header[0] if header else "", rows) or _die_above(texts, rows) or _die_of(rows, source)
+    _refuse_gaps_and_overlaps(rows, die, source)
+    return Table(title or (header[1] if len(header) == 2 else ""), die, rows)
+
+
+def _rows(line: Line, header: tuple[str, ...], source: str) -> Iterator[Row]:
+    """Yield a line's rows. Where the header repeats its die, the table goes on in further columns."""
+    starts = [place for place, name in enumerate(header) if name == header[0]] or [0]
+    for start, end in zip(starts, [*starts[1:], None], strict=True):
+        if not any(cells := line.cells[start:end]):
+            continue
+        names = [name for name in header[start:end][1:] if name]
+        said = [cell for cell in cells[1:] if cell]
+        if len(names) > 1 and len(cells) <= len(header[start:end]):
+            pairs = zip(header[start:end][1:], cells[1:], strict=False)
+            said = ["; ".join(f"{name}: {cell}" if name else cell for name, cell in pairs if cell)]
+        if not any(said):
+            raise TableError(
+                source, line.number, f"row {cells[0]} has no result. Give it one, such as Nothing."
+            )
+        if not (runs := runs_in(cells[0])):
+            raise TableError(source, line.number, f'cannot read "{cells[0]}" as the numbers of a row.')
+        for run in runs:
+            if run.low > run.high:
+                raise TableError(
+                    source, line.number, f"row {cells[0]} runs downward. Put the lower number first."
+                )
+            yield Row(line.number, cells[0], run, ", ".join(said))
+
+
+def _with_top_face(rows: list[Row]) -> list[Row]:
+    """Read a last row of 0 or 00 as the highest face."""
+    *others, last = rows
+    top = max(row.run.high for row in others) + 1
+    return (
+        [*others, last._replace(run=Run(top, top))] if last.run == (0, 0) and top in (10, 100, 1000) else rows
+    )
+
+
+def _stated_die(text: str, rows: list[Row]) -> Die | None:
+    if not (found := _DICE.search(fold(text))):
+        return None
+    terms = [
+        (int(count or 1), 100 if sides in ("%", "00") else int(sides))
+        for count, sides in re.findall(_TERM, found[0])
+    ]
+    if not all(count and sides for count, sides in terms):
+        return None
+    count, sides = terms[0]
+    if (count, len(terms)) == (1, 1):
+        if _DIGIT_DIE.fullmatch(str(sides)) and rows[0].run.low != 1:
+            return _digit_die(str(sides))
+        if sides in (10, 100, 1000) and (rows[0].run.low, rows[-1].run.high) == (0, sides - 1):
+            return _from_zero(sides)
+    return _sum_of(terms)
+
+
+def _sum_of(terms: list[tuple[int, int]]) -> Die:
+    formula = " + ".join(f"{count}d{sides}" for count, sides in terms)
+    lowest, highest = sum(count for count, _ in terms), sum(count * sides for count, sides in terms)
+    return Die(formula.removeprefix("1") if lowest == 1 else formula, formula, range(lowest, highest + 1))
+
+
+def _from_zero(sides: int) -> Die:
+    return Die(f"d{sides}", f"1d{{0 to {sides - 1}}}", range(sides))
+
+
+def _digit_die(digits: str) -> Die:
+    """Return a die such as d66, which is one small die for each digit."""
+    faces = "12345678"[: int(digits[0])]
+    formula = " + ".join(f"{place}1d{digits[0]}" for place in ("100 * ", "10 * ", "")[-len(digits) :])
+    return Die(f"d{digits}", formula, [int("".join(each)) for each in product(faces, repeat=len(digits))])
+
+
+def _die_above(lines: list[Line], rows: list[Row]) -> Die | None:
+    """Return a die that the title or the prose names, if the rows start and end as it does."""
+    first, last = rows[0].run, rows[-1].run
+    named = (found[0] for line in reversed(lines) for found in _DICE.finditer(fold(" ".join(line.cells))))
+    for die in filter(None, (_stated_die(text, rows) for text in named)):
+        starts = first.low == die.results[0] or (first.low == -math.inf and die.results[0] <= first.high)
+        ends = last.high == die.results[-1] or last.high == math.inf
+        if starts and ends:
+            return die
+    return None
+
+
+def _die_of(rows: list[Row], source: str) -> Die:
+    """Return the die that gives just these numbers: 1 to 8 is a d8, 2 to 12 is 2d6, and 11 to 66 is d66."""
+    low, high = rows[0].run.low, rows[-1].run.high
+    if isinstance(low, int) and isinstance(high, int) and high <= limits.SIDES:
+        if _DIGIT_DIE.fullmatch(str(high)) and str(low) == "1" * len(str(high)):
+            return _digit_die(str(high))
+        if low == 0 and high in (9, 99, 999):
+            return _from_zero(high + 1)
+        if low == 1 or (1 < low <= 4 and high % low == 0 and high // low in (4, 6, 8, 10, 12, 20)):
+            return _sum_of([(low, high // low)])
+    ends = f"{rows[0].numbers} to {rows[-1].numbers}"
+    message = f"rows from {ends} do not say which dice to roll. Name them above the first row, as in 2d6."
+    raise TableError(source, rows[0].line, message)
+
+
+def _refuse_gaps_and_overlaps(rows: list[Row], die: Die, source: str) -> None:
+    for before, row in zip([None, *rows], [*rows, None], strict=True):
+        if before and row and row.run.low <= before.run.high:
+            cause = f"row {row.numbers} overlaps row {before.numbers}, in line {before.line}."
+            raise TableError(source, row.line, f"{cause} Give each number one row.")
+        after = bisect_right(die.results, before.run.high) if before else 0
+        if missing := die.results[after : bisect_left(die.results, row.run.low) if row else None]:
+            numbers = f"{missing[0]} to {missing[-1]}" if len(missing) > 1 else missing[0]
+            near = row or rows[-1]
+            cause = f"there is a gap {'before' if row else 'after'} row {near.numbers}"
+            raise TableError(
+                source, near.line, f"{cause}: {die.name} can give {numbers}. Add a row, or widen one."
+            )
