@@ -122,6 +122,24 @@ def test_a_house_rule_may_fix_a_target_or_change_the_value():
 
 
 @pytest.mark.parametrize(
+    ("base", "lines", "text", "faces", "value"),
+    [
+        (
+            "vampire",
+            'rules.hits = "all_dice count>=(difficulty + 5)"',
+            "mine 2 difficulty=2",
+            [7, 6],
+            "failure",
+        ),
+        ("poker", 'decks.deck.suits = ["cups"]', "mine", [f"{n} of cups" for n in (2, 3, 4, 5, 7)], "flush"),
+        ("poker", "parameters.rank.default = 1", "mine", [f"{n} of clubs" for n in (2, 3, 4, 5, 7)], "flush"),
+    ],
+)
+def test_an_older_house_rule_opens_though_the_shipped_game_has_grown(base, lines, text, faces, value):
+    assert boxcars.roll(text, faces=faces, games=house_rule(base, lines)).value == value
+
+
+@pytest.mark.parametrize(
     ("text", "faces", "value"),
     [
         ("savage 8 vs savage 8", [8, 8, 5, 2, 8, 1, 3], "win"),

@@ -37,6 +37,7 @@ def _kept(roll: Mapping[str, Any], changes: object) -> Mapping[str, Any]:
     if changes.get("value", roll.get("value")) != roll.get("value"):
         for key in ("without", "compare", "verdict"):
             kept.pop(key, None)
+        kept["tiebreak"] = [name for name in roll.get("tiebreak", ()) if name in roll.get("tallies", ())]
     if "tiebreak" in changes:
         kept.pop("compare", None)
     if isinstance(takes := changes.get("takes"), list):

@@ -35,8 +35,6 @@ def refuse_idle_rules(pieces: Pieces, base: Section) -> None:
     used = {
         part.name for syntax in pieces.parse_all() for part in parts_of(syntax) if isinstance(part, Named)
     }
-    for form in game.forms:
-        used.update(form.tallies, form.tiebreak, form.working, [form.compare or ""])
     for name in game.definitions:
         if name not in used and name not in (*inherited, MODIFIERS):
             raise game.file.error(game.key_of(name), f"nothing uses this rule. {suggestion(name, inherited)}")

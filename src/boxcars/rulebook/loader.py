@@ -1,6 +1,8 @@
 """A user's game file, and any that it extends, to a `Game` with every formula checked."""
 
 import os
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from boxcars.errors import BoxcarsError, suggestion
@@ -14,7 +16,7 @@ from boxcars.rulebook.pieces import Pieces
 from boxcars.rulebook.samples import tried_rolls
 from boxcars.rulebook.schema import read_game
 from boxcars.rulebook.sections import Section
-from boxcars.rulebook.upgrade import FORMAT, as_base_of, format_of, upgraded
+from boxcars.rulebook.upgrade import FORMAT, as_base_of, before_format_3, format_of, upgraded
 
 _DEEPEST_EXTENDS = 10
 
@@ -22,7 +24,17 @@ _DEEPEST_EXTENDS = 10
 def parse_game(text: str, source: str, folder: str | None = None) -> Game:
     """Read and check a file's text. Without the `folder` in which it lies, it can extend no other file."""
     own = read_toml(as_game_file(text, source, is_file=folder is not None), source)
-    base = _base(own, folder, 0)
+    try:
+        return _checked(own, _base(own, folder, shipped.file))
+    except BoxcarsError:
+        if "extends" in own.entries and format_of(own) < FORMAT:
+            # An older house rule may clash with what the shipped game has gained since it was written.
+            with suppress(BoxcarsError):
+                return _checked(own, _base(own, folder, before_format_3))
+        raise
+
+
+def _checked(own: Section, base: Section | None) -> Game:
     game = upgraded(read_game(_over(own, base)), own)
     game = replace(game, is_edited=_could_pass_for_shipped(game))
     pieces = Pieces(game, Library([game]))
@@ -42,7 +54,10 @@ def _could_pass_for_shipped(game: Game) -> bool:
     return any(own | {"format": FORMAT} != shipped.file(name).entries for name in names if name)
 
 
-def _base(top: Section, folder: str | None, depth: int) -> Section | None:
+def _base(
+    top: Section, folder: str | None, shipped_file: Callable[[str], Section], depth: int = 0
+) -> Section | None:
+    """Return all that a file extends, as one."""
     format_of(top)
     if (name := top.get("extends", str)) is None:
         return None
@@ -50,7 +65,7 @@ def _base(top: Section, folder: str | None, depth: int) -> Section | None:
         if not (full := shipped.names().get(name.lower())):
             advice = suggestion(name, dict.fromkeys(shipped.names().values()))
             raise top.error("extends", f'"{name}" is not a shipped game or a .toml file. {advice}')
-        return shipped.file(full)
+        return shipped_file(full)
     if folder is None:
         raise top.error(
             "extends", f"only a file on disk can extend another. Paste the rules of {name} into this one."
@@ -64,6 +79,6 @@ def _base(top: Section, folder: str | None, depth: int) -> Section | None:
         text = read_file(path)
     except BoxcarsError as error:
         raise top.error("extends", error.message) from None
-    base = _base(other := read_toml(text, path), os.path.dirname(path), depth + 1)
+    base = _base(other := read_toml(text, path), os.path.dirname(path), shipped_file, depth + 1)
     read_game(other := _over(other, base))  # so that its mistakes name its own lines
     return other

@@ -98,15 +98,23 @@ class Pieces:
         return read(text, self, where, local)
 
     def parse_all(self) -> list[Syntax]:
-        """Parse each of the file's definitions, and each formula and text of its rolls."""
-        parsed = [
-            self.definition(name) for name, each in self.game.definitions.items() if not isinstance(each, Die)
+        """Parse each of the file's definitions, and return them with all that its rolls are made of."""
+        names = self.game.definitions.keys() - self.game.dice.keys()
+        return [
+            *(self.definition(name) for name in self.game.definitions if name in names),
+            *self._of_rolls(),
         ]
+
+    def _of_rolls(self) -> Iterator[Syntax]:
         for form in self.game.forms:
-            parsed.append(self.formula(form.value))
-            parsed += [self.formula(when) for when, _ in form.clauses if when]
-            parsed += [self.template(text) for _, text in form.clauses if "{" in text.text]
-        return parsed
+            yield self.formula(form.value)
+            yield from (self.formula(when) for when, _ in form.clauses if when)
+            yield from (self.template(text) for _, text in form.clauses if "{" in text.text)
+            names = (*form.tallies, *form.tiebreak, *form.working, form.compare)
+            yield from (Named(_NOWHERE, name) for name in names if name)
+
+    def used_by_rolls(self) -> set[str]:
+        return self.reached_from(self._of_rolls())
 
     def definition(self, name: str) -> Syntax:
         if (found := self.game.parsed.get(name)) is None:

@@ -1,6 +1,6 @@
 """Game files of older formats, as today's. No other module knows that they differ.
 
-Format 2 is format 3 without its newest keys, so only format 1 needs any change.
+Format 2 is format 3 without its newest keys, so only format 1 needs any change of its own.
 """
 
 from collections.abc import Mapping, Sequence
@@ -21,10 +21,12 @@ from boxcars.notation.syntax import (
     Where,
     Written,
 )
+from boxcars.rulebook import shipped
 from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.game import MODIFIERS, Clause, Formula, Game, Mechanic, Rule
 from boxcars.rulebook.library import Library
 from boxcars.rulebook.pieces import Parse, Pieces
+from boxcars.rulebook.schema import read_game
 from boxcars.rulebook.sections import Section
 
 FORMAT = 3
@@ -77,6 +79,18 @@ def as_base_of(top: Section, base: Section) -> Section:
     return Section(
         {**base.entries, "parameters": parameters, "rolls": rolls, "sheet": sheet}, base.source, base.text
     )
+
+
+def before_format_3(name: str) -> Section:
+    """Return a shipped game's file without the keys of format 3, and without the rules that only they use."""
+    game, newest = shipped.game(name), [key for key, since in _KEYS_SINCE["rolls"].items() if since == 3]
+    rolls = {key: _without(roll, *newest) for key, roll in game.file.section("rolls").entries.items()}
+    for roll in rolls.values():
+        roll["tiebreak"] = [each for each in roll.get("tiebreak", ()) if each in roll.get("tallies", ())]
+    older = read_game(Section({**game.file.entries, "rolls": rolls}, game.source, game.text))
+    gained = Pieces(game, Library()).used_by_rolls() - Pieces(older, Library()).used_by_rolls()
+    rules = _without(game.file.section("rules").entries, *gained)
+    return Section({**older.file.entries, "rules": rules}, game.source, game.text)
 
 
 def _without(entries: Mapping[str, Any], *keys: str) -> dict[str, Any]:
