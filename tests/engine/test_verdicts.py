@@ -256,8 +256,10 @@ def test_an_edited_game_does_not_pass_for_the_shipped_one():
     odds = boxcars.odds("hc 1", games=edited)
     header, first, *_ = odds.to_csv().splitlines()
     assert header.endswith(",edited_game")
-    assert first.endswith('"Hellcrashers, as edited in hot.toml"')
-    assert "as edited in hot.toml" in odds.chart().get_supxlabel()
-    assert "as edited in hot.toml" in str(odds)
+    assert first.endswith(",an edited Hellcrashers (hot.toml)")
+    assert "an edited Hellcrashers (hot.toml)" in odds.chart().get_supxlabel()
+    assert "an edited Hellcrashers (hot.toml)" in str(odds)
+    renamed = text.replace('name = "hellcrashers"\ntitle', 'name = "mine"\ntitle').replace('["hc"]', "[]")
+    assert "edited" in boxcars.odds("mine 1", games=[boxcars.parse_game(renamed)]).to_csv()
     for games in ([], [boxcars.parse_game(text)]):
         assert "edited" not in boxcars.odds("hc 1", games=games).to_csv()

@@ -53,7 +53,7 @@ def subject_of(row: Row | Subject) -> Subject:
 def edited_games(roll: Node) -> tuple[str, ...]:
     games = (node.wording for node in facts.walk(roll, into_games=False) if isinstance(node, GameRoll))
     return tuple(
-        dict.fromkeys(f"{game.title}, as edited in {game.edited_in}" for game in games if game.edited_in)
+        dict.fromkeys(f"an edited {game.title} ({game.edited_in})" for game in games if game.edited_in)
     )
 
 

@@ -132,7 +132,7 @@ class Game:
     examples: tuple[Example, ...]
     warnings: tuple[str, ...] = ()
     is_edited: bool = False
-    """Whether it goes by the name of a shipped game, and differs from it."""
+    """Whether it goes by the name or the title of a shipped game, and differs from it."""
     parsed: dict[object, Syntax] = field(default_factory=dict)
     """Each definition and formula is parsed once, when it is first needed."""
 
