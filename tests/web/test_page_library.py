@@ -127,3 +127,4 @@ def test_the_lines_that_links_refer_to_never_change(page, server):
     visit(page, server)
     lines = page.evaluate("import('/static/page/known-lines.js').then((known) => known.KNOWN_LINES)")
     assert zlib.crc32("\n".join(lines[:297]).encode()) == 4032387407
+    assert zlib.crc32("\n".join(lines[:374]).encode()) == 739025679

@@ -296,4 +296,81 @@ value = 4
 text = "sensation.check 3"
 about = "A check at 3."
 odds = { true = "1/2" }
+
+natural = [
+  { when = "advantage and not disadvantage", then = "2d20kh1" },
+  { when = "disadvantage and not advantage", then = "2d20kl1" },
+  { then = "1d20" },
+]
+to_hit = "natural + bonus + modifiers"
+attack = [
+  { when = "natural = 1", then = "miss" },
+  { when = "natural >= crit", then = "critical hit" },
+  { when = "to_hit >= ac", then = "hit" },
+  { then = "miss" },
+]
+dealt = [
+  { when = "attack = critical hit", then = "max(damage + anew(damage) + plus, 0)" },
+  { when = "attack = hit", then = "max(damage + plus, 0)" },
+  { then = 0 },
+]
+
+fate = [
+  { when = "saves.revived", then = "revives" },
+  { when = "saves.failures >= 3", then = "dies" },
+  { then = "stable" },
+]
+
+[outcomes]
+attack = ["miss", "hit", "critical hit"]
+fate = ["dies", "stable", "revives"]
+
+[loops.saves]
+start = { successes = 0, failures = 0, revived = false }
+until = "revived or successes >= 3 or failures >= 3"
+
+[loops.saves.turn]
+save = "1d20"
+revived = "save = 20"
+successes = [{ when = "save > 1 and save < 20 and save + modifiers >= 10", then = "successes + 1" }, { then = "successes" }]
+failures = [
+  { when = "save = 1", then = "failures + 2" },
+  { when = "save < 20 and save + modifiers < 10", then = "failures + 1" },
+  { then = "failures" },
+]
+
+# Between two hands of one kind, the ranks of the best five cards decide, from the weightiest down.
+playing = [
+  { when = "not flush", then = "pool(hand)" },
+  { when = "(hand).clubs >= 5", then = "hand only clubs" },
+  { when = "(hand).diamonds >= 5", then = "hand only diamonds" },
+  { when = "(hand).hearts >= 5", then = "hand only hearts" },
+  { then = "hand only spades" },
+]
+# Among seven cards, the top of a straight is one of the three highest ranks.
+highest = "playing kh1"
+below_highest = "playing except highest"
+next_highest = "below_highest kh1"
+top_of_straight = [
+  { when = "(playing run) < 5", then = 5 },
+  { when = "(playing only>=(highest - 4) distinct) = 5", then = "highest" },
+  { when = "(below_highest only>=(next_highest - 4) distinct) = 5", then = "next_highest" },
+  { then = "below_highest except next_highest kh1" },
+]
+is_straight = "best = straight or best = straight flush"
+rank = [
+  { when = "is_straight", then = "top_of_straight" },
+  { when = "flush or alike < 2", then = "highest" },
+  { then = "hand height" },
+]
+others = "playing except rank"
+second_rank = [
+  { when = "is_straight", then = 0 },
+  { when = "best = two pair or best = full house", then = "others height" },
+  { then = "others kh1" },
+]
+kickers = "others except second_rank"
+third_rank = [{ when = "best <= three of a kind or best = flush", then = "kickers kh1" }, { then = 0 }]
+fourth_rank = [{ when = "best <= pair or best = flush", then = "kickers nth 2" }, { then = 0 }]
+fifth_rank = [{ when = "best = high card or best = flush", then = "kickers nth 3" }, { then = 0 }]
 `.split("\n");
