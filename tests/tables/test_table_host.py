@@ -9,7 +9,7 @@ import pytest
 
 from boxcars import api
 from boxcars.errors import LimitError
-from boxcars.tables import commands
+from boxcars.tables import commands, errands
 from boxcars.tables.events import CardsPutBack
 from boxcars.tables.folder import Role
 from boxcars.tables.host import Host
@@ -99,7 +99,7 @@ def test_a_tap_on_a_sheet_is_rolled_without_reading_any_text(tmp_path, monkeypat
         gm, invite = await host.open("Thursday")
         vex = await host.join(gm.table, invite, "Vex")
         await host.do(vex, commands.SaveSheet({"boxcars_sheet": 2, "hellcrashers": {"stress": 2}}))
-        monkeypatch.delattr(api, "parse")
+        monkeypatch.delattr(api, "parse_for_table")
         tapped = await host.do(vex, commands.Roll(action={"quality": "Aim", "bless": True}, faces=[4]))
         monkeypatch.undo()
         typed = await host.do(vex, commands.Roll(text=tapped.text, faces=[4]))
@@ -125,8 +125,29 @@ def test_the_table_is_told_of_a_roll_that_was_stopped_while_cards_were_out(tmp_p
         drawn = await host.do(gm, commands.Draw("deck", hidden=True))
         stopping.append(True)
         with pytest.raises(LimitError):
-            await host.do(vex, commands.Roll(text="draw 1 from deck"))
+            await host.do(vex, commands.Roll(text="draw 1 from deck # a peek"))
         assert [type(event) for event in host.log(vex, drawn.seq).events()] == [CardsPutBack]
 
     with closing(Host(tmp_path, run=run)) as host:
         asyncio.run(play(host))
+
+
+@pytest.mark.parametrize(("quick_seconds", "trips"), [(60, 2), (0, 4)])
+def test_only_a_roll_that_was_quick_is_made_again_without_a_worker(
+    tmp_path, monkeypatch, quick_seconds, trips
+):
+    monkeypatch.setattr(errands, "QUICK_SECONDS", quick_seconds)
+    sent = []
+
+    async def run(errand):
+        sent.append(errand)
+        return errand()
+
+    async def play(host):
+        gm, _ = await host.open("Thursday")
+        rolls = [await host.do(gm, commands.Roll(text)) for text in ("d6", *["10d1000"] * 3)]
+        assert len({str(roll.results) for roll in rolls}) == 4
+
+    with closing(Host(tmp_path, run=run)) as host:
+        asyncio.run(play(host))
+    assert len(sent) == trips

@@ -17,7 +17,7 @@ from boxcars.api.chances import (
 from boxcars.api.games import game_named, load_game, parse_game, shipped_games
 from boxcars.api.meaning import read
 from boxcars.api.rolling import play, roll, roll_all
-from boxcars.api.texts import DIALECT_TITLES, blanks, open_call, parse
+from boxcars.api.texts import DIALECT_TITLES, blanks, open_call, parse, parse_for_table
 from boxcars.notation.contests import TIME_UNITS
 from boxcars.notation.unfinished import fill_blanks
 
@@ -35,6 +35,7 @@ __all__ = [
     "odds_all",
     "open_call",
     "parse",
+    "parse_for_table",
     "parse_game",
     "play",
     "read",

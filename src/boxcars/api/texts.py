@@ -26,18 +26,24 @@ _LONGEST_REMEMBERED = 200
 
 
 def parse(
-    text: str,
-    games: Iterable[Game] = (),
-    dialect: str | None = None,
-    lenient: bool = False,
-    ranges: bool = True,
+    text: str, games: Iterable[Game] = (), dialect: str | None = None, lenient: bool = False
 ) -> tuple[Part, ...]:
     """Return the text's parts, each with its rolls. `lenient` lets in rolls that never end, for the audit."""
-    if is_program(text, dialect):
-        raise BoxcarsError("This cannot be done with an AnyDice program. Ask for its odds.")
+    _refuse_anydice(text, dialect)
     own = checked_games(games) if games else ()
     is_small = len(text) <= _LONGEST_REMEMBERED and ".." not in text
-    return (_parse_again if is_small else _parse)(text, own, dialect, lenient, ranges)
+    return (_parse_again if is_small else _parse)(text, own, dialect, lenient, True)
+
+
+def parse_for_table(text: str, game: Game, dialect: str | None = None) -> tuple[Part, ...]:
+    """As `parse`, but with no ranges. Nothing is remembered, since a table goes by how long a roll takes."""
+    _refuse_anydice(text, dialect)
+    return _parse(text, (game,), dialect, lenient=False, ranges=False)
+
+
+def _refuse_anydice(text: str, dialect: str | None) -> None:
+    if is_program(text, dialect):
+        raise BoxcarsError("This cannot be done with an AnyDice program. Ask for its odds.")
 
 
 def _parse(
@@ -56,7 +62,7 @@ def is_program(text: str, dialect: str | None) -> bool:
     return dialect is not None and is_anydice(dialect)
 
 
-_parse_again = lru_cache(maxsize=256)(_parse)  # a table rolls the same few texts all evening
+_parse_again = lru_cache(maxsize=256)(_parse)  # a program rolls the same few texts again and again
 
 
 def blanks(text: str, games: Iterable[Game] = (), dialect: str | None = None) -> tuple[int, ...]:

@@ -72,7 +72,7 @@ def _try_roll(game: Game, layout: Layout, roll: SheetRoll) -> None:
     written = {ratings.name: {tapped[ratings.each]: ratings.default}} if ratings else {}
     with suppress(Unplayable):  # it may only suit other numbers
         action = read_action(Character.stored(layout, written), {"roll": roll.name, **tapped})
-        api.parse(action.text, [game], ranges=False)
+        api.parse_for_table(action.text, game)
 
 
 class _Reader:

@@ -189,7 +189,7 @@ def _read(file: str, wanted: Wanted) -> Sequence[Part]:
     game = games.load(file).game
     if wanted.call:
         return bind_call(wanted.call, wanted.text, Library([game]))
-    parts = api.parse(wanted.text, [game], wanted.dialect, ranges=False)
+    parts = api.parse_for_table(wanted.text, game, wanted.dialect)
     if len(_rows(parts)) > limits.RESULTS:
         raise BoxcarsError(f"At a table, a text stands for at most {limits.RESULTS} rolls. Roll fewer.")
     return parts

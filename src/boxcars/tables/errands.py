@@ -4,9 +4,14 @@ A command that needs dice asks for an errand, in the middle of its transaction. 
 `Pending`: the transaction is undone, the host has the errand run in a worker process, and the command starts
 again. This time the answer is there. If the table has changed meanwhile, so that the command now asks for a
 different errand, the old answer is dropped unseen.
+
+A table rolls the same few things all evening, and the trip costs more than they do. So a roll that was quick
+the last time is made on the spot, where the table's limit on dice and turns still bounds it.
 """
 
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Awaitable, Callable, Hashable
+from functools import partial
 from typing import Any, TypeAlias, TypeVar, cast
 
 from boxcars.errors import BoxcarsError
@@ -16,6 +21,9 @@ Errand: TypeAlias = Callable[[], T]
 """It must pickle, and equal any other that asks the same. Those in `engine` are dataclasses."""
 Runner: TypeAlias = Callable[[Errand[Any]], Awaitable[Any]]
 
+QUICK_SECONDS = 0.005
+_MOST_REMEMBERED = 10_000
+
 
 class Pending(Exception):
     """The command cannot go on until its latest errand has been run."""
@@ -24,18 +32,24 @@ class Pending(Exception):
 class Errands:
     """The errands of one command, with the answers to those that have been run."""
 
-    def __init__(self) -> None:
+    def __init__(self, quick: set[Hashable] | None = None) -> None:
+        """`quick` holds the sorts of errand that were quick the last time. All commands share it."""
+        self._quick = set() if quick is None else quick
         self._errands: list[Errand[object]] = []
         self._answers: list[object] = []
         self._asked = 0
+        self._sort: Hashable = None
         self.has_dealt = False
         """Whether the way that the command ends may depend on which cards are left."""
 
-    def ask(self, errand: Errand[T]) -> T:
+    def ask(self, errand: Errand[T], sort: Hashable = None) -> T:
+        """Return the errand's answer. Errands of the same `sort` are about as much work as each other."""
         place, self._asked = self._asked, self._asked + 1
         if place == len(self._answers) or self._errands[place] != errand:
-            self._errands[place:], self._answers[place:] = [errand], []
-            raise Pending
+            self._errands[place:], self._answers[place:], self._sort = [errand], [], sort
+            if sort not in self._quick:
+                raise Pending
+            self._note(*_timed(errand))
         if isinstance(answer := self._answers[place], BoxcarsError):
             raise answer
         return cast(T, answer)
@@ -49,11 +63,25 @@ class Errands:
             except Pending:
                 pass
             try:
-                self._answers.append(await run(self._errands[-1]))
+                self._note(*await run(partial(_timed, self._errands[-1])))
             except BoxcarsError as error:
                 self._answers.append(error)
+
+    def _note(self, answer: object, seconds: float) -> None:
+        self._answers.append(answer)
+        if len(self._quick) > _MOST_REMEMBERED:
+            self._quick.clear()
+        if self._sort is not None and seconds < QUICK_SECONDS:
+            self._quick.add(self._sort)
+        else:
+            self._quick.discard(self._sort)
 
 
 async def run_here(errand: Errand[T]) -> T:
     """Run an errand in this process. That suits a program with one table, where no one else can wait."""
     return errand()
+
+
+def _timed(errand: Errand[T]) -> tuple[T, float]:
+    start = time.thread_time()
+    return errand(), time.thread_time() - start

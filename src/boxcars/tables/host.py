@@ -1,7 +1,7 @@
 """The tables of one data folder. Each command is one transaction, and is on the disk before its answer."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -88,6 +88,7 @@ class Host:
         self.channels = Channels(self.database)
         self._streams = Streams(partial(self.database.read, log.ends))
         self._run = run
+        self._quick: set[Hashable] = set()
         self._turns = WeakValueDictionary[str, asyncio.Lock]()
 
     async def warm_up(self) -> None:
@@ -159,7 +160,7 @@ class Host:
         return self._look(who, views.game)
 
     async def preview(self, who: Who, roll: commands.Roll) -> rolls.Preview:
-        errands = Errands()
+        errands = Errands(self._quick)
 
         async def attempt() -> rolls.Preview:
             return self.database.read(lambda db: rolls.preview(Seat.claim(db, who, errands), roll))
@@ -197,7 +198,7 @@ class Host:
         return self._turns.setdefault(who.table, asyncio.Lock())
 
     async def _write(self, who: Who, work: Callable[[Seat], T]) -> T:
-        errands = Errands()
+        errands = Errands(self._quick)
         attempt = partial(self.database.write, lambda db: work(Seat.claim(db, who, errands)))
         async with self._turn(who):
             try:

@@ -24,7 +24,7 @@ def digest(secret: str) -> bytes:
 
 def encode(value: object) -> str:
     """Write a typed value as JSON. It is all ASCII, so no reader of a stream finds a line break in it."""
-    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"))
+    return json.dumps(value, default=msgspec.to_builtins, separators=(",", ":"))
 
 
 class Pass(NamedTuple):

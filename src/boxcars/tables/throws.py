@@ -19,7 +19,9 @@ def throw(
     game, layout, _ = games.of(seat)
     dealt = decks.dealt(seat) if game.decks and faces is None else {}
     try:
-        thrown = seat.errands.ask(engine.Throw(game.text, wanted, faces, dealt))
+        thrown = seat.errands.ask(
+            engine.Throw(game.text, wanted, faces, dealt), sort=(hash(game.text), wanted)
+        )
     except LimitError:  # its worker was stopped: the roll's own failures come back in `thrown`
         seat.errands.has_dealt |= any(
             any(out.values()) for out in dealt.values()
