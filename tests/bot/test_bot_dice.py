@@ -230,3 +230,15 @@ async def test_a_roll_is_saved_in_the_dialect_offered_and_never_over_a_real_roll
     assert total(await club.vex("roll", text="axe")) == 6
     assert "is a roll already" in await club.vex.refused("saved add", name="1d1", text="20")
     assert total(await club.vex("roll", text="1d1")) == 1
+
+
+async def test_a_question_in_a_saved_roll_is_not_a_blank(club):
+    await club.vex("saved add", name="Swing", text="1d1+5 do I hit?", dialect="roll20")
+    assert total(await club.vex("roll", text="Swing")) == 6
+    assert "has no ?" in await club.vex.refused("roll", text='"Who goes there?"', number=7)
+
+
+async def test_completion_knows_which_game_roll_a_word_belongs_to(club):
+    assert "hc 4[a, (b] blessed" in await club.vex.complete("roll", "text", "hc 4[a, (b] bles")
+    assert await club.vex.complete("roll", "text", "hc 4 blessed bles") == ["hc 4 blessed bles"]
+    assert "hc 4 vs sensation" in await club.vex.complete("roll", "text", "hc 4 vs sens")

@@ -174,3 +174,17 @@ def test_a_cleared_challenge_takes_no_rolls_and_makes_room(gm, vex, guard):
     gm.ok("DELETE", f"/challenges/{guard}")
     assert "not on the table" in vex.refused(409, "/rolls", text="hc 2", challenge=guard)
     gm.post("/opposed", name="Room again", text="d6")
+
+
+def test_the_state_says_who_may_roll_and_how_a_ties_next_round_begins(gm, vex, moth):
+    def standing():
+        state = vex.state()
+        return state["challenges"][0]["awaits"], state["rematch"]
+
+    guard = gm.post("/opposed", name="The guard", text="1d6 Halt", dialect="roll20", faces=[3])["seq"]
+    assert standing() == ([vex.id, moth.id], None)
+    vex.roll("1d6", faces=[3], challenge=guard)
+    rematch = {"challenge": guard, "name": "The guard", "text": "1d6", "dialect": "roll20"}
+    assert standing() == ([moth.id], rematch)
+    gm.roll(**rematch)
+    assert (standing(), vex.state()["round"]) == (([vex.id, moth.id], None), 2)

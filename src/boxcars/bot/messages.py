@@ -27,7 +27,7 @@ class Message:
     files: Mapping[str, bytes] = field(default_factory=dict)
 
     def options(self) -> dict[str, Any]:
-        """The arguments for any of discord.py's ways to send."""
+        """Return the arguments for any of discord.py's ways to send."""
         content, whole = fitted(self.lines)
         files = {**self.files, **({"whole.txt": whole.encode()} if whole else {})}
         options: dict[str, Any] = {

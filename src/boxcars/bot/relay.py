@@ -27,7 +27,7 @@ class Relay:
         self._posting = set[asyncio.Task[None]]()
 
     def turn(self, channel: int) -> asyncio.Lock:
-        """Held from a command to its reply, so that no event is posted twice."""
+        """Return the lock that is held from a command to its reply, so that no event is posted twice."""
         return self._turns.setdefault(channel, asyncio.Lock())
 
     def catch_up(self) -> None:
@@ -48,7 +48,7 @@ class Relay:
                 await self.post(channel)
 
     async def post(self, channel: int, replied: Sequence[Event] = ()) -> None:
-        """All but what a reply has shown. What a passing failure keeps back is posted the next time."""
+        """Post all but what a reply has shown. What a passing failure keeps back is posted next time."""
         if not ((news := self._channels.news(channel)) and news.events):
             return
         untold = [event for event in news.events if event not in replied]
@@ -64,7 +64,7 @@ class Relay:
             logger.warning("Posting in channel %d will be tried again: %s", channel, error)
 
     async def _send(self, channel: int, message: Message) -> bool:
-        """False if Discord refuses it. It bans a bot that keeps asking for what it has refused."""
+        """Say whether Discord took it. Discord bans a bot that keeps asking for what it has refused."""
         try:
             await self._client.get_partial_messageable(channel).send(**message.options())
         except discord.HTTPException as error:

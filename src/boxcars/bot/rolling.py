@@ -174,7 +174,7 @@ async def sentence_in(visit: Visit, request: Request) -> list[str]:
 
 
 def split_sentence(text: str) -> list[str]:
-    """A roll ends at the ]] that balances its [[, so it may end in a label."""
+    """Return words and rolls by turns. A roll ends at the ]] that balances its [[, so it may hold a label."""
     pieces, done = [], 0
     while (start := text.find("[[", done)) >= 0:
         depth = 0

@@ -51,7 +51,7 @@ async def _character(visit: Visit, *, or_blank: bool = False) -> Character:
 
 
 async def _rewrite(visit: Visit, before: Character, after: Character) -> None:
-    """Only what differs is changed, so an edit made on the page meanwhile stays."""
+    """Store only what differs, so that an edit made on the page meanwhile stays."""
     layout, is_new = before.layout, not (await visit.seated()).me.playing
     was = Sheet() if is_new else Sheet(characters={layout.name: before.to_json()})
     now = Sheet(characters={layout.name: after.to_json()})

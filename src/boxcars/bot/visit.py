@@ -120,7 +120,7 @@ class Visit:
             raise BoxcarsError(f"Discord did not hand over {file.filename}. Send it again.") from None
 
     async def read_game(self, file: discord.Attachment) -> tuple[str, games.Rules]:
-        """A worker tries it first, under a deadline."""
+        """Read and check an uploaded game file. A worker tries it first, under a deadline."""
         if not (text := await self.read_file(file, limits.GAME_BYTES)).strip():
             raise BoxcarsError(f"{file.filename} is empty. Send a game file.")
         await self.services.engine.ask(ReadText("1", game=text), self.user.id)
@@ -159,7 +159,7 @@ class Visit:
 
 
 async def admit(interaction: discord.Interaction) -> bool:
-    """Whether a command or a press is within its person's limit. If not, they are told."""
+    """Say whether a command or a press is within its person's limit. If not, tell them."""
     visit = Visit(interaction)
     try:
         visit.services.commands.spend(str(visit.user.id))

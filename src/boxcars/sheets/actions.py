@@ -137,7 +137,7 @@ class _Tap:
                 yield from self._parts(field, entries)
 
     def added_modifiers(self) -> Iterator[Part]:
-        """The request gives these in the form of a sheet's list."""
+        """Read the bonuses and penalties for this roll alone, which come in the form of a sheet's list."""
         field = Field(
             name=MODIFIERS,
             type="list",
@@ -185,7 +185,7 @@ class _Tap:
                 yield self._part(field.effect, entry.name, entry.amount)
 
     def _part(self, effect: Effect, label: str | None, number: int | None) -> Part:
-        """With no number, the part sets a flag."""
+        """Make a part that adds a number or, with none, sets a flag."""
         if number is None:
             flag = effect.gives.capitalize()
             return Part(effect.gives, True, label, f"{flag}: {label}" if label else flag, effect.worth)
@@ -195,7 +195,7 @@ class _Tap:
 
 
 def _without_repeated_flags(parts: list[Part]) -> list[Part]:
-    """A flag does not stack, so the first thing that gives it stands for them all."""
+    """Keep only the first part that sets each flag, since a flag does not stack."""
     given = [part.gives for part in parts]
     return [
         part for place, part in enumerate(parts) if part.value is not True or part.gives not in given[:place]

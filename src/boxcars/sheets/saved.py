@@ -28,7 +28,7 @@ def takes_a_number(text: str, games: Sequence[Game]) -> bool:
 
 
 def trial_texts(text: str, games: Sequence[Game], dialect: str | None = None) -> list[str]:
-    """One that takes a number need only suit some number: a check may start at 1, and a die at 2 sides."""
+    """Return the texts of which one must be a roll: a check may start at 1, and a die at 2 sides."""
     blanks = _blanks(text, games, dialect)
     return [api.fill_blanks(text, blanks, number) for number in (2, 10, 0)] if blanks else [text]
 
@@ -44,7 +44,7 @@ def filled_in(text: str, number: int | None, games: Sequence[Game], dialect: str
 
 
 def _blanks(text: str, games: Sequence[Game], dialect: str | None) -> tuple[int, ...]:
-    """A text that is no roll has none. Reading it gives a better account of its mistake, with fixes."""
+    """Find the blanks, or none if the text is no roll. Rolling it then explains the mistake, with fixes."""
     try:
         return api.blanks(text, games, dialect)
     except BoxcarsError:

@@ -42,7 +42,7 @@ _FIELD_KEYS = {
 
 
 def layout_or_warning(game: Game) -> tuple[Layout | None, str | None]:
-    """A house rule is sound even if it has outgrown the sheet that it inherits. It then has none."""
+    """Return a game's layout, or a warning if a house rule has outgrown the sheet that it inherits."""
     try:
         return read_layout(game), None
     except BoxcarsError as error:

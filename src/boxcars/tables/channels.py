@@ -80,7 +80,7 @@ class Channels:
         await self._database.write(work)
 
     async def new_pass(self, who: Account) -> Pass:
-        """Only a token's hash is kept, so a new one replaces the last."""
+        """Make a token for an account's seat. Only its hash is kept, so it replaces the last."""
         token = new_secret()
 
         def work(db: sqlite3.Connection) -> None:
@@ -143,7 +143,7 @@ def _bind(gm: Seat, channel: int, account: int) -> None:
 
 
 def _own(seat: Seat, account: int) -> None:
-    """An account has one seat at a table."""
+    """Give an account this seat, in place of any other that it has at the table."""
     seat.db.execute(
         "UPDATE players SET account = NULL WHERE table_id = ? AND account = ?", (seat.table, account)
     )

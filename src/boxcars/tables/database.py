@@ -95,7 +95,7 @@ class Database:
                 answer.set_result(outcome)
 
     def _attempt(self, work: Callable[[sqlite3.Connection], object]) -> object:
-        """A refusal undoes its own work and no other. A failure of SQLite's fails the whole commit."""
+        """Run one piece of work. A refusal undoes only that, but a failure of SQLite's fails the commit."""
         self._writer.execute("SAVEPOINT work")
         try:
             outcome = work(self._writer)
@@ -118,7 +118,7 @@ class Database:
             raise
 
     def _report(self, message: str) -> Exception:
-        """The player learns what happened, and the host also learns where."""
+        """Return the error for the player, and log it for the host with the name of the file."""
         logger.error("%s (%s)", message, self.path)
         return Unavailable(message)
 

@@ -65,7 +65,7 @@ def must_exist(seat: Seat, name: str) -> None:
 
 
 def tell_of_put_back(seat: Seat) -> None:
-    """A roll can be built to fail unless some card is left. The table should know of such a peek."""
+    """Log a refused roll that looked at a deck: it may have been built to learn which cards are left."""
     if not seat.is_gm:
         message = f"A roll of {seat.name}'s drew cards and failed, so they went back."
         log.append(seat, events.CardsPutBack(message=message))

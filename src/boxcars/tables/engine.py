@@ -211,7 +211,7 @@ def _calls(node: Node, repeats: bool) -> Iterator[GameCall]:
 
 
 def _side(row: Row) -> Member:
-    """The two sides were dealt apart, perhaps with a shuffle between, so both may hold the same card."""
+    """Make one side of a duel. It has decks of its own, since a shuffle may have come between the two."""
     roll = facts.game_of(row.roll) or row.roll
     return Member(Let((), roll, shuffles=True) if draws(roll) else roll, row.text)
 

@@ -39,7 +39,7 @@ def _rows(event: Event) -> list[dict[str, object]]:
 
 
 def _cells(result: RollView) -> dict[str, object]:
-    """The total is the number that a comparison judged, or else the roll's own."""
+    """Return one result's cells. Its total is the number that a comparison judged, or else the roll's own."""
     faces, compared = faces_of(result), result["compared"]
     has_words = any(isinstance(face, str) for face in faces)
     return {

@@ -34,7 +34,7 @@ def refuse_a_share(folder: PurePath) -> None:
 
 @contextmanager
 def held(folder: Path, role: Role) -> Iterator[None]:
-    """A second server is a slip, and a second bot would post all twice. The system lets go if one dies."""
+    """Lock the folder against a second server or a second bot. The system lets go if the process dies."""
     try:
         handle = _lock(folder, role)
     except BlockingIOError:

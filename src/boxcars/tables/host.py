@@ -194,7 +194,7 @@ class Host:
         return self._streams.follow(who.table, self.player(who), after, partial(self.log, who))
 
     def _turn(self, who: Who) -> asyncio.Lock:
-        """A table does one command at a time, so it keeps at most one worker busy."""
+        """Return the lock by which a table does one command at a time, and so uses one worker at most."""
         return self._turns.setdefault(who.table, asyncio.Lock())
 
     async def _write(self, who: Who, work: Callable[[Seat], T]) -> T:

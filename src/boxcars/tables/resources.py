@@ -32,7 +32,7 @@ def charge(seat: Seat, costs: list[str]) -> None:
 
 
 def typed_costs(seat: Seat, calls: Iterable[GameCall]) -> list[str]:
-    """A player who types an option pays as one who taps it does."""
+    """Return what a typed roll costs. A player who types an option pays as one who taps it does."""
     layout = games.of(seat).layout
     if seat.is_gm or layout is None:
         return []

@@ -72,7 +72,7 @@ def roll(seat: Seat, asked: commands.Roll) -> Event:
 
 
 def _reroll(seat: Seat, asked: commands.Roll, seq: int, privacy: Privacy | None) -> Event:
-    """A re-roll takes the first roll's place wherever that counts, and is as private."""
+    """Throw a roll again. It takes the first one's place wherever that counts, and is as private."""
     price = resources.reroll_price(games.of(seat).layout)
     if seq != seat.own_row().rerollable or price is None:
         raise Conflict(

@@ -18,7 +18,7 @@ def new_secret() -> str:
 
 
 def digest(secret: str) -> bytes:
-    """A fast, unsalted hash is enough: a secret is 192 random bits, not a password."""
+    """Hash a secret. A fast, unsalted hash is enough for 192 random bits, which are no password."""
     return hashlib.sha256(secret.encode()).digest()
 
 

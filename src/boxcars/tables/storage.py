@@ -61,7 +61,7 @@ def use_a_log(db: sqlite3.Connection) -> None:
 
 
 def version(db: sqlite3.Connection, path: Path) -> int:
-    """The schema's version, which is 0 for an empty file. Refuses a file that is not this release's."""
+    """Return the schema's version, or 0 for an empty file. Refuse a file that this release cannot read."""
     found: int = db.execute("PRAGMA user_version").fetchone()[0]
     ours = db.execute("PRAGMA application_id").fetchone()[0] == schema.APPLICATION_ID
     if not ours and (found or db.execute("SELECT 1 FROM sqlite_master").fetchone()):

@@ -32,7 +32,7 @@ def list_tables(folder: Path) -> list[Listed]:
 
 
 def recover_gm(folder: Path, table: str) -> Pass:
-    """A new token for a table's GM. The old one stops working."""
+    """Make a new token for a table's GM. The old one stops working."""
     token = new_secret()
     with _opened(folder, "Nothing was changed") as db:
         changed = db.execute(

@@ -116,7 +116,7 @@ class Game(Struct):
 
 
 def state(seat: Seat) -> State:
-    """The seat may be an onlooker's, which is none of the players."""
+    """Describe the table to a seat. That may be an onlooker's, which is none of the players."""
     table, rows, (game, layout, _) = seat.table_row(), seat.player_rows(), games.of(seat)
     return State(
         name=table.name,

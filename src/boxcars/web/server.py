@@ -79,7 +79,7 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
     def _cut_off(self) -> None:
-        """A reply to someone who has stopped reading never ends by itself, but does when its line goes."""
+        """Drop every connection, since a reply to someone who has stopped reading never ends by itself."""
         for connection in list(self.server_state.connections):
             connection.transport.abort()
 

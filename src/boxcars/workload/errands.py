@@ -25,7 +25,7 @@ class Workers:
         self._overdue_at = 0.0
 
     async def run(self, errand: Callable[[], T]) -> T:
-        """One worker does everything, until an errand keeps it too long. Then the others step in."""
+        """Run an errand. One worker does them all, until one keeps it too long: then others step in."""
         clock = asyncio.get_running_loop().time
         async with AsyncExitStack() as held:
             with suppress(TimeoutError):

@@ -25,7 +25,7 @@ def _cap_memory() -> None:
 
 
 def _set_alarm(seconds: int) -> None:
-    """The kernel ends this process at the alarm, even inside one long multiplication with no server left."""
+    """Have the kernel end this process in time, even inside one long multiplication."""
     if sys.platform != "win32":
         signal.alarm(seconds)
 

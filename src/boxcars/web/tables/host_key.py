@@ -33,7 +33,10 @@ def admits(request: Request, key: str) -> bool:
 
 
 def _is_local(request: Request) -> bool:
-    """A proxy on this machine connects from loopback too, and so does a page whose name was rebound to it."""
+    """Say whether a request began on this machine.
+
+    A loopback address is not enough: a proxy has one, and so has a page whose name was rebound to it.
+    """
     headers = request.headers
     # An nginx with no settings adds no header, but it speaks HTTP/1.0.
     if request.scope["http_version"] == "1.0" or any(name.startswith(_PROXY_HEADERS) for name in headers):

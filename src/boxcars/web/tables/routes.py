@@ -184,7 +184,7 @@ class Tables:
         return StreamingResponse(stream, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
     async def _export(self, write: export.Writer, media_type: str, request: Request) -> Response:
-        """The file is made twice and never held: once to see that it is whole, and once to send it."""
+        """Send the log as a file. It is made twice and never held: first to see that it is whole."""
         who = pass_of(request)
         last = self._host.state(who).seq
 
@@ -197,7 +197,7 @@ class Tables:
         return StreamingResponse(file(), media_type=media_type, headers={"Content-Length": str(size)})
 
     async def _seated(self, request: Request) -> tuple[Pass, Json]:
-        """A stranger is turned away here, before their request can take a turn at the writer."""
+        """Read a member's request. A stranger is turned away before they can take a turn at the writer."""
         self._host.player(who := pass_of(request))
         return who, await fields_of(request)
 
