@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from boxcars.api import audit, load_game, odds, odds_all, parse_game, roll, roll_all, simulate, simulate_all
-from boxcars.errors import BoxcarsError
-from boxcars.results.roll import Roll
+from boxcars.errors import BoxcarsError, OverBudget
+from boxcars.results.roll import Roll, RolledDie
 from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
 
@@ -14,8 +14,10 @@ __all__ = [
     "BoxcarsError",
     "Game",
     "Odds",
+    "OverBudget",
     "Results",
     "Roll",
+    "RolledDie",
     "Simulation",
     "audit",
     "load_game",

@@ -12,7 +12,6 @@ from boxcars.api.chances import (
     simulate,
     simulate_all,
     start_simulation,
-    watched_odds,
 )
 from boxcars.api.games import game_named, load_game, parse_game, shipped_games
 from boxcars.api.meaning import read
@@ -45,5 +44,4 @@ __all__ = [
     "simulate",
     "simulate_all",
     "start_simulation",
-    "watched_odds",
 ]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from boxcars import limits
 from boxcars.api.rolling import checked_seed
-from boxcars.api.texts import is_program, parse
+from boxcars.api.texts import Names, is_program, parse
 from boxcars.errors import BoxcarsError, LimitError
 from boxcars.model import facts
 from boxcars.model.tree import Given, Loop, Node
@@ -19,6 +19,8 @@ from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
 
 if TYPE_CHECKING:  # these are imported late, so that a roll pays for none of them
+    from random import Random
+
     from boxcars.exact.listing import Listing
     from boxcars.exact.solver import Solver
     from boxcars.exact.work import Work
@@ -37,12 +39,13 @@ def odds(
     budget: float = limits.BUDGET_SECONDS,
     games: Iterable[Game] = (),
     dialect: str | None = None,
+    names: Names | None = None,
 ) -> Odds:
     """Work out the exact odds.
 
     `exact` finds true fractions wherever it can, and `budget` is the limit in seconds.
     """
-    return _one_or_all(odds_all(text, exact=exact, budget=budget, games=games, dialect=dialect))
+    return _one_or_all(odds_all(text, exact=exact, budget=budget, games=games, dialect=dialect, names=names))
 
 
 def odds_all(
@@ -52,20 +55,13 @@ def odds_all(
     budget: float = limits.BUDGET_SECONDS,
     games: Iterable[Game] = (),
     dialect: str | None = None,
+    names: Names | None = None,
+    watch: Callable[[int, int], None] = lambda done, wanted: None,
 ) -> Results[Odds]:
-    """Work out odds as `odds` does, but always give a `Results`."""
-    return watched_odds(text, exact, budget, games, dialect, lambda done, wanted: None)
+    """Work out odds as `odds` does, but always give a `Results`.
 
-
-def watched_odds(
-    text: str,
-    exact: bool,
-    budget: float,
-    games: Iterable[Game],
-    dialect: str | None,
-    watch: Callable[[int, int], None],
-) -> Results[Odds]:
-    """Work out odds as `odds_all` does, and tell `watch` how many of how many rolls are done."""
+    `watch` is told how many of the rolls are done, and of how many.
+    """
     if is_program(text, dialect):
         from boxcars import programs
 
@@ -73,7 +69,7 @@ def watched_odds(
     from boxcars.exact.listing import list_odds
     from boxcars.results.odds import Odds
 
-    parts, solver = parse(text, games, dialect), _solver(budget, exact)
+    parts, solver = parse(text, games, dialect, names=names), _solver(budget, exact)
     solve, rows = partial(_list_odds, budget, exact), [row for part in parts for row in part.rows]
     found: dict[int, Odds] = {}
     for place in solver.work.sampled(len(rows)):
@@ -92,24 +88,26 @@ def simulate(
     text: str,
     n: float = 1_000_000,
     *,
-    seed: int | None = None,
+    seed: int | Random | None = None,
     games: Iterable[Game] = (),
     dialect: str | None = None,
+    names: Names | None = None,
 ) -> Simulation:
     """Roll the text `n` times, and count what comes up."""
-    return _one_or_all(simulate_all(text, n, seed=seed, games=games, dialect=dialect))
+    return _one_or_all(simulate_all(text, n, seed=seed, games=games, dialect=dialect, names=names))
 
 
 def simulate_all(
     text: str,
     n: float = 1_000_000,
     *,
-    seed: int | None = None,
+    seed: int | Random | None = None,
     games: Iterable[Game] = (),
     dialect: str | None = None,
+    names: Names | None = None,
 ) -> Results[Simulation]:
     """Simulate as `simulate` does, but always give a `Results`."""
-    results, run = start_simulation(text, n, seed=seed, games=games, dialect=dialect)
+    results, run = start_simulation(text, n, seed=seed, games=games, dialect=dialect, names=names)
     for _ in run:
         pass
     return results
@@ -119,9 +117,10 @@ def start_simulation(
     text: str,
     n: float,
     *,
-    seed: int | None = None,
+    seed: int | Random | None = None,
     games: Iterable[Game] = (),
     dialect: str | None = None,
+    names: Names | None = None,
     budget: float = limits.BUDGET_SECONDS,
     seconds: float = float("inf"),
 ) -> tuple[Results[Simulation], Iterator[int]]:
@@ -136,7 +135,7 @@ def start_simulation(
         from boxcars import programs
 
         return programs.start_simulation(text, n, seed, new_work(budget, exact=False))
-    parts = parse(text, games, dialect)
+    parts = parse(text, games, dialect, names=names)
     from boxcars.results.simulation import Simulation
     from boxcars.simulation.runs import count_outcomes
 
@@ -185,11 +184,12 @@ def audit(
     budget: float = limits.BUDGET_SECONDS,
     games: Iterable[Game] = (),
     dialect: str | None = None,
+    names: Names | None = None,
 ) -> Audit:
     """Find what a designer would want to be warned of, from the exact odds."""
     from boxcars.results.findings import audit_parts
 
-    return audit_parts(parse(text, games, dialect, lenient=True), _solver(budget, exact=False))
+    return audit_parts(parse(text, games, dialect, lenient=True, names=names), _solver(budget, exact=False))
 
 
 def _solver(budget: float, exact: bool) -> Solver:

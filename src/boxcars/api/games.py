@@ -4,15 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from boxcars.errors import BoxcarsError, suggestion
 from boxcars.rulebook import shipped
 from boxcars.rulebook.game import Game
 from boxcars.rulebook.library import Library
-
-if TYPE_CHECKING:  # these are imported late, so that a roll pays for none of them
-    pass
 
 
 def load_game(path: str | os.PathLike[str]) -> Game:

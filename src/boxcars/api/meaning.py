@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import groupby
-from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from boxcars.api.texts import is_program, parse
 from boxcars.binding.rows import Row
@@ -14,9 +14,6 @@ from boxcars.model import facts
 from boxcars.model.tree import Constant, Member, Node, Versus
 from boxcars.render.json_form import SCHEMA, hints_json
 from boxcars.rulebook.game import Game
-
-if TYPE_CHECKING:  # these are imported late, so that a roll pays for none of them
-    pass
 
 
 class ModifierView(TypedDict):

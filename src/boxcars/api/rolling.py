@@ -8,7 +8,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from boxcars import limits
-from boxcars.api.texts import is_program, parse
+from boxcars.api.texts import Names, is_program, parse
 from boxcars.binding.rows import Part, stands_for_several
 from boxcars.errors import BoxcarsError, LimitError
 from boxcars.model import facts
@@ -19,9 +19,8 @@ from boxcars.results.roll import Roll
 from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
 
-if TYPE_CHECKING:  # these are imported late, so that a roll pays for none of them
-    pass
-
+if TYPE_CHECKING:
+    from random import Random
 
 _R = TypeVar("_R")
 
@@ -29,15 +28,16 @@ _R = TypeVar("_R")
 def roll(
     text: str,
     *,
-    seed: int | None = None,
+    seed: int | Random | None = None,
     faces: Sequence[int | str] | None = None,
     games: Iterable[Game] = (),
     dialect: str | None = None,
+    names: Names | None = None,
 ) -> Roll:
     """Roll the text, or score the given faces. A text that stands for several rolls gives `Results`."""
     if dialect and is_program(text, dialect):
         return cast(Roll, roll_all(text, seed=seed, faces=faces, dialect=dialect))
-    parts = parse(text, games, dialect)
+    parts = parse(text, games, dialect, names=names)
     if stands_for_several(parts):
         return cast(Roll, Results(_thrown(seed, faces, partial(play, parts)), parts))
     row = parts[0].rows[0]
@@ -47,10 +47,11 @@ def roll(
 def roll_all(
     text: str,
     *,
-    seed: int | None = None,
+    seed: int | Random | None = None,
     faces: Sequence[int | str] | None = None,
     games: Iterable[Game] = (),
     dialect: str | None = None,
+    names: Names | None = None,
     max_dice: int = limits.DICE_IN_ALL,
     budget: float = limits.BUDGET_SECONDS,
 ) -> Results[Roll]:
@@ -60,11 +61,13 @@ def roll_all(
         from boxcars.api.chances import new_work
 
         return _thrown(seed, faces, lambda source: programs.roll(text, source, new_work(budget, exact=False)))
-    parts = parse(text, games, dialect)
+    parts = parse(text, games, dialect, names=names)
     return Results(_thrown(seed, faces, lambda source: play(parts, source, max_dice)), parts)
 
 
-def _thrown(seed: int | None, faces: Sequence[int | str] | None, throw: Callable[[Source], _R]) -> _R:
+def _thrown(
+    seed: int | Random | None, faces: Sequence[int | str] | None, throw: Callable[[Source], _R]
+) -> _R:
     if faces is None:
         return throw(SYSTEM if seed is None else seeded_source(checked_seed(seed)))
     if seed is not None:
@@ -95,8 +98,16 @@ def play(
     return rolls
 
 
-def checked_seed(seed: int) -> int:
-    """Map each seed to its own number, 0 or more: one generator drops a sign, and one refuses it."""
-    if not isinstance(seed, Integral):
-        raise BoxcarsError(f"A seed is a whole number, such as 1, not {type(seed).__name__}.")
-    return 2 * abs(int(seed)) + int(seed < 0)
+def checked_seed(seed: int | Random) -> int:
+    """Map each seed to its own number, 0 or more: one generator drops a sign, and one refuses it.
+
+    A `Random` gives its next number, so that a stream of rolls from it can be repeated.
+    """
+    if isinstance(seed, Integral):
+        number = int(seed)
+        return 2 * number if number >= 0 else 1 - 2 * number
+    from random import Random
+
+    if not isinstance(seed, Random):
+        raise BoxcarsError(f"A seed is a whole number or a random.Random, not {type(seed).__name__}.")
+    return seed.getrandbits(128)

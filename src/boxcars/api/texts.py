@@ -2,43 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from numbers import Integral, Real
+from typing import TypeAlias
 
+from boxcars import limits
 from boxcars.anydice.dialect import ANYDICE, is_anydice, refuse_a_program
 from boxcars.api.games import checked_games
 from boxcars.binding.rows import Part
 from boxcars.binding.texts import read_text
 from boxcars.errors import BoxcarsError
+from boxcars.model.numbers import Number, tidy
 from boxcars.notation import unfinished
 from boxcars.notation.dialects import DIALECTS, dialect_named
+from boxcars.notation.forms import is_free_name
 from boxcars.notation.syntax import OpenCall
 from boxcars.rulebook.game import Game
 from boxcars.rulebook.library import Library
 
-if TYPE_CHECKING:  # these are imported late, so that a roll pays for none of them
-    pass
-
-
 DIALECT_TITLES = {name: dialect.title for name, dialect in DIALECTS.items()} | {ANYDICE: "AnyDice"}
 _LONGEST_REMEMBERED = 200
+Names: TypeAlias = Mapping[str, int | float | Fraction]
+_Numbers: TypeAlias = tuple[tuple[str, Number], ...]
 
 
 def parse(
-    text: str, games: Iterable[Game] = (), dialect: str | None = None, lenient: bool = False
+    text: str,
+    games: Iterable[Game] = (),
+    dialect: str | None = None,
+    lenient: bool = False,
+    names: Names | None = None,
 ) -> tuple[Part, ...]:
     """Return the text's parts, each with its rolls. `lenient` lets in rolls that never end, for the audit."""
     _refuse_anydice(text, dialect)
     own = checked_games(games) if games else ()
     is_small = len(text) <= _LONGEST_REMEMBERED and ".." not in text
-    return (_parse_again if is_small else _parse)(text, own, dialect, lenient, True)
+    numbers = _numbers(names) if names else ()
+    return (_parse_again if is_small else _parse)(text, own, dialect, lenient, True, numbers)
 
 
 def parse_for_table(text: str, game: Game, dialect: str | None = None) -> tuple[Part, ...]:
     """As `parse`, but with no ranges. Nothing is remembered, since a table goes by how long a roll takes."""
     _refuse_anydice(text, dialect)
-    return _parse(text, (game,), dialect, lenient=False, ranges=False)
+    return _parse(text, (game,), dialect, lenient=False, ranges=False, numbers=())
 
 
 def _refuse_anydice(text: str, dialect: str | None) -> None:
@@ -47,13 +55,28 @@ def _refuse_anydice(text: str, dialect: str | None) -> None:
 
 
 def _parse(
-    text: str, games: tuple[Game, ...], dialect: str | None, lenient: bool, ranges: bool
+    text: str, games: tuple[Game, ...], dialect: str | None, lenient: bool, ranges: bool, numbers: _Numbers
 ) -> tuple[Part, ...]:
     try:
-        return read_text(text, Library(games), dialect_named(dialect), lenient, ranges)
+        return read_text(text, Library(games, numbers), dialect_named(dialect), lenient, ranges)
     except BoxcarsError:
         refuse_a_program(text)
         raise
+
+
+def _numbers(names: Names) -> _Numbers:
+    """Check a program's names and their numbers. A float is taken as it prints, so 0.1 is a tenth."""
+    if not isinstance(names, Mapping):
+        raise BoxcarsError('names takes a dict, as in names={"bonus": -1}.')
+    numbers = []
+    for name, number in names.items():
+        if not (isinstance(name, str) and is_free_name(name.lower())):
+            raise BoxcarsError(f'"{name}" cannot be a name in a roll. Use a word of your own, such as bonus.')
+        if not (isinstance(number, Real) and abs(number) < 10**limits.DIGITS):
+            raise BoxcarsError(f"The name {name} needs a number, of at most {limits.DIGITS} digits.")
+        exact = Fraction(int(number)) if isinstance(number, Integral) else Fraction(str(number))
+        numbers.append((name.lower(), tidy(exact)))
+    return tuple(numbers)
 
 
 def is_program(text: str, dialect: str | None) -> bool:

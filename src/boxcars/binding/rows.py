@@ -1,6 +1,6 @@
 """A parsed line to the rolls that its `;`, ranges and `5x` stand for."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -18,7 +18,9 @@ from boxcars.notation.syntax import Hint, PartText, Range, Vocabulary, WholeText
 
 
 class Games(Scope, Vocabulary, Protocol):
-    pass
+    @property
+    def given(self) -> Mapping[str, Node]:
+        """The names that have a value before the text starts."""
 
 
 class Row(NamedTuple):
@@ -115,6 +117,7 @@ class _LineBinder:
 
     def _binder(self, part: PartText, values: tuple[int | str, ...]) -> Binder:
         ctx = Binder(self.games, self.line.text, part.ranges, values)
+        ctx.local = self.games.given
         ctx.dialect, ctx.endless = self.line.dialect, [] if self.lenient else None
         return ctx
 

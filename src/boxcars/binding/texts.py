@@ -24,7 +24,7 @@ def read_text(
     typed: str, games: Games, dialect: Dialect, lenient: bool = False, ranges: bool = True
 ) -> tuple[Part, ...]:
     try:
-        line = parse_text(typed, games, dialect)
+        line = parse_text(typed, games, dialect, games.given)
         if not ranges and any(part.ranges for part in line.parts):
             raise LimitError("Here a roll takes no range. For several rolls, write 3x 2d6, or 1d6; 2d6.")
         first, *others = parts = bind_line(line, games, lenient)
@@ -60,7 +60,7 @@ def bind_call(call: Call, text: str, games: Games) -> list[Part]:
 
 def _read(typed: str, games: Games, dialect: Dialect) -> list[Part] | BoxcarsError:
     try:
-        return bind_line(parse_text(typed, games, dialect), games)
+        return bind_line(parse_text(typed, games, dialect, games.given), games)
     except BoxcarsError as error:
         return error
 
@@ -146,7 +146,7 @@ def _other_readings(typed: str, games: Games, own: Dialect) -> dict[str, list[Pa
     found = {}
     for name, dialect in DIALECTS.items():
         with suppress(BoxcarsError):
-            if dialect is not own and not (line := parse_text(typed, games, dialect)).hints:
+            if dialect is not own and not (line := parse_text(typed, games, dialect, games.given)).hints:
                 parts = bind_line(line, games)
                 words = "" if "#" in typed else line.parts[-1].comment or ""
                 is_lost = words and (

@@ -86,7 +86,7 @@ def odds(
     if chart is not None:
         chart_format(chart)
     with progress.shown("Working out the odds") as watch:
-        results = api.watched_odds(text, exact, budget, games, dialect, watch)
+        results = api.odds_all(text, exact=exact, budget=budget, games=games, dialect=dialect, watch=watch)
     if at_least is not None:
         results = results.asking(arguments.read_value(at_least))
     if chart is not None:

@@ -12,13 +12,18 @@ _LOOP = "from hp = 10, hits = 0 repeat hp = hp - 1d6, hits = hits + 1 until hp <
 _TAKEN = ("let", "in", "if", "then", "else", "given", "and", "or", "not", "vs", "until", "df")
 
 
+def is_free_name(name: str) -> bool:
+    """Say whether a user may give this name to something, as the notation has no need of it."""
+    return bool(NAME.fullmatch(name)) and name not in _TAKEN and not (name[0] == "d" and name[1:2].isdigit())
+
+
 def _read_naming(text: Reader, example: str) -> Namings:
     def one() -> tuple[str, Syntax]:
         text.carry_on()
         start, name = text.at, text.take(NAME)
         if not name or not text.skip("="):
             raise text.error(f"A name and = should come here, as in {example}.", start, text.at + 1)
-        if name[0] in _TAKEN or (name[0][0] == "d" and name[0][1:2].isdigit()):
+        if not is_free_name(name[0]):
             message = f'"{name[0]}" already has a meaning in the notation. Choose another name.'
             raise text.error(message, *name.span())
         known = len(text.ranges)

@@ -25,8 +25,11 @@ _SMALL_NUMBER = re.compile(r"[0-9]{1,9}")
 _CHANCE = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,12})?)\s*%")
 
 
-def parse_text(typed: str, vocabulary: Vocabulary, dialect: Dialect) -> WholeText:
-    return read_lines(Parser(typed, vocabulary, dialect))
+def parse_text(typed: str, vocabulary: Vocabulary, dialect: Dialect, names: Iterable[str] = ()) -> WholeText:
+    """Parse all that a user typed. `names` are in scope from the start."""
+    text = Parser(typed, vocabulary, dialect)
+    text.names += names
+    return read_lines(text)
 
 
 def read_lines(text: Parser) -> WholeText:

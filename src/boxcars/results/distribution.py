@@ -108,6 +108,13 @@ class Distribution(Reported, Mapping[Outcome, float]):
         """The roll in plain words."""
         return self._subject.reading
 
+    @property
+    def numeric_mean(self) -> float:
+        """The mean, typed as a number. For results that are words it is an error."""
+        if self.mean is None:
+            raise BoxcarsError(f"The results of {self.text} have no mean. Ask for the chance of one of them.")
+        return self.mean
+
     def at_least(self, value: Outcome) -> float:
         """Return the chance of this value or a better one."""
         self._refuse_unranked()

@@ -1,5 +1,7 @@
 """The result of one roll."""
 
+from typing import NamedTuple
+
 from boxcars.binding.rows import Row
 from boxcars.errors import BoxcarsError
 from boxcars.explain import verdict
@@ -9,6 +11,7 @@ from boxcars.explain.view import RollView
 from boxcars.explain.viewing import view_of
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
+from boxcars.model.numbers import Number
 from boxcars.play.player import Player
 from boxcars.render.report import Hint
 from boxcars.render.screen import PLAIN, Screen, hint_lines
@@ -18,6 +21,18 @@ _FEW_DICE = 4
 _MOST_PRINTED = 4096
 _PRINTED: dict[tuple[object, ...], str] = {}
 """The text of recent throws. Wording takes longer than rolling, and a few dice soon fall as before."""
+
+
+class RolledDie(NamedTuple):
+    """One die or card of a roll."""
+
+    face: int | str
+    die: str
+    """Its name, such as d6, or its deck's."""
+    is_kept: bool
+    """False if it was dropped, or re-rolled."""
+    wave: int
+    """0 for a pool's first dice, 1 for those that they added or that replaced them, and so on."""
 
 
 class Roll:
@@ -58,6 +73,30 @@ class Roll:
                 "Compare its value."
             )
         return value != 0
+
+    def __int__(self) -> int:
+        if (number := self._number()).denominator > 1:
+            raise BoxcarsError(f"{self.text} gave {number}, which is not whole. Use floor(...) in the roll.")
+        return int(number)
+
+    def __float__(self) -> float:
+        return float(self._number())
+
+    def _number(self) -> Number:
+        if isinstance(value := self.value, str | tuple):
+            raise BoxcarsError(
+                f'{self.text} gave "{shown(value)}", not a number. Use its value or its tallies.'
+            )
+        return value
+
+    @property
+    def dice(self) -> list[RolledDie]:
+        """Every die and card, in the order thrown."""
+        views = self.to_json()["dice"]
+        return [
+            RolledDie(face, die["die"], die["fate"] in ("kept", "merged"), die["wave"])
+            for face, die in zip(self.faces, views, strict=True)
+        ]
 
     @property
     def tallies(self) -> dict[str, Outcome]:

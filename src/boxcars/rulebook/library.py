@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from boxcars.errors import BoxcarsError
 from boxcars.model.dice import Die
+from boxcars.model.numbers import Number
 from boxcars.model.tree import Call, Constant, GameRoll, Node
 from boxcars.notation.syntax import Signature, Where
 from boxcars.rulebook import shipped
@@ -25,8 +26,10 @@ class Library:
     checking = False
     words: Iterable[str] = ()
 
-    def __init__(self, games: Sequence[Game] = ()) -> None:
+    def __init__(self, games: Sequence[Game] = (), numbers: Iterable[tuple[str, Number]] = ()) -> None:
         self.games = games
+        self.given = {name: Constant(number) for name, number in numbers}
+        """The names to which a program has given numbers."""
         self._built: dict[Call, GameRoll] = {}
         self._own: dict[str, Game] = {}
         self._dice = {name: die for game in reversed(games) for name, die in game.dice.items()}
