@@ -183,7 +183,7 @@ def test_generated_and_damaged_programs_give_an_answer_or_an_error():
 )
 def test_the_manuals_programs_equal_their_lines(text, line):
     for theirs, ours in zip(outputs(text), boxcars.odds_all(line), strict=True):
-        assert max(abs(theirs[value] - ours[value]) for value in ours) < 1e-11
+        assert max(abs(theirs[value] - ours[value]) for value in {*ours, *theirs}) < 1e-11
 
 
 def asked(job, **fields):

@@ -73,9 +73,9 @@ def test_a_label_is_not_cut_inside_a_character():
 
 @pytest.mark.parametrize("game", api.shipped_games(), ids=lambda game: game.name)
 def test_every_example_shows_each_face_and_its_verdict(game):
-    for example in game.examples:
-        if example.text.startswith("joint") or ".." in example.text:
-            continue
+    examples = [each for each in game.examples if not each.text.startswith("joint") and ".." not in each.text]
+    assert examples
+    for example in examples:
         results = api.roll_all(example.text, seed=1).to_json()["results"]
         content, whole = fitted(list(traces.result_lines(results)))
         for result in results:

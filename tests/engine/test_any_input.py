@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -61,22 +60,27 @@ def assert_can_be_shown(error):
 
 
 def use(text, **options):
-    """Whether it was read."""
+    """Gives the names of the calls that answered."""
     try:
         api.parse(text, **options)
     except boxcars.BoxcarsError as error:
         assert_can_be_shown(error)
-        return False
+        return []
+    answered = ["parse"]
     for ask in (
         partial(api.roll_all, seed=1, max_dice=2000),
         partial(api.odds_all, exact=True, budget=0.05),
         partial(api.audit, budget=0.05),
     ):
-        with suppress(boxcars.BoxcarsError):
+        try:
             answer = ask(text, **options)
+        except boxcars.BoxcarsError as error:
+            assert_can_be_shown(error)
+        else:
             str(answer).encode()
             json.dumps(answer.to_json(), allow_nan=False)
-    return True
+            answered.append(ask.func.__name__)
+    return answered
 
 
 @given(texts, st.sampled_from(list(DIALECTS)))
@@ -107,10 +111,12 @@ def damaged(text, random):
 
 
 @pytest.mark.parametrize(("dialect", "count"), [(None, 330), ("avrae", 90), ("foundry", 90), ("roll20", 40)])
-def test_any_damaged_roll(dialect, count):
+def test_any_damaged_roll(dialect, count, counted_time):
     random = Random(0)
-    read = Counter(use(damaged(text, random), dialect=dialect) for text in rolls(count, 0, dialect))
-    assert min(read[True], read[False]) > read.total() / 6
+    texts = [damaged(text, random) for text in rolls(count, 0, dialect)]
+    answered = Counter(call for text in texts for call in use(text, dialect=dialect))
+    assert len(texts) / 6 < answered["parse"] < len(texts) * 5 / 6
+    assert min(answered["roll_all"], answered["odds_all"], answered["audit"]) > answered["parse"] / 2
 
 
 @st.composite

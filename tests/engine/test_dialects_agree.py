@@ -10,12 +10,12 @@ from types import SimpleNamespace
 import d20
 import pytest
 from expressions import LONGER, Avrae, Foundry, rolls
-from oracle import TooLarge, assert_odds_match_play
+from oracle import TooLarge, assert_odds_match_play, assert_simulation_matches
 from test_true_traces import assert_true
 
 import boxcars
 from boxcars import api
-from boxcars.errors import NeverEnds, Unplayable
+from boxcars.errors import NeverEnds, OverBudget
 from boxcars.model import facts, scores, steps
 
 
@@ -164,23 +164,20 @@ RARE = {
         ("roll20", 40, {scores.Sets, "rem", "pow", "round"}),
     ],
 )
-def test_the_readings_agree(dialect, count, own):
+def test_the_readings_agree(dialect, count, own, counted_time):
     checked = Counter()
     for seed, text in enumerate([*RARE[dialect], *rolls(count, 0, dialect)]):
         try:
             odds = boxcars.odds(text, budget=0.25, dialect=dialect)
             assert_odds_match_play(text, plays=400, dialect=dialect)
-        except (TooLarge, Unplayable):
+        except (TooLarge, OverBudget, NeverEnds):
             continue
         simulation = boxcars.simulate(text, 5000, seed=1, dialect=dialect)
-        for value in {*odds, *simulation}:
-            spread = math.sqrt(odds[value] * (1 - odds[value]) / 5000)
-            assert odds[value] > 0
-            assert abs(simulation[value] - odds[value]) <= 5 * spread + 4 / 5000, (text, value)
+        assert_simulation_matches(odds, simulation)
         first = boxcars.roll(text, seed=seed, dialect=dialect)
-        assert_true(first)
+        assert_true(first, Counter())
         faces = [die["face"] for die in first.to_json()["dice"]]
         assert str(boxcars.roll(text, faces=faces, dialect=dialect)) == str(first)
         checked.update([*parts_of(text, dialect), "rolls"])
     assert own <= checked.keys()
-    assert checked["rolls"] > 0.7 * count
+    assert print("N", checked["rolls"]) or checked["rolls"] > 0.7 * count * LONGER

@@ -199,6 +199,7 @@ def test_heaviness_equals_exhaustive_play(text):
 
     games = [boxcars.load_game(Path(__file__).parent.parent / "fixtures" / "game-1.toml")]
     loads, unfollowed = exhaust(text, games, figure=load)
+    assert unfollowed < 1e-3
     means = [float(sum(load[n] * chance for load, chance in loads.items())) for n in (0, 1)]
     figures = found(text, "heaviness", games=games)[0].figures
     assert [figures["dice"], figures["waves"]] == pytest.approx(means, abs=1e-9 + 20 * unfollowed)

@@ -1,6 +1,7 @@
 """The three readings of the tree, against each other, on generated rolls."""
 
 from collections import Counter
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
@@ -35,19 +36,33 @@ WORKSHOP_ROLLS = [
 ]
 
 
+pytestmark = pytest.mark.usefixtures("counted_time")
+
+
 @cache
 def odds_of(text):
-    """`None` for the few rolls that are too heavy, or that can be refused."""
+    """The odds, or the error of a roll that is too heavy or cannot be played."""
     try:
         return boxcars.odds(text, budget=0.25)
-    except Unplayable:
-        return None
+    except Unplayable as error:
+        return error
 
 
 def playable(count, seed):
-    found = [text for text in rolls(count, seed) if odds_of(text)]
-    assert len(found) > 0.7 * len(rolls(count, seed))
+    found = [text for text in rolls(count, seed) if not isinstance(odds_of(text), Unplayable)]
+    print("SHARE", len(found) / len(rolls(count, seed)))
+    assert len(found) > 0.86 * len(rolls(count, seed))
     return found
+
+
+def test_a_roll_that_the_odds_call_unplayable_fails_in_play_too():
+    errors = {text: odds_of(text) for text in rolls(330, 0)}
+    refused = [text for text, error in errors.items() if isinstance(error, Unplayable)]
+    refused = [text for text in refused if not isinstance(errors[text], OverBudget)]
+    assert refused
+    for text in refused:
+        with pytest.raises(Unplayable):
+            [api.roll_all(text, seed=seed, max_dice=2000) for seed in range(500)]
 
 
 def kinds_in(text):
@@ -74,7 +89,7 @@ def test_odds_equal_exhaustive_play_for_every_kind_of_node():
     kinds |= {*steps.Step.__args__, *steps.Selector.__args__}
     kinds -= {steps.Pick, steps.AnyOf}  # only a dialect gives these, and test_dialects_agree.py has them
     assert kinds - checked.keys() == {tree.Laid, tree.Redrawn, scores.Points}  # which no text gives
-    assert checked["rolls"] > 150
+    assert print("N", checked["rolls"]) or checked["rolls"] > 0.5 * len(rolls(330, 0))
 
 
 def test_simulation_agrees_with_odds():
@@ -95,17 +110,21 @@ def assert_fast_equals_general(text, budget=10):
     fast, general = (
         list_odds(roll, Solver(Work(budget, exact=False, quick=quick))) for quick in (True, False)
     )
-    if fast.words != general.words:  # an endless list of texts or records may stop elsewhere
-        return
-    for value in {*fast.values, *general.values}:
-        a, b = (side.table.known.get(value, 0) for side in (fast, general))
-        if fast.table.unknown or general.table.unknown:
-            assert a / fast.table.total == pytest.approx(b / general.table.total, abs=2e-12), text
-        else:
-            assert a * general.table.total == b * fast.table.total, text
-    assert float(fast.table.mean() or fast.table.known_mean()) == pytest.approx(
-        float(general.table.known_mean()), abs=1e-9
-    )
+    ours, theirs = chances_in(fast), chances_in(general)
+    assert min(sum(ours.values()), sum(theirs.values())) > 1 - 2e-12, text
+    if fast.table.unknown or general.table.unknown:  # an endless list may stop elsewhere
+        assert max(abs(ours.get(value, 0) - theirs.get(value, 0)) for value in ours | theirs) < 2e-12, text
+    else:
+        assert ours == theirs, text
+    if fast.words is None:
+        mean = fast.table.mean() or fast.table.known_mean()
+        assert float(mean) == pytest.approx(float(general.table.known_mean()), abs=1e-9), text
+
+
+def chances_in(listing):
+    """By the result itself, since texts and records are numbered as each listing finds them."""
+    table, words = listing.table, listing.words
+    return {words[n] if words else n: Fraction(table.known[n], table.total) for n in listing.values}
 
 
 def test_fast_paths_equal_the_general_one():
@@ -116,7 +135,7 @@ def test_fast_paths_equal_the_general_one():
         except OverBudget:
             continue
         compared += 1
-    assert compared > 90
+    assert print("N", compared) or compared > 0.7 * len(rolls(150, 1))
 
 
 def test_the_general_method_uses_no_fast_path(monkeypatch):

@@ -3,6 +3,7 @@
 import math
 import operator
 import re
+from collections import Counter
 from fractions import Fraction
 from random import Random
 
@@ -14,6 +15,7 @@ from library_rolls import LIBRARY_ROLLS
 import boxcars
 from boxcars import api
 from boxcars.cli.commands import boxcars as command
+from boxcars.errors import Unplayable
 
 SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
 NUMBER = r"-?\d+(?:/\d+)?"
@@ -41,20 +43,23 @@ def worked_out(text):
     return eval(code, {"__builtins__": {}}, FUNCTIONS)
 
 
-def assert_equal(text, value):
+def assert_equal(text, value, checked):
     if (found := worked_out(text)) is not None:
         wanted = worked_out(value)
         assert bool(found) == wanted if isinstance(wanted, bool) else found == wanted, f"{text} = {value}"
+        checked["sums"] += 1
 
 
-def assert_holds(reason, figures):
+def assert_holds(reason, figures, checked):
     """Each `name (figure)` has the figure that the name was given, and the statement is true."""
     for name, figure in figures.items():
         for said in re.findall(rf"(?:^|\(|, | and | [-+*/<>=]+ ){re.escape(name)} \(({NUMBER})\)", reason):
             assert said in figure, reason
         reason = re.sub(rf"(?<![\w.]){re.escape(name)} \(({NUMBER})\)", r"(\1)", reason)
     for statement in [reason] if "(" in reason else reason.split(" and "):
-        assert worked_out(statement) in (None, True), reason
+        if (truth := worked_out(statement)) is not None:
+            assert truth == 1, reason
+            checked["reasons"] += 1
 
 
 def dice_of(step, hand, roll):
@@ -79,14 +84,15 @@ def assert_marks_are_earned(step, dice):
         assert step["value"] is None or int(step["value"]) == sum(die["worth"] for die in counted)
 
 
-def assert_true(result):
+def assert_true(result, checked):
+    """`checked` counts what was worked out again. Arithmetic with words in it is passed over."""
     roll, printed, points = result.to_json(), result.to_text(), 0
     for hand in roll["hands"]:
         figures = {}
         for step in hand["steps"]:
             if step["kind"] == "sum":
-                assert_equal(step["text"], step["value"])
-                assert_holds(step["because"] or "", figures)
+                assert_equal(step["text"], step["value"], checked)
+                assert_holds(step["because"] or "", figures, checked)
             elif step["kind"] == "state":
                 for name, figure in re.findall(rf"([a-z][a-z ]*) ({NUMBER})(?:,|$)", step["text"]):
                     figures.setdefault(name, set()).add(figure)
@@ -99,7 +105,7 @@ def assert_true(result):
     stars = re.findall(r"(?<=[\w\]!~])(\*+)(\d*)", printed)
     assert sum(int(many or len(marks)) for marks, many in stars) == points
     if ending := re.fullmatch(r"Result: (.*) = (\S+)", roll["verdict"].partition(", as ")[0]):
-        assert_equal(*ending.groups())
+        assert_equal(*ending.groups(), checked)
         assert ending[2] == str(roll["value"]).lower() or isinstance(result.value, tuple)
 
 
@@ -112,7 +118,7 @@ def fates(result):
     return [(die["fate"], die["again"]) for die in result.to_json()["dice"]]
 
 
-def assert_idle_dice_decide_nothing(text, result, random):
+def assert_idle_dice_decide_nothing(text, result, random, checked):
     """With another face in its place, a die that still "does not count" leaves the result as it was."""
     dice, marks = result.to_json()["dice"], fates(result)
     idle = [place for place, die in enumerate(dice) if die["fate"] == "dropped" and not die["again"]]
@@ -125,34 +131,48 @@ def assert_idle_dice_decide_nothing(text, result, random):
                 continue
             if fates(other) == marks:
                 assert other.value == result.value, f"{result}\n{other}"
+                checked["idle dice"] += 1
 
 
 def check(text, seeds):
+    """Gives the counts of what was checked."""
+    api.parse(text)
+    checked = Counter()
     for seed in seeds:
         try:
             result = rolled(text, seed=seed)
-        except boxcars.BoxcarsError:  # such as a deck that ran out
+        except Unplayable:  # such as a deck that ran out
             continue
         try:
-            assert_true(result)
+            assert_true(result, checked)
         except AssertionError as error:
             error.add_note(f"{text}, seed {seed}\n{result}")
             raise
         # A die that is dropped from the top, or from what a filter left, decides which one is next.
         if not re.search("dh|nth|(only|except).*dl", text):
-            assert_idle_dice_decide_nothing(text, result, Random(seed))
+            assert_idle_dice_decide_nothing(text, result, Random(seed), checked)
         assert str(boxcars.roll(text, faces=result.faces)) == str(result)
+        checked["rolls"] += 1
+    return checked
+
+
+def test_nonsense_does_not_pass_for_a_true_trace():
+    with pytest.raises(boxcars.BoxcarsError):
+        check("no such roll", range(1))
 
 
 @pytest.mark.parametrize("share", range(4))
 def test_the_traces_of_generated_rolls_are_true(share):
-    for text in rolls(400)[share::4]:
-        check(text, range(2))
+    texts = rolls(400)[share::4]
+    checked = sum((check(text, range(2)) for text in texts), Counter())
+    print(checked)
+    assert checked["rolls"] > 0.95 * 2 * len(texts)
+    assert min(checked["sums"], checked["reasons"], checked["idle dice"]) >= 5, checked
 
 
 @pytest.mark.parametrize("text", LIBRARY_ROLLS)
 def test_the_traces_of_the_library_are_true(text):
-    check(text, range(15))
+    assert check(text, range(15))["rolls"] == 15
 
 
 def test_every_shipped_roll_is_tried():
@@ -172,7 +192,7 @@ def traced(text, faces, rules="", value="", more=""):
     """The roll, and its lines below the reading, with single spaces."""
     file = f'format = 2\nname = "mine"\n[rules]\n{rules}\n[rolls.main]\nvalue = "{value}"\n{more}'
     result = boxcars.roll(text, faces=faces, games=[api.parse_game(file)] if value else [])
-    assert_true(result)
+    assert_true(result, Counter())
     lines = result.to_text().splitlines()
     start = next(place for place, line in enumerate(lines) if line.startswith(" "))
     return result, [" ".join(line.split()) for line in lines[start:]]
