@@ -1,5 +1,4 @@
 import os
-from itertools import count
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,9 +12,19 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 @pytest.fixture
 def counted_time(monkeypatch):
-    """Time passes for the odds only as they look at their clock, so a budget fits the same on any machine."""
+    """The odds' clock counts their steps in place of time, so a budget fits the same rolls on any machine."""
     from boxcars.exact import work
 
-    looks = count()
-    for clock in ("thread_time", "perf_counter"):
-        monkeypatch.setattr(work, clock, lambda: next(looks) * 2e-5)
+    seconds, expect = [0.0], work.Work.expect
+
+    def clock():
+        seconds[0] += 2e-5
+        return seconds[0]
+
+    def expect_and_count(self, steps, *bits):
+        expect(self, steps, *bits)
+        seconds[0] += steps * 3e-6
+
+    monkeypatch.setattr(work, "thread_time", clock)
+    monkeypatch.setattr(work, "perf_counter", clock)
+    monkeypatch.setattr(work.Work, "expect", expect_and_count)

@@ -64,12 +64,12 @@ def exhaust(text, games=(), plays=2500, enough=0, figure=lambda roll: roll.value
     return dict(chances), left
 
 
-def assert_odds_match_play(text, games=(), plays=2500, dialect=None):
+def assert_odds_match_play(text, games=(), plays=2500, dialect=None, budget=10):
     """Equal as fractions where play ends, and within the little that is left unplayed where it does not."""
     played, unfollowed = exhaust(text, games, plays, enough=TOLERANCE / 1000, dialect=dialect)
     if unfollowed > TOLERANCE:
         raise TooLarge
-    odds = api.odds_all(text, exact=True, games=games, dialect=dialect)[0]
+    odds = api.odds_all(text, exact=True, budget=budget, games=games, dialect=dialect)[0]
     assert max(odds.unlisted, odds.error) <= 1e-12
     if not unfollowed:
         assert {value: odds.fraction(value) for value in odds} == played, text

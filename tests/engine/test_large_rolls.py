@@ -13,7 +13,8 @@ import pytest
 import boxcars
 from boxcars.cli import progress
 from boxcars.errors import OverBudget
-from boxcars.exact import joint, work
+from boxcars.exact import work
+from boxcars.exact.shortcuts import joint
 from boxcars.exact.work import Work
 
 

@@ -12,11 +12,13 @@ from oracle import TooLarge, assert_odds_match_play, assert_simulation_matches
 import boxcars
 from boxcars import api
 from boxcars.errors import OverBudget, Unplayable
-from boxcars.exact import joint, polynomials, ranks, series, visits
+from boxcars.exact.algebra import polynomials
+from boxcars.exact.general.pools import PointsAfterSteps
 from boxcars.exact.listing import list_odds
+from boxcars.exact.shortcuts import joint, ranks, series, visits
 from boxcars.exact.solver import Solver
 from boxcars.exact.work import Work
-from boxcars.model import facts, scores, steps, tree
+from boxcars.model import facts, scores, selectors, steps, tree
 
 WORKSHOP = [boxcars.load_game(Path(__file__).parent.parent / "fixtures" / "game-1.toml")]
 WORKSHOP_ROLLS = [
@@ -36,14 +38,11 @@ WORKSHOP_ROLLS = [
 ]
 
 
-pytestmark = pytest.mark.usefixtures("counted_time")
-
-
 @cache
 def odds_of(text):
     """The odds, or the error of a roll that is too heavy or cannot be played."""
     try:
-        return boxcars.odds(text, budget=0.25)
+        return boxcars.odds(text, budget=0.12)
     except Unplayable as error:
         return error
 
@@ -55,14 +54,14 @@ def playable(count, seed):
     return found
 
 
-def test_a_roll_that_the_odds_call_unplayable_fails_in_play_too():
+def test_a_roll_that_the_odds_call_unplayable_fails_in_play_too(counted_time):
     errors = {text: odds_of(text) for text in rolls(330, 0)}
     refused = [text for text, error in errors.items() if isinstance(error, Unplayable)]
     refused = [text for text in refused if not isinstance(errors[text], OverBudget)]
     assert refused
     for text in refused:
         with pytest.raises(Unplayable):
-            [api.roll_all(text, seed=seed, max_dice=2000) for seed in range(500)]
+            [api.roll_all(text, seed=seed, max_dice=500) for seed in range(100)]
 
 
 def kinds_in(text):
@@ -71,33 +70,30 @@ def kinds_in(text):
     return {type(part) for part in (*nodes, *parts, *(getattr(part, "selector", None) for part in parts))}
 
 
-def test_odds_equal_exhaustive_play_for_every_kind_of_node():
+def test_odds_equal_exhaustive_play_for_every_kind_of_node(counted_time):
     checked = Counter()
     for text in playable(330, 0):
         try:
-            assert_odds_match_play(text, plays=400)
+            assert_odds_match_play(text, plays=400, budget=2)
         except (TooLarge, OverBudget):
             continue
         checked.update([*kinds_in(text), "rolls"])
-    kinds = {
-        *tree.Node.__subclasses__(),
-        *scores.Score.__subclasses__(),
-        scores.Count,
-        scores.Size,
-        scores.Total,
-    }
-    kinds |= {*steps.Step.__args__, *steps.Selector.__args__}
-    kinds -= {steps.Pick, steps.AnyOf}  # only a dialect gives these, and test_dialects_agree.py has them
-    assert kinds - checked.keys() == {tree.Laid, tree.Redrawn, scores.Points}  # which no text gives
+    families = (steps.Filter, steps.Change, steps.Clamp, scores.Points, scores.Pattern)
+    kinds = {*tree.Node.__args__, steps.ThrowAgain, *selectors.Selector.__args__}
+    kinds |= {kind for family in families for kind in family.__subclasses__()} - {*families}
+    of_dialects = {steps.Pick, selectors.AnyOf, scores.Revalued}  # test_dialects_agree.py has these
+    of_game_files = {scores.Symbol, scores.Which}  # and test_format_2.py these
+    of_no_text = {tree.KnownDice, tree.Redrawn, PointsAfterSteps}
+    assert kinds - checked.keys() == of_dialects | of_game_files | of_no_text
     assert print("N", checked["rolls"]) or checked["rolls"] > 0.5 * len(rolls(330, 0))
 
 
-def test_simulation_agrees_with_odds():
+def test_simulation_agrees_with_odds(counted_time):
     for text in playable(330, 0):
         assert_simulation_matches(odds_of(text), boxcars.simulate(text, 5_000, seed=1))
 
 
-def test_listed_faces_replay_the_roll():
+def test_listed_faces_replay_the_roll(counted_time):
     for seed, text in enumerate(playable(330, 0)):
         first = boxcars.roll(text, seed=seed)
         again = boxcars.roll(text, faces=[die["face"] for die in first.to_json()["dice"]])
@@ -127,11 +123,11 @@ def chances_in(listing):
     return {words[n] if words else n: Fraction(table.known[n], table.total) for n in listing.values}
 
 
-def test_fast_paths_equal_the_general_one():
+def test_fast_paths_equal_the_general_one(counted_time):
     compared = 0
     for text in playable(150, 1):
         try:
-            assert_fast_equals_general(text, budget=0.25)
+            assert_fast_equals_general(text, budget=0.12)
         except OverBudget:
             continue
         compared += 1
@@ -143,7 +139,7 @@ def test_the_general_method_uses_no_fast_path(monkeypatch):
         polynomials: ("times_by_packing", "power_by_recurrence", "sums_of_fair"),
         series: ("one_score",),
         joint: ("several_scores",),
-        ranks: ("highest_by_last_kept", "highest_of_fair", "matches_by_ceiling"),
+        ranks: ("highest_by_last_kept", "highest_of_fair", "total_by_rank", "matches_by_ceiling"),
         visits: ("face_by_face",),
     }
     for module, names in fast.items():

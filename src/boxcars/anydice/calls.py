@@ -1,4 +1,4 @@
-"""Calling a function: once, or once for each way that the dice among its arguments can fall."""
+"""A function is called once, or once for each way that the dice among its arguments can fall."""
 
 import math
 from collections import Counter, defaultdict
@@ -9,20 +9,22 @@ from typing import TypeAlias
 
 from boxcars.anydice import cuts
 from boxcars.anydice.cuts import UNCUT, Cut
-from boxcars.anydice.dice import EMPTY, Dice, mixed, throws
+from boxcars.anydice.dice import EMPTY, Dice, mixed
 from boxcars.anydice.library import BUILT_IN
 from boxcars.anydice.looks import COUNT, Look, merged
 from boxcars.anydice.operators import Value, as_dice
 from boxcars.anydice.state import State
 from boxcars.anydice.syntax import Define, Signature
 from boxcars.anydice.variables import Uses, outer_reads
+from boxcars.exact.shortcuts.ranks import every_throw
 
 Body: TypeAlias = Callable[[], Value | None]
 _Falls: TypeAlias = Sequence[tuple[Value, int]]
 
 _TOO_DEEP = Dice({}, Cut(by_function_depth=1.0))
 _STEPS_PER_TRY = 3
-_WORTH_A_TICK = 100
+_TRIES_PER_CHECK = 16
+_WORTH_A_CHECK = 100
 _WORTH_MERGING = 6
 
 
@@ -85,6 +87,7 @@ class Calls:
         return self._reads.get(signature, ())
 
     def call(self, function: Function, arguments: list[Value]) -> Value:
+        """Return a call's result, after turning each argument into the type that its parameter wants."""
         state, depth = self._state, self._depth + 1
         if depth > self._deepest:
             self._deepest = depth
@@ -103,18 +106,21 @@ class Calls:
             elif wanted in "nd":
                 arguments[place] = sum(given) if wanted == "n" else as_dice(given)
                 has_sum = has_sum or wanted == "n"
-            elif len(given) > _WORTH_A_TICK:
-                state.tick()
+            elif len(given) > _WORTH_A_CHECK:
+                state.work.check()
         if function.act and not (has_dice or has_sum):
             return function.act(state, *arguments)
-        state.tick()
+        state.work.check()
         is_worth_keeping = has_dice or function.sets or function.makes_calls
         result = (self._recall if is_worth_keeping else self._run)(function, arguments, falls)
         # AnyDice takes a sequence's sum for a die with one face, so the result is a die too.
         return as_dice(result).summed(state.work) if has_sum else result
 
     def _recall(self, function: Function, arguments: list[Value], falls: list[int]) -> Value:
-        """An answer that met the depth limit holds only at its own depth. Another holds wherever it fits."""
+        """Run a call, or remember its answer.
+
+        An answer that met the depth limit holds only at its own depth. Another holds wherever it fits.
+        """
         state, depth = self._state, self._depth
         held = (*arguments, *map(state.variables.get, self._outer_reads(function.signature)))
         key = (function.body, held)
@@ -148,7 +154,7 @@ class Calls:
         return EMPTY if result is None else result
 
     def _plain_looks(self, function: Function, name: str, tried: Sequence[str]) -> Sequence[Look] | None:
-        """The looks at a parameter, if they are all that sees it and are the same in every try."""
+        """Return the looks at a parameter, if they are all that sees it and are the same in every try."""
         looks = self._looks.get(function.signature, {}).get(name)
         if looks is None or name in function.sets or COUNT in self._uses or self._carries_over(function):
             return None
@@ -165,12 +171,16 @@ class Calls:
             return sorted(dice.faces.items())
         found: _Falls | None = state.remembered.get(dice)
         if found is None:
-            found = throws(dice, state.highest_first, state.work)
+            found = every_throw(dice.faces, dice.count, state.highest_first, state.work) if dice.faces else []
             state.remember(dice, found, dice, size=len(found) * (150 + 8 * dice.count))
         return found
 
     def _try_each(self, function: Function, arguments: list[Value], places: list[int]) -> Dice:
-        """The first argument changes fastest. All but parameters keep their values between tries."""
+        """Run the body for each way that the dice can fall, and mix the results.
+
+        The first argument changes fastest. All variables but the parameters keep their values between
+        tries.
+        """
         state, cut, ways = self._state, UNCUT, []
         names = first, *others = [function.parameters[place] for place in places]
         for place, name in zip(places, names, strict=True):
@@ -178,13 +188,13 @@ class Calls:
             cut = cuts.either(cut, dice.cut)
             ways.append(self._falls(dice, function.types[place][1], self._plain_looks(function, name, names)))
         state.work.expect(_STEPS_PER_TRY * math.prod(map(len, ways)))
-        variables, tick, body = state.variables, state.tick, self._body_of(function)
+        variables, check, body = state.variables, state.work.check, self._body_of(function)
         given = dict(zip(function.parameters, arguments, strict=True))
         tried, resets = 0, not given.keys().isdisjoint(function.sets)
         numbers: dict[int, int] = defaultdict(int)
         branches: dict[Dice, int] = defaultdict(int)
         around, state.loose_cut, touched = state.loose_cut, UNCUT, Counter[Cut]()
-        for fallen in product(*ways[:0:-1]):
+        for fallen in state.work.each(product(*ways[:0:-1]), later=0):
             share = 1
             for name, (value, weight) in zip(reversed(others), fallen, strict=True):
                 given[name], share = value, share * weight
@@ -192,8 +202,8 @@ class Calls:
             for value, weight in ways[0]:
                 if resets:
                     variables.update(given)
-                if not (tried := tried + 1) & 15:
-                    tick()
+                if not (tried := tried + 1) % _TRIES_PER_CHECK:
+                    check()
                 variables[first] = value
                 result = body()
                 if state.loose_cut is not UNCUT:
@@ -216,7 +226,9 @@ class Calls:
         return not set(function.sets).isdisjoint(self._outer_reads(function.signature))
 
     def _body_of(self, function: Function) -> Body:
-        """A recursion meets the same numbers by many roads, so its tries are remembered one by one."""
+        """Return the body to run for each try. A recursion meets the same numbers often, so its tries are
+        remembered.
+        """
         if self._depth < 2 or not function.makes_calls or self._carries_over(function):
             return function.body
         variables = self._state.variables

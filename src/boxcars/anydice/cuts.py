@@ -1,4 +1,4 @@
-"""How much of a roll's chance the two depth limits touched."""
+"""A cut says how much of a roll's chance the two depth limits touched."""
 
 import math
 from collections.abc import Iterable
@@ -20,20 +20,23 @@ UNCUT = Cut()
 
 
 def either(first: Cut, second: Cut) -> Cut:
-    """For two independent rolls."""
+    """Return the cut of a result that rests on two independent rolls."""
     if first is UNCUT or second is UNCUT:
         return second if first is UNCUT else first
     return Cut(*(a + b - a * b for a, b in zip(first, second, strict=True)))
 
 
 def in_any(cut: Cut, rolls: int) -> Cut:
+    """Return the cut of a result that rests on so many independent rolls alike."""
     if cut is UNCUT or not rolls:
         return UNCUT
     return Cut(*(-math.expm1(rolls * math.log1p(-chance)) if chance < 1 else 1.0 for chance in cut))
 
 
 def over_branches(choice: Cut, branches: Iterable[tuple[int, Cut]], total: int) -> Cut:
-    """For a roll that picks a branch. The sum counts a throw twice where both it and its branch were cut."""
+    """Return the cut of a roll that picks a branch. A throw counts twice if it and its branch were both
+    cut.
+    """
     shares = [(weight / total, cut) for weight, cut in branches if cut is not UNCUT]
     if not shares:
         return choice
@@ -46,5 +49,5 @@ def over_branches(choice: Cut, branches: Iterable[tuple[int, Cut]], total: int) 
 
 
 def part(share: float, chance: float) -> float:
-    """What is possible is never 0, even where a float would round to it."""
-    return chance and (share * chance or _SMALLEST)
+    """Return a share of a chance. What is possible is never 0, even where a float would round to it."""
+    return max(share * chance, _SMALLEST) if chance else 0.0

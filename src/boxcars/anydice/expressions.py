@@ -1,4 +1,4 @@
-"""Each expression as a closure that gives its value. A function's body may be run a million times."""
+"""Each expression is compiled to a closure that gives its value, as a body may be run a million times."""
 
 from collections.abc import Callable
 from typing import TypeAlias, assert_never
@@ -66,13 +66,15 @@ class Expressions:
                 return len(value)
             if sign == "-" and isinstance(value, int):
                 return -value
-            state.tick()
+            state.work.check()
             return operators.prefixed(sign, value, state.work)
 
         return find
 
     def _operands(self, binary: syntax.Binary) -> tuple[Find, Find, str, str]:
-        """Each side's closure, and its key among the variables if it has one: that saves calling it."""
+        """Return each side's closure, and its key among the variables if it has one: that saves calling
+        it.
+        """
         sides = binary.left, binary.right
         self._state.variables.update({f"{side}.": side for side in sides if isinstance(side, int)})
         keys = [
@@ -136,16 +138,10 @@ class Expressions:
             found: Numbers = ()
             for item in items:
                 value = item()
-                found += (
-                    (value,)
-                    if type(value) is int
-                    else value
-                    if type(value) is tuple
-                    else _spread(value, state)
-                )
+                found += (value,) if type(value) is int else _spread(value, state)
                 if len(found) > _LONG:
                     _check_length(len(found))
-                    state.tick()
+                    state.work.check()
             if len(found) > _LONG:
                 state.work.hold(len(found) / 20, keep=len(found) > 10 * _LONG)
             return found
@@ -173,7 +169,7 @@ class Expressions:
             value, count = first(), max(as_number(times(), "The count after a colon"), 0)
             once = _spread(value, state)
             _check_length(len(once) * count)
-            return once and once * count
+            return once * count if once else ()
 
         return repeated
 
@@ -186,7 +182,7 @@ class Expressions:
                 name = " ".join(signature)[:80]
                 near = closest(name, map(" ".join, [*functions, *BUILT_IN]))
                 advice = f'Did you mean "{near}"?' if near else "Define it above this line."
-                key = ", where ? is an argument" * (SLOT in signature)
+                key = ", where ? is an argument" if SLOT in signature else ""
                 message = f'There is no function "{name}"{key}. {advice}'
                 raise ProgramError.at(message, self._text, call.place)
             values = []

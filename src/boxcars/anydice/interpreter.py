@@ -19,6 +19,7 @@ from boxcars.anydice.state import State
 from boxcars.anydice.syntax import Block, Place, ProgramError, ProgramLimit, Statement
 from boxcars.anydice.variables import Uses
 from boxcars.errors import BoxcarsError, LimitError, OverBudget, printable
+from boxcars.exact.listing import pay_to_show
 from boxcars.exact.work import Work
 
 # Each statement and sign takes a frame. None is called from C, so they need no room on its stack.
@@ -93,8 +94,9 @@ class _Interpreter:
             )
         elif isinstance(error, OverBudget):  # its own advice is to simulate, which would need these odds too
             seconds = self._state.work.seconds
+            limit = "1 second" if seconds == 1 else f"{seconds:g} seconds"
             message = (
-                f"The program is past the work limit of {seconds:g} second{'s' * (seconds != 1)} and 1 GB. "
+                f"The program is past the work limit of {limit} and 1 GB. "
                 "Use fewer dice, loops or calls. In a terminal, --budget gives it longer."
             )
         else:
@@ -112,7 +114,7 @@ class _Interpreter:
                 return self._assign(statement, rest)
             case syntax.If():
                 return self._if(statement, rest)
-            case syntax.Loop():
+            case syntax.LoopOver():
                 return self._step(self._loop(statement), statement.place, rest)
             case syntax.Show():
                 return self._step(self._show(statement), statement.place, rest)
@@ -162,14 +164,15 @@ class _Interpreter:
                     )
             except _FAULTS as error:
                 raise self._placed(error, statement.place) from None
-            result = then() if holds else otherwise() if otherwise else None
+            branch = then if holds else otherwise
+            result = branch() if branch else None
             return rest() if result is None and rest else result
 
         return run
 
-    def _loop(self, loop: syntax.Loop) -> Body:
+    def _loop(self, loop: syntax.LoopOver) -> Body:
         name, over, body = loop.name, self._compile(loop.over), self.block(loop.body)
-        variables, tick = self._state.variables, self._state.tick
+        variables, check = self._state.variables, self._state.work.check
 
         def run() -> Value | None:
             if not isinstance(numbers := over(), tuple):
@@ -177,11 +180,11 @@ class _Interpreter:
                 raise BoxcarsError(
                     f"A loop goes over a sequence, not {kind}. Use braces, as in {{1..6}} or {{d6}}."
                 )
-            tick()
+            check()
             is_long = len(numbers) > 16
             for number in numbers:
                 if is_long:
-                    tick()
+                    check()
                 variables[name] = number
                 if (result := body()) is not None:
                     return result
@@ -201,8 +204,8 @@ class _Interpreter:
             die: Dice = dice.summed(work)
             for end in (min, max):
                 operators.checked(end(die.faces, default=0))
-            work.hold(3 * len(die.faces), die.bits * work.exact, keep=True)
-            work.expect((30 + 10 * work.exact) * len(die.faces), die.bits * work.exact / 3, die.bits / 3)
+            pay_to_show(len(die.faces), die.total, work)
+            work.hold(2 * len(die.faces), keep=True)
             name = "".join(piece if isinstance(piece, str) else operators.spelt(piece()) for piece in pieces)
             output = Output(
                 f"output {len(self.outputs) + 1}" if show.name is None else printable(name),

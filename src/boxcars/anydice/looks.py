@@ -26,7 +26,7 @@ class Look(NamedTuple):
 def looks_at(
     definition: Define, compile: Callable[[Expression], Callable[[], Value]]
 ) -> dict[str, list[Look]]:
-    """The parameters that the function's text uses in no other way, each with its looks."""
+    """Return the parameters that the function's text uses only through looks, each with its looks."""
     types = dict(zip(definition.parameters[::-1], definition.types[::-1], strict=True))
     found: dict[str, list[Look]] = {name: [] for name in types}
 
@@ -64,14 +64,13 @@ def looks_at(
 
 
 def merged(dice: Dice, looks: Sequence[Look], work: Work) -> Dice:
-    """One face for each run of faces that no look tells apart."""
+    """Return the dice with one face for each run of faces that no look tells apart."""
     try:
         others = [look.other() for look in looks]
     except BoxcarsError:  # which the function will meet itself, if it gets that far
         return dice
-    work.expect(2 * len(dice.faces) * (len(looks) + 2))
     columns, faces = [], sorted(dice.faces)
-    for look, other in zip(looks, others, strict=True):
+    for look, other in zip(work.each(looks), others, strict=True):
         if look.sign and isinstance(other, int):
             columns.append([int(COMPARISONS[look.sign](face, other)) for face in faces])
         elif not look.sign and not isinstance(other, Dice) and len(wanted := as_sequence(other)) < 100:
@@ -100,7 +99,7 @@ def _expressions(block: Block) -> list[Expression]:
             case syntax.If(condition, then, otherwise):
                 found.append(condition)
                 waiting += then + otherwise
-            case syntax.Loop(_, over, body):
+            case syntax.LoopOver(_, over, body):
                 found.append(over)
                 waiting += body
     return found

@@ -1,26 +1,25 @@
-"""What each sign does to numbers, sequences and dice."""
+"""Each sign of a program has a meaning here for numbers, for sequences and for dice."""
 
 import operator
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from boxcars import limits
 from boxcars.anydice import cuts
 from boxcars.anydice.dice import (
     EMPTY,
     Dice,
-    added,
-    crossed,
     in_lowest_terms,
     mapped,
     mixed,
     picked,
-    ranked,
     rounded,
 )
 from boxcars.errors import BoxcarsError, LimitError
+from boxcars.exact.algebra import arithmetic, contests, polynomials, weights
+from boxcars.exact.algebra.polynomials import Polynomial
 from boxcars.exact.work import Work
 
 Numbers: TypeAlias = tuple[int, ...]
@@ -37,7 +36,10 @@ def checked(number: int) -> int:
 
 
 def _divide(a: int, b: int) -> int:
-    return b and (a // b if (a < 0) == (b < 0) else -(-a // b))
+    """Divide as AnyDice does: toward 0, and with 0 for a divisor of 0."""
+    if not b:
+        return 0
+    return a // b if (a < 0) == (b < 0) else -(-a // b)
 
 
 def _power(base: int, exponent: int) -> int:
@@ -109,7 +111,7 @@ def as_sequence(value: int | Numbers) -> Numbers:
 
 
 def as_dice(value: Value) -> Dice:
-    """A number, or the sum of a sequence, is a die that shows nothing else."""
+    """Return dice as they are, and a number or a sequence's sum as a die that shows nothing else."""
     return value if isinstance(value, Dice) else Dice({value if isinstance(value, int) else sum(value): 1})
 
 
@@ -123,6 +125,7 @@ def without_dice(sign: str, a: int | Numbers, b: int | Numbers) -> int:
 
 
 def with_dice(sign: str, left: Value, right: Value, work: Work) -> Dice:
+    """Return `left sign right`, where one side or both are dice."""
     a, b, join = as_dice(left).summed(work), as_dice(right).summed(work), ON_NUMBERS[sign]
     cut = cuts.either(a.cut, b.cut)
     if not (a.faces and b.faces):
@@ -138,17 +141,16 @@ def with_dice(sign: str, left: Value, right: Value, work: Work) -> Dice:
         (first,) = a.faces
         faces = mapped(b, lambda face: join(first, face), work).faces
     elif sign in ("+", "-"):
-        faces = added(a.faces, b.faces if sign == "+" else _negated(b).faces, work)
+        faces = polynomials.product(a.faces, b.faces if sign == "+" else _negated(b).faces, work)
     elif sign in COMPARISONS:
-        _, *columns = zip(*ranked(a, b, work), strict=True)
-        passing = sum(sum(column) for column, lead in zip(columns, (1, -1, 0), strict=True) if join(lead, 0))
-        faces = in_lowest_terms({0: a.total * b.total - passing, 1: passing})
+        ours, theirs = (contests.Ranking.of_weights(side.table, work) for side in (a, b))
+        levels = contests.duel(ours, theirs, work)
+        faces = in_lowest_terms(weights.mapped(levels.known, lambda level: join(int(level), 1)))
     elif sign in ("highest", "lowest"):
-        way = 1 if sign == "highest" else -1
-        rows = ranked(a, b, work) if way > 0 else ranked(_negated(a), _negated(b), work)
-        faces = in_lowest_terms({way * face: sum(weights) for face, *weights in rows})
+        table = arithmetic.operate("max" if sign == "highest" else "min", [a.table, b.table], work)
+        faces = in_lowest_terms(cast(Polynomial, table.known))
     else:
-        faces = crossed(a, b, join, work)
+        faces = in_lowest_terms(weights.crossed(a.faces, b.faces, join, work))
     return rounded(Dice(faces, cut), work)
 
 
@@ -160,11 +162,9 @@ def prefixed(sign: str, value: Value, work: Work) -> Value:
     if sign == "+":
         return value
     if sign == "#":
-        return (
-            value.count
-            if isinstance(value, Dice)
-            else len(_digits(value) if isinstance(value, int) else value)
-        )
+        if isinstance(value, Dice):
+            return value.count
+        return len(_digits(value) if isinstance(value, int) else value)
     if not isinstance(value, Dice):
         number = value if isinstance(value, int) else sum(value)
         return -number if sign == "-" else int(not number)
@@ -176,7 +176,7 @@ def _digits(number: int) -> Numbers:
 
 
 def at(positions: Value, value: Value, highest_first: bool, work: Work) -> Value:
-    """`@`. A position that is not there adds nothing."""
+    """Return `positions @ value`. A position that is not there adds nothing."""
     if isinstance(positions, Dice):
         as_number(positions, "The position before @")
     wanted: Sequence[int] = positions if isinstance(positions, tuple) else (as_number(positions, ""),)
@@ -190,22 +190,21 @@ def at(positions: Value, value: Value, highest_first: bool, work: Work) -> Value
 
 
 def rolled(count: Value, sides: Value, work: Work) -> Dice:
-    """`d`."""
+    """Return `count d sides`."""
     dice = sides if isinstance(sides, Dice) else die_of(sides)
     if not isinstance(count, Dice):
         n = count if isinstance(count, int) else sum(count)
         return dice if n == 1 else _several(n, dice.summed(work))
     die, counts = dice.summed(work), count.summed(work)
-    work.expect(len(counts.faces) * (10 + len(die.faces)))
     branches = Counter[Dice]()
-    for n, weight in counts.faces.items():
+    for n, weight in work.each(counts.faces.items()):
         branches[_several(n, die)] += weight
     mixture = mixed({}, branches, counts.cut, work)
     return Dice(mixture.faces, mixture.cut, 1)
 
 
 def die_of(sides: int | Numbers) -> Dice:
-    """A number gives the faces from 1 to it, or from -1 down to it. A sequence gives its own."""
+    """Return a die with a sequence's faces, or with those from 1 up or from -1 down to a number."""
     if isinstance(sides, tuple):
         return Dice(in_lowest_terms(Counter(sides)))
     if abs(sides) > limits.SIDES:
@@ -222,7 +221,7 @@ def _several(n: int, die: Dice) -> Dice:
 
 
 def spelt(value: Value) -> str:
-    """How a variable shows in an output's name."""
+    """Return a variable as it shows in an output's name."""
     if not isinstance(value, Dice):
         return str(checked(value)) if isinstance(value, int) else "{?}" if value else "{}"
     sides = len(value.faces)

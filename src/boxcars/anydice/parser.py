@@ -224,7 +224,7 @@ class _Parser:
         name = self._need_a("variable", "a variable in capitals", example).text
         self._need("over", example)
         over, place = self._expression(), (start, self._ended)
-        return syntax.Loop(name, over, self._block(example), place)
+        return syntax.LoopOver(name, over, self._block(example), place)
 
     def _set(self, start: int) -> Statement:
         example = 'set "explode depth" to 4'

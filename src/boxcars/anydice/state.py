@@ -1,8 +1,6 @@
-"""What a running program holds: its settings, its variables, its clock and the answers that it remembers."""
+"""A running program holds its settings, its variables and the answers that it remembers."""
 
-import sys
 from collections.abc import Hashable
-from time import perf_counter
 from typing import Any
 
 from boxcars.anydice import cuts, operators
@@ -11,7 +9,6 @@ from boxcars.anydice.dice import Dice
 from boxcars.anydice.operators import Value, as_dice
 from boxcars.exact.work import Work
 
-_SECONDS_BETWEEN_CHECKS = 0.02
 _REMEMBERED_BYTES = 100_000_000
 
 
@@ -24,17 +21,7 @@ class State:
         self.loose_cut = UNCUT
         """A cut that has reached a plain number or sequence, and so may be in anything that follows."""
         self.remembered: dict[Hashable, Any] = {}
-        self._bytes, self._due = 0, perf_counter() + _SECONDS_BETWEEN_CHECKS
-        self._objects = 0
-
-    def tick(self) -> None:
-        if (now := perf_counter()) > self._due:
-            self._due = now + _SECONDS_BETWEEN_CHECKS
-            self.work.expect(0)
-            # No forecast adds up what variables and waiting calls hold. An entry is about four objects.
-            objects = sys.getallocatedblocks()
-            self._objects = self._objects or objects
-            self.work.hold((objects - self._objects) / 4)
+        self._bytes = 0
 
     def remember(self, key: Hashable, entry: object, *held: Value | None, size: int = 300) -> None:
         self._bytes += size
@@ -52,7 +39,7 @@ class State:
         self._bytes = 0
 
     def faces_of(self, dice: Dice) -> list[int]:
-        """Their totals in rising order, without the odds."""
+        """Return their totals in rising order, without the odds."""
         self._loosen(dice.cut)
         return sorted(dice.summed(self.work).faces)
 
@@ -62,13 +49,11 @@ class State:
             self.loose_cut = cuts.either(self.loose_cut, reached)
 
     def operate(self, sign: str, a: Value, b: Value) -> Value:
-        self.tick()
+        self.work.check()
         if not (isinstance(a, Dice) or isinstance(b, Dice) or sign == "d"):
-            return (
-                operators.at(a, b, self.highest_first, self.work)
-                if sign == "@"
-                else operators.without_dice(sign, a, b)
-            )
+            if sign == "@":
+                return operators.at(a, b, self.highest_first, self.work)
+            return operators.without_dice(sign, a, b)
         if sign in operators.PASSING_EMPTY and isinstance(a, Dice) != isinstance(b, Dice):
             dice = as_dice(a if isinstance(a, Dice) else b)
             if not dice.faces:  # beside a number, the empty die is the number 0

@@ -106,7 +106,7 @@ class If(NamedTuple):
     place: Place
 
 
-class Loop(NamedTuple):
+class LoopOver(NamedTuple):
     name: str
     over: Expression
     body: Block
@@ -137,7 +137,7 @@ class Define(NamedTuple):
     place: Place
 
 
-Statement: TypeAlias = Assign | Result | If | Loop | Show | Set | Define
+Statement: TypeAlias = Assign | Result | If | LoopOver | Show | Set | Define
 Block: TypeAlias = tuple[Statement, ...]
 
 EXPLODE_DEPTH, FUNCTION_DEPTH, POSITION_ORDER = "explode depth", "maximum function depth", "position order"

@@ -1,4 +1,6 @@
-"""Which of its caller's variables a function may read. The same call, with those the same, gives the same."""
+"""A call gives the same result again if its arguments, and the outer variables that it reads, are the
+same.
+"""
 
 from collections.abc import Mapping
 
@@ -29,7 +31,7 @@ class Uses:
                 case syntax.If(condition, then, otherwise):
                     self._expression(condition, known)
                     known = self._block(then, known) & self._block(otherwise, known)
-                case syntax.Loop(name, over, body):
+                case syntax.LoopOver(name, over, body):
                     self._expression(over, known)
                     self.sets.add(name)
                     self._block(body, known | {name})
@@ -46,7 +48,7 @@ class Uses:
 
 
 def outer_reads(functions: Mapping[Signature, Uses]) -> dict[Signature, set[str]]:
-    """For each function, what it and all that it calls may read from outside it."""
+    """Return, for each function, what it and all that it calls may read from outside it."""
     reads = {signature: set(uses.reads) for signature, uses in functions.items()}
     callers: dict[Signature, list[tuple[Signature, frozenset[str]]]] = {}
     for signature, uses in functions.items():

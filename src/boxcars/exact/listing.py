@@ -1,13 +1,14 @@
-"""From a table to the list that a user sees, with an honest account of what is left off it."""
+"""A roll's odds become the list that a user sees here, with an honest account of what is left off it."""
 
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from boxcars.errors import OverBudget
-from boxcars.exact.simplify import simplified
+from boxcars.exact.algebra.weights import Weights
+from boxcars.exact.general.simplify import simplified
 from boxcars.exact.solver import Solver
-from boxcars.exact.weights import Weights
+from boxcars.exact.work import Work
 from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.kinds import Kind, in_order, kind_of
 from boxcars.model.numbers import Number, Span, Value
@@ -35,6 +36,8 @@ class Listing(NamedTuple):
 
 
 def list_odds(roll: Node, solver: Solver) -> Listing:
+    """Return the odds of a roll, followed so deep that at most 1e-12 of its chance is in doubt."""
+
     def find() -> Listing:
         node = simplified(with_cards_passed_on(roll))
         spread, given = solver.given(node) if isinstance(node, Given) else (None, None)
@@ -58,19 +61,19 @@ def list_odds(roll: Node, solver: Solver) -> Listing:
         if solver.work.has_rounded and not solver.work.exact and _doubts_a_word(listing, kind_of(roll)):
             listing = solver.work.without_rounding(lambda: solver.work.deepen(find, progress)) or listing
     except RecursionError:  # Python 3.12 has a fixed limit of its own on hashing a deep tree
-        raise OverBudget(
-            "This roll is nested past this Python's limit. Use simulate, or flatten it."
-        ) from None
+        raise OverBudget("This roll is nested past this Python's limit.") from None
     if not listing.keeps_promise():
-        raise OverBudget(
-            "These odds cannot be bounded to 1e-12 within the work limit. "
-            "Use simulate for an estimate, or raise the limit with --budget."
-        )
-    bits = listing.table.total.bit_length()
-    solver.work.hold(len(listing.values), bits * (4 if solver.work.exact else 1), keep=True)
-    if solver.work.exact:  # each fraction has yet to be reduced and printed
-        solver.work.expect(4 * len(listing.values), bits, bits)
+        raise OverBudget("These odds cannot be bounded to 1e-12 within the work limit.")
+    pay_to_show(len(listing.values), listing.table.total, solver.work)
     return listing
+
+
+def pay_to_show(outcomes: int, total: int, work: Work) -> None:
+    """Charge for a list that is kept for the user, whose fractions have yet to be reduced and printed."""
+    bits = total.bit_length()
+    work.hold(outcomes, 4 * bits if work.exact else bits, keep=True)
+    if work.exact:
+        work.expect(4 * outcomes, bits, bits)
 
 
 def _doubts_a_word(listing: Listing, kind: Kind) -> bool:
@@ -80,7 +83,7 @@ def _doubts_a_word(listing: Listing, kind: Kind) -> bool:
 
 
 def _numbered(spread: Mapping[Any, int], kind: Kind) -> Listing:
-    """A record that is partly known by its bounds casts doubt only on those that it could be."""
+    """List texts or records. One that is partly known by its bounds casts doubt only on those it could be."""
 
     def is_vague(value: Any) -> bool:
         return Span in map(type, value) if isinstance(value, tuple) else isinstance(value, Span)
@@ -103,6 +106,7 @@ def _numbered(spread: Mapping[Any, int], kind: Kind) -> Listing:
 
 
 def _listed(table: Weights) -> Listing:
+    """List numbers, without the far ends of an endless list."""
     values = sorted(table.known)
     if not table.unknown or not values:
         return Listing(table, values, sum(table.unknown.values()), 0)

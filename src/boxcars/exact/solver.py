@@ -1,4 +1,4 @@
-"""The odds of a tree, node by node."""
+"""The solver goes through a tree node by node. Its parts are independent, except through names."""
 
 from __future__ import annotations
 
@@ -6,45 +6,49 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, assert_never, cast
 
-from boxcars import limits
 from boxcars.errors import IMPOSSIBLE, NeverEnds
-from boxcars.exact import arithmetic, contests, loops, names, questions, rounds
-from boxcars.exact.contests import Ranking
-from boxcars.exact.hands import is_vague, redrawn
-from boxcars.exact.names import Question
-from boxcars.exact.same_dice import thrown_once
-from boxcars.exact.simplify import folded, picked, simplified, truth_of, vague
-from boxcars.exact.summaries import View
-from boxcars.exact.weights import (
+from boxcars.exact import planner
+from boxcars.exact.algebra import arithmetic, contests
+from boxcars.exact.algebra.contests import Ranking
+from boxcars.exact.algebra.weights import (
     Found,
     Rows,
     Weights,
     as_rows,
     as_weights,
     crossed,
+    kept,
     mapped,
     mixed,
     mixed_weights,
 )
+from boxcars.exact.general import names
+from boxcars.exact.general.hands import is_vague, redrawn
+from boxcars.exact.general.names import Question
+from boxcars.exact.general.simplify import folded, picked, said, simplified, truth_of, vague
 from boxcars.exact.work import Work
-from boxcars.model import facts
 from boxcars.model.dealing import with_cards_passed_on
-from boxcars.model.dice import Die, dice_count
 from boxcars.model.kinds import bounds, highest, kind_of
 from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, estimate, whole
-from boxcars.model.steps import Keep
 from boxcars.model.tree import (
     Beats,
     Constant,
+    Deck,
     Dice,
+    Draw,
     Field,
+    GameRoll,
     Given,
+    Group,
     If,
-    Laid,
+    KnownDice,
+    Labelled,
     Let,
     Loop,
+    Member,
+    Mixed,
     Name,
     Node,
     Operation,
@@ -56,6 +60,7 @@ from boxcars.model.tree import (
     Text,
     Until,
     Versus,
+    Without,
 )
 
 Spread: TypeAlias = Mapping[Any, int]
@@ -63,52 +68,53 @@ Spread: TypeAlias = Mapping[Any, int]
 
 
 class Solver:
-    """It works on trees that are simplified and that use no name from outside."""
+    """Finds the odds of trees that are simplified, and that use no name from outside."""
 
     def __init__(self, work: Work) -> None:
         self.work = work
 
     def of(self, roll: Node) -> Weights:
-        """The odds of any number."""
+        """Return the odds of any number as it was bound, simplified or not."""
         return self.weights(simplified(with_cards_passed_on(roll)))
 
     def weights(self, node: Node) -> Weights:
+        """Return the odds of a number."""
         found = self._odds(node)
         table = found if isinstance(found, Weights) else Weights.of(found)
         return table.within(bounds(node)) if table.unknown else table
 
     def spread(self, node: Node) -> Spread:
+        """Return the odds of a value of any kind."""
         found = self._odds(node)
         return found.weights() if isinstance(found, Weights) else found
 
     def answer(self, question: Question) -> Found:
-        return questions.answer(question, self)
+        return planner.answer(question, self)
 
     def _odds(self, node: Node) -> Weights | Spread:
         match node:
-            case Constant(value=value) | Laid(shows=value):
+            case Constant(value=value) | KnownDice(shows=value):
                 return {value: 1}
-            case Scored() if self.work.quick and (table := self._at_once(node)):
-                return table
-            case Scored() | Beats():
-                return as_weights(self.answer(Question((), (node,))))
+            case Scored():
+                return planner.closed_form(node, self.work) or as_weights(self.answer(Question((), (node,))))
             case Operation():
                 return self._operation(node)
+            case Beats():
+                return as_weights(self.answer(Question((), (node,))))
+            case Dice() | Draw() | Group() | Mixed() | Without() | Stepped():
+                return mapped(self._rows(Question((), (node,))), lambda row: row[0])
+            case Redrawn():
+                cases = self._together((node.pool, node.deck, *node.numbers))
+                parts = (
+                    (weight, redrawn(node.step, *case, work=self.work)) for case, weight in cases.items()
+                )
+                return mixed(parts, self.work)
             case Refusal():
                 raise node.error()
             case Record():
                 return self._together(node.values)
             case Text():
-                return mapped(
-                    self._together(node.values),
-                    lambda row: ANYTHING if Span in map(type, row) else node.said(row),
-                )
-            case Redrawn():
-                cases = self._together((node.pool, node.deck, *node.numbers))
-                return mixed(
-                    ((weight, redrawn(node.step, *case, work=self.work)) for case, weight in cases.items()),
-                    self.work,
-                )
+                return mapped(self._together(node.values), partial(said, node), self.work)
             case If():
                 return self._if(node)
             case Let():
@@ -116,24 +122,20 @@ class Solver:
             case Given():
                 return self.given(node)[0]
             case Loop():
-                return self.work.remembered(node, lambda: loops.loop_odds(node, self.spread, self.work))
+                return self.work.remembered(node, lambda: planner.loop_odds(node, self))
             case Versus():
                 return self._versus(node)
             case Until():
                 return self._until(node)
-        return mapped(self._rows(Question((), (node,))), lambda row: row[0])
-
-    def _at_once(self, node: Scored) -> Weights | None:
-        """For dice that are only kept and scored, planning would take longer than the answer."""
-        dice, steps = facts.plain_dice(node), facts.steps_of(node.pool)[1]
-        keeps = tuple([step for step in steps if isinstance(step, Keep)])
-        if not dice or len(keeps) < len(steps):
-            return None
-        die, n = cast("Die", dice.die), dice_count(cast("Constant", dice.count).value)
-        find = partial(thrown_once, die, n, View(keeps, node.score), self.work)
-        return self.work.remembered(node, lambda: (table := find()) and questions.kept(table, self.work))
+            case Name() | Field() | Deck() | Labelled() | Member() | GameRoll():
+                raise AssertionError(
+                    f"No {type(node).__name__} is left once a roll is simplified and settled."
+                )
+            case _:
+                assert_never(node)
 
     def _mixed(self, parts: Iterable[tuple[int, Node]], like: Node) -> Weights | Spread:
+        """Return the odds of one of several rolls, each as likely as its weight. All are of `like`'s kind."""
         parts = list(parts)
         if len(parts) == 1:
             return self._odds(parts[0][1])
@@ -146,25 +148,23 @@ class Solver:
         return mixed(spreads, self.work)
 
     def _together(self, nodes: Sequence[Node]) -> Rows:
+        """Return the odds of the values of independent rolls, as rows."""
         rows: Rows = {(): 1}
         for node in nodes:
             rows = crossed(rows, self.spread(node), lambda row, value: (*row, value), self.work)
         return rows
 
     def _rows(self, question: Question) -> Rows:
+        """Answer what is asked of a name of any kind, or of a pool."""
         looks = question.looks
         name, value = question.naming[0] if question.naming else (None, looks[0])
         if name is None or kind_of(name).form == "pool":
-            rows = as_rows(self.answer(question))
-            hands = [place for place, look in enumerate(looks) if kind_of(look).form == "pool"]
-            if not hands:
-                return rows
-            return mapped(
-                rows,
-                lambda row: tuple(
-                    ANYTHING if n in hands and is_vague(each) else each for n, each in enumerate(row)
-                ),
-            )
+            rows, are_hands = as_rows(self.answer(question)), [kind_of(look).form == "pool" for look in looks]
+
+            def plain(is_hand: bool, seen: Any) -> Any:
+                return ANYTHING if is_hand and is_vague(seen) else seen
+
+            return mapped(rows, lambda row: tuple(map(plain, are_hands, row))) if any(are_hands) else rows
         if looks == (name,):
             return self._together([value])
         places = [cast(Field, look).place for look in looks]
@@ -173,9 +173,9 @@ class Solver:
         return self.spread(picked(value, places))
 
     def _let(self, let: Let) -> Weights | Spread:
-        self.work.expect(0)
+        self.work.check()
         found, are_values = names.settle(let, self._rows, self.work)
-        self.work.hold(len(found), max(found.values()).bit_length(), keep=True)
+        kept(found, self.work)
         return found if are_values else self._mixed(((weight, rest) for rest, weight in found.items()), let)
 
     def _if(self, node: If) -> Weights | Spread:
@@ -193,7 +193,7 @@ class Solver:
         return self._mixed(parts, node)
 
     def given(self, node: Given) -> tuple[Spread, Weights]:
-        """The odds among the throws that meet the condition, and the odds of the condition."""
+        """Return the odds among the throws that meet the condition, and the odds of the condition."""
         met, missed = (
             Record(("", ""), pair) for pair in ((Constant(1), node.body), (Constant(0), Constant(0)))
         )
@@ -207,6 +207,7 @@ class Solver:
         return found, condition
 
     def _operation(self, node: Operation) -> Weights | Spread:
+        self.work.check()
         op, operands = node.op, node.operands
         if op == "+":
             return self._sum(operands)
@@ -221,46 +222,28 @@ class Solver:
         return arithmetic.operate(op, [self.weights(operand) for operand in operands], self.work)
 
     def _sum(self, terms: Sequence[Node]) -> Weights:
-        tables = sorted((self._copies(term, copies) for term, copies in Counter(terms).items()), key=len)
+        tables = sorted(
+            (planner.sum_of_copies(term, copies, self) for term, copies in Counter(terms).items()), key=len
+        )
         return arithmetic.operate("+", tables, self.work)
 
-    def _copies(self, node: Node, copies: int) -> Weights:
-        """The sum of several rolls alike. Pools whose dice each score alone are just one larger pool."""
-
-        def larger(pool: Node) -> Node | None:
-            if isinstance(pool, Scored | Stepped):
-                return (inner := larger(pool.pool)) and pool.but(pool=inner)
-            assert isinstance(pool, Dice)
-            is_whole = isinstance(pool.count, Constant) and isinstance(pool.count.value, int)
-            count = cast(Constant, pool.count).value * copies if is_whole else math.inf
-            return pool.but(count=Constant(count)) if count <= limits.DICE else None
-
-        if (
-            copies > 1
-            and self.work.quick
-            and questions.scores_each_die(node)
-            and (whole_pool := larger(node))
-        ):
-            return self.weights(whole_pool)
-        return arithmetic.repeated(self.weights(node), copies, self.work)
-
-    def _ranking(self, node: Node, has_tiebreak: bool) -> Ranking:
+    def _ranking(self, node: Node, by_fields: bool) -> Ranking:
         def find() -> Ranking:
-            if has_tiebreak:
-                return Ranking.of_records(self.spread(node), self.work)
+            if by_fields:
+                return Ranking.of_standings(self.spread(node), self.work)
             return Ranking.of_weights(self.weights(node), self.work)
 
         return find() if isinstance(node, Constant) else self.work.remembered((node, Ranking), find)
 
-    def _duel(self, first: Node, second: Node, has_tiebreak: bool) -> Weights:
-        """A grid holds each pair of rolls both ways round, and one answer serves for both."""
-        pair = (frozenset((first, second)), has_tiebreak)
-        ahead, table = self.work.remembered(pair, lambda: (first, self._levels(first, second, has_tiebreak)))
+    def _duel(self, first: Node, second: Node, by_fields: bool) -> Weights:
+        """Return the odds of 0, 1 and 2 for lower, level and higher. One answer serves both ways round."""
+        pair = (frozenset((first, second)), by_fields)
+        ahead, table = self.work.remembered(pair, lambda: (first, self._levels(first, second, by_fields)))
         return table if ahead == first else table.mapped(lambda level: estimate("negative", [level + -2]))
 
-    def _levels(self, first: Node, second: Node, has_tiebreak: bool) -> Weights:
+    def _levels(self, first: Node, second: Node, by_fields: bool) -> Weights:
         def find() -> tuple[Weights, list[Ranking]]:
-            sides = [self._ranking(side, has_tiebreak) for side in (first, second)]
+            sides = [self._ranking(side, by_fields) for side in (first, second)]
             return contests.duel(sides[0], sides[1], self.work), sides
 
         def progress(found: tuple[Weights, list[Ranking]]) -> object:
@@ -271,28 +254,27 @@ class Solver:
             return unsure if found[0].unknown and (settles or not outcomes >= {0, 2}) else None
 
         # Two endless rolls are in doubt only where their tails meet, so half the depth is often enough.
-        if all(highest(Field(side, 0) if has_tiebreak else side) == math.inf for side in (first, second)):
+        if all(highest(Field(side, 0) if by_fields else side) == math.inf for side in (first, second)):
             table = self.work.at_depth(self.work.digits // 2, find)[0]
             if len(table.known) == 3 and self.work.is_negligible(sum(table.unknown.values()), table.total):
                 return table
         return self.work.deepen(find, progress)[0]
 
     def _versus(self, contest: Versus) -> Weights:
-        has_tiebreak = bool(contest.compared)
+        by_fields = bool(contest.compared)
         *team, opponent = (
             side if contest.best == "highest" else _negated(side)
             for side in (*contest.team, contest.opponent)
         )
         if contest.duel:
-            return self._duel(team[0], opponent, has_tiebreak)
-        members = [(self._ranking(roll, has_tiebreak), copies) for roll, copies in Counter(team).items()]
-        return contests.team_wins(members, self._ranking(opponent, has_tiebreak), self.work)
+            return self._duel(team[0], opponent, by_fields)
+        members = [(self._ranking(roll, by_fields), copies) for roll, copies in Counter(team).items()]
+        return contests.team_wins(members, self._ranking(opponent, by_fields), self.work)
 
     def _until(self, task: Until) -> Weights | Spread:
         for field in ("goal", "within"):
-            if (number := getattr(task, field)) and not (
-                isinstance(number, Constant) and not isinstance(number.value, Span)
-            ):
+            number = getattr(task, field)
+            if number and (not isinstance(number, Constant) or isinstance(number.value, Span)):
                 cases = self.spread(number).items()
                 parts = (
                     (w, Constant(vague(task)) if isinstance(n, Span) else task.but(**{field: Constant(n)}))
@@ -305,7 +287,9 @@ class Solver:
         )
 
     def rounds(self, task: Until) -> Weights:
-        """The rounds that a task takes. With `within`, all that take longer count as one round more."""
+        """Return the rounds that a task takes. With `within`, all that take longer count as one round
+        more.
+        """
         goal = whole(cast(Constant, task.goal).value, "The goal", 0)
         within = (
             whole(task.within.value, "The number of rounds", 0) if isinstance(task.within, Constant) else None
@@ -326,11 +310,11 @@ class Solver:
 
         depth = self.work.digits + len(str(goal)) - 1  # each round adds its own doubt
         table = self.work.at_depth(depth, lambda: self.work.deepen(gain, progress))
-        return rounds.rounds_to_reach(table, goal, within, self.work)
+        return planner.task_odds(table, goal, within, self.work)
 
 
 def _negated(side: Node) -> Node:
-    """Its value turned round. A tie-break still goes to the higher."""
+    """Return a side with its value turned round. Any further fields still go to the higher."""
     if not (labels := kind_of(side).labels):
         return Operation("negative", (side,))
     name = Name("", side)

@@ -30,7 +30,7 @@ from boxcars.model.tree import (
     Field,
     Given,
     If,
-    Laid,
+    KnownDice,
     Let,
     Loop,
     Mixed,
@@ -47,7 +47,7 @@ from boxcars.model.tree import (
 
 _Guard: TypeAlias = tuple[Node, ...]
 """The conditions that all hold where a node is played."""
-_NO_CARDS = Laid(())
+_NO_CARDS = KnownDice(())
 _ANY_CARDS = If(((Constant(Span(0, 1)), _NO_CARDS),), Constant(ANYTHING))
 
 
@@ -91,7 +91,7 @@ class _Scope:
         return Let(tuple(self.naming), body, tuple(self.hands)) if self.naming else body
 
     def named(self, node: Node) -> Node:
-        if isinstance(node, Constant | Name | Deck | Laid):
+        if isinstance(node, Constant | Name | Deck | KnownDice):
             return node
         self.naming.append((name := Name("", node), node))
         return name

@@ -14,7 +14,7 @@ from boxcars.model import facts
 from boxcars.model.dice import Die
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import inner
-from boxcars.model.steps import Keep, Only, Pick
+from boxcars.model.steps import Filter
 from boxcars.model.tree import (
     Deck,
     Draw,
@@ -57,7 +57,7 @@ def origin_of(pool: Node) -> Origin:
         if pool.is_state:  # a turn may put any cards there, and they last only until the next
             return Origin(origin.decks)
         return Origin((*origin.decks, pool), has_others=False) if origin.has_others else origin
-    if isinstance(pool, Without) or (isinstance(pool, Stepped) and isinstance(pool.step, Keep | Only | Pick)):
+    if isinstance(pool, Without) or (isinstance(pool, Stepped) and isinstance(pool.step, Filter)):
         return origin_of(pool.pool)
     if isinstance(pool, Mixed | If):
         parts = pool.pools if isinstance(pool, Mixed) else [then for _, then in pool.lines]

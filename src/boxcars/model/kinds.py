@@ -37,8 +37,8 @@ from boxcars.model.tree import (
     Given,
     Group,
     If,
+    KnownDice,
     Labelled,
-    Laid,
     Let,
     Loop,
     Member,
@@ -111,7 +111,7 @@ def kind_of(node: Node) -> Kind:
             return Kind("pool", dice=(die,)) if isinstance(die, Die) else POOL
         case Stepped(pool=pool) | Without(pool=pool) | Draw(deck=pool):
             return kind_of(pool)._replace(form="pool")
-        case Group() | Laid():
+        case Group() | KnownDice():
             return POOL
         case Mixed():
             return shared(map(kind_of, node.pools))
@@ -254,7 +254,7 @@ def _pool_reach(node: Pool) -> tuple[Value, Value]:
             return cards.sides, between(cards.lowest, cards.highest)
         case Draw():
             return estimate("max", [bounds(node.count), 0]), pool_bounds(node.deck)[1]
-        case Laid():
+        case KnownDice():
             return len(node.shows), hull([worth for worth, _ in node.shows] or [0])
         case Group():
             return len(node.members), hull([bounds(member) for member in node.members] or [0])

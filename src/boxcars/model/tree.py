@@ -175,7 +175,7 @@ class Draw(_Node):
     deck: Node
 
 
-class Laid(_Node):
+class KnownDice(_Node):
     """Dice that are already on the table. The odds put these in place of a named pool."""
 
     shows: Shows
@@ -297,7 +297,7 @@ class Until(_Node):
     every: tuple[Number, str] | None = None
 
 
-Pool: TypeAlias = Dice | Deck | Draw | Laid | Group | Mixed | Without | Stepped
+Pool: TypeAlias = Dice | Deck | Draw | KnownDice | Group | Mixed | Without | Stepped
 """The nodes that always give dice or cards."""
 Node: TypeAlias = (
     Pool
@@ -327,7 +327,7 @@ def is_node(part: object) -> TypeGuard[Node]:
     return isinstance(part, _Node)
 
 
-_LEAVES, _NAMERS = (Constant, Name, Laid), (Let, Given, Loop)
+_LEAVES, _NAMERS = (Constant, Name, KnownDice), (Let, Given, Loop)
 
 
 def _nodes_in(parts: Sequence[Any], found: list[Node]) -> list[Node]:

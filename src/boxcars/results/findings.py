@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 from boxcars.binding.rows import Part, Row
 from boxcars.errors import NeverEnds
-from boxcars.exact.heaviness import NoFormula, load_of
+from boxcars.exact.algebra.weights import Weights
+from boxcars.exact.dice_thrown import NoFormula, mean_throws
 from boxcars.exact.listing import Listing, list_odds
 from boxcars.exact.solver import Solver
-from boxcars.exact.weights import Weights
 from boxcars.explain import values
 from boxcars.explain.reading import reading
 from boxcars.explain.values import shown
@@ -86,7 +86,11 @@ def audit_parts(parts: Sequence[Part], solver: Solver) -> Audit:
             is_choice = not (found.sense or isinstance(found.values, range))
             findings += (_among_choices if is_choice else _along_range)(part, place, measured)
         for one in measured.values():
-            findings += [*_idle_modifiers(one.row, solver), *_near_certain(one), _heaviness(one.row, solver)]
+            findings += [
+                *_idle_modifiers(one.row, solver),
+                *_near_certain(one),
+                _dice_thrown(one.row, solver),
+            ]
     rows = [row for part in parts for row in part.rows]
     heading = (
         reading(rows[0].roll) if len(rows) == 1 and not rows[0].endless else "; ".join(p.text for p in parts)
@@ -240,23 +244,23 @@ def _near_certain(one: _Measured) -> Iterator[Finding]:
     yield Finding("near-certain", (text,), f"{text} {said} {how_often}.", {"p": chance})
 
 
-def _heaviness(row: Row, solver: Solver) -> Finding:
+def _dice_thrown(row: Row, solver: Solver) -> Finding:
     try:
-        (dice, waves), sampled = load_of(row.roll, solver), {}
+        (dice, waves), sampled = mean_throws(row.roll, solver), {}
     except NoFormula:
-        (dice, waves), sampled = _sampled_load(row, solver), {"sampled": _SAMPLE_ROLLS}
+        (dice, waves), sampled = _sampled_throws(row, solver), {"sampled": _SAMPLE_ROLLS}
     estimate = f" (an estimate, from {_SAMPLE_ROLLS} rolls)" if sampled else ""
     load = f"{_about(dice, 'die', 'dice')} on average, in {_about(waves, 'wave', 'waves')}"
     figures = {"dice": dice, "waves": waves, **sampled}
     return Finding("heaviness", (row.text,), f"{row.text} throws {load}{estimate}.", figures)
 
 
-def _sampled_load(row: Row, solver: Solver) -> tuple[float, float]:
+def _sampled_throws(row: Row, solver: Solver) -> tuple[float, float]:
     """The dice and the waves of an average roll."""
     source, waves = seeded_source(0), list[int]()
 
     def counting(ask: Ask) -> Sequence[Face]:
-        solver.work.expect(0)
+        solver.work.check()
         waves.append(ask.dice)
         return source(ask)
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
+from boxcars.exact.algebra.weights import Weights
 from boxcars.exact.listing import Listing
-from boxcars.exact.weights import Weights
 from boxcars.explain import values
 from boxcars.explain.values import Outcome
 from boxcars.model.numbers import COMPARISONS, Number, Span, ends, estimate

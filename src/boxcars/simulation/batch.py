@@ -27,8 +27,8 @@ from boxcars.model.tree import (
     Given,
     Group,
     If,
+    KnownDice,
     Labelled,
-    Laid,
     Let,
     Loop,
     Member,
@@ -187,7 +187,7 @@ class Batch:
                 )
             case Deck():
                 return self.bag.whole_deck(node.cards, rolls.size)
-            case Laid():
+            case KnownDice():
                 return self.bag.laid_out(node.shows, rolls.size)
             case Draw():
                 counts = self.play(node.count, rolls).array(dice_count)

@@ -1,0 +1,1 @@
+"""Tables of weights and the operations on them. These charge the budget for the work that they do."""

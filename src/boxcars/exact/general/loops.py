@@ -1,0 +1,238 @@
+"""A loop is solved as an absorbing Markov chain on the states that it can reach."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from boxcars.errors import NEVER_STOPS, LimitError, NeverEnds, OverBudget, Unplayable
+from boxcars.exact.algebra.weights import mapped, mixed, of_fractions
+from boxcars.exact.general.formulas import formula, is_formula
+from boxcars.exact.general.simplify import folded, picked, replaced, standing_for, truth_of
+from boxcars.exact.work import Work
+from boxcars.model import facts
+from boxcars.model.frozen import Frozen
+from boxcars.model.kinds import bounds, kind_of
+from boxcars.model.numbers import Span, ends
+from boxcars.model.tree import Field, If, Let, Loop, Name, Node, Operation, Record
+
+Solve: TypeAlias = Callable[[Node], Mapping[Any, int]]
+State: TypeAlias = tuple[Any, ...]
+InState: TypeAlias = Callable[[State], Mapping[Any, int]]
+"""Gives the odds of one part of a loop in a state."""
+_SPARE_STATES = 500
+_TOO_RARE_TO_MATTER = 10**30
+
+
+class End(Frozen):
+    """An absorbing state: the loop has stopped, with this result."""
+
+    value: Any
+
+
+def with_values_put_in(node: Node, parts: Sequence[Node], solve: Solve) -> InState:
+    """Return the node's odds as a function of the values of some of its parts."""
+    kinds = list(map(kind_of, parts))
+    return lambda values: solve(
+        replaced(node, dict(zip(parts, map(standing_for, values, kinds), strict=True)))
+    )
+
+
+def next_value(loop: Loop, place: int) -> Node:
+    return folded(Field(loop.turn, place))
+
+
+def without_idle_state(loop: Loop) -> Loop:
+    """Return the loop without the names that neither its end nor its result rests on."""
+    names = [name for name, _ in loop.state]
+    wanted, needed = {*facts.mentions(loop.stop), *facts.mentions(loop.result)}, set[Name]()
+    while wanted != needed:
+        needed = wanted
+        wanted = needed.union(*(facts.mentions(next_value(loop, names.index(name))) for name in needed))
+    places = [place for place, name in enumerate(names) if name in needed]
+    return loop.but(state=tuple(loop.state[place] for place in places), turn=picked(loop.turn, places))
+
+
+def directions(value: Node, name: Name) -> set[int]:
+    """Return the signs of the changes that a turn can make to a name."""
+    match value:
+        case Let():
+            return directions(value.body, name)
+        case If():
+            return set().union(*(directions(then, name) for _, then in value.lines))
+        case Operation("+", terms) if name in terms:
+            others = list(terms)
+            others.remove(name)
+            low, high = ends(bounds(Operation("+", tuple(others))))
+            return {sign for sign, may in ((-1, low < 0), (1, high > 0)) if may}
+    return set() if value is name else {-1, 1}
+
+
+class Chain:
+    """The states of a loop and the moves between them.
+
+    `ignored` is the place of a name that is set back to 0 after each turn.
+    """
+
+    def __init__(self, loop: Loop, solve: Solve, work: Work, ignored: int | None = None) -> None:
+        self.loop, self.solve, self.work, self.ignored = loop, solve, work, ignored
+        self.names = [name for name, _ in loop.state]
+        self.stop, self.turn, self.result = map(self.in_state, (loop.stop, loop.turn, loop.result))
+        starts = solve(
+            Record(tuple(name.label for name in self.names), tuple(start for _, start in loop.state))
+        )
+        self.moves: dict[State | None, Mapping[Any, int]] = {None: starts}
+        """The weight of each state or `End` that can follow a state. `None` comes before the first."""
+        self.onward: dict[State | None, list[State]] = {None: list(starts)}
+        self.unfollowed: list[State] = []
+        self._explore()
+
+    def in_state(self, node: Node) -> InState:
+        if is_formula(node, ()):
+            value = formula(node, {name: place for place, name in enumerate(self.names)})
+            return lambda state: {value(state): 1}
+        return with_values_put_in(node, self.names, self.solve)
+
+    def base(self, state: State) -> State:
+        return state if self.ignored is None else (*state[: self.ignored], 0, *state[self.ignored + 1 :])
+
+    def _moves_from(self, state: State) -> Mapping[Any, int] | None:
+        stops = mapped(self.stop(state), truth_of)
+        if Span in map(type, state) and stops.keys() != {1}:
+            return None
+        parts = [(weight, self._after(state, truth)) for truth, weight in stops.items()]
+        return parts[0][1] if len(parts) == 1 else mixed(parts, self.work)
+
+    def _after(self, state: State, stops: Any) -> Mapping[Any, int]:
+        if isinstance(stops, Span):
+            return self._beyond(state)
+        return mapped(self.result(state), End) if stops else self.turn(state)
+
+    def _beyond(self, state: State) -> Mapping[Any, int]:
+        """Return bounds on the result, from a state that is not followed."""
+        wide = []
+        for place, (name, value) in enumerate(zip(self.names, state, strict=True)):
+            signs = (
+                directions(next_value(self.loop, place), name) if kind_of(name).form == "number" else {-1, 1}
+            )
+            low, high = ends(value)
+            wide.append(
+                Span(-math.inf if -1 in signs else low, math.inf if 1 in signs else high) if signs else value
+            )
+        return mapped(self.result(tuple(wide)), End)
+
+    def _explore(self) -> None:
+        """Find every state if there are few enough, or else go well past those that are at all likely."""
+        work, most = self.work, math.inf
+        frontier = list(dict.fromkeys(self.moves[None]))
+        seen, chances = set(frontier), self._after_a_turn({None: 1.0})
+        while frontier and len(seen) < most:
+            level, frontier = frontier, []
+            for state in work.each(level):
+                try:
+                    moves = self._moves_from(state)
+                except LimitError as error:  # a number has grown too long
+                    if isinstance(error, OverBudget) or most == math.inf:
+                        raise
+                    moves = None
+                if moves is None:
+                    self.unfollowed.append(state)
+                    continue
+                self.moves[state] = moves
+                self.onward[state] = [self.base(to) for to in moves if type(to) is not End]
+                for to in self.onward[state]:
+                    if to not in seen:
+                        seen.add(to)
+                        frontier.append(to)
+            if most == math.inf:
+                chances = self._after_a_turn(chances)
+                if sum(chances.values()) < 10.0**-work.digits:
+                    most = 3 * len(seen) + _SPARE_STATES
+        self.unfollowed += frontier
+
+    def _after_a_turn(self, chances: Mapping[State | None, float]) -> dict[State | None, float]:
+        after: dict[State | None, float] = defaultdict(float)
+        for state, chance in self.work.each(chances.items()):
+            total = sum((moves := self.moves.get(state, {})).values())
+            for to, weight in moves.items():
+                if not isinstance(to, End):
+                    after[self.base(to)] += chance * (weight / total)
+        return after
+
+    def _onward(self, state: State | None) -> Iterator[State]:
+        return iter(self.onward.get(state, ()))
+
+    def in_order(self) -> list[State | None]:
+        """Return the states in reverse postorder, so that moves lead to later states wherever they can."""
+        order: list[State | None] = []
+        path: list[tuple[State | None, Iterator[State]]] = [(None, self._onward(None))]
+        seen = set[State]()
+        while path:
+            if (to := next((to for to in path[-1][1] if to not in seen), None)) is None:
+                order.append(path.pop()[0])
+            else:
+                seen.add(to)
+                path.append((to, self._onward(to)))
+        return order[::-1]
+
+    def refuse_endless(self) -> None:
+        """Refuse a loop that can reach a state from which it never stops."""
+        sources: dict[State, list[State | None]] = defaultdict(list)
+        for state in self.moves:
+            for to in self._onward(state):
+                sources[to].append(state)
+        waiting = [
+            *self.unfollowed,
+            *(s for s, moves in self.moves.items() if any(isinstance(to, End) for to in moves)),
+        ]
+        ending = set(waiting)
+        while waiting:
+            new = set(sources.get(waiting.pop(), ())) - ending  # type: ignore[arg-type]
+            waiting += new
+            ending |= new
+        if self.moves.keys() - ending:
+            raise NeverEnds(NEVER_STOPS)
+
+    def ends(self) -> Mapping[Any, int]:
+        """Return the odds of the loop's result."""
+        self.refuse_endless()
+        order = self.in_order()
+        self.moves |= {state: self._beyond(state) for state in self.unfollowed}
+        found = self.absorbed(order)
+        if self.unfollowed:
+            _refuse_meanless(found, sum(found.values()))
+        return found
+
+    def absorbed(self, order: list[State | None]) -> Mapping[Any, int]:
+        """Find the odds of each end by state elimination.
+
+        One state is taken out at a time, and its moves are handed to the states that lead to it.
+        """
+        rows, sources = dict[Any, dict[Any, Fraction]](), defaultdict[Any, set[Any]](set)
+        for state, moves in self.work.each(self.moves.items()):
+            total = sum(moves.values())
+            rows[state] = {to: Fraction(weight, total) for to, weight in moves.items()}
+            for to in moves:
+                sources[to].add(state)
+        for state in self.work.each(order[1:], later=0.5):
+            row = rows.pop(state)
+            leaving = 1 - row.pop(state, 0)
+            for source in self.work.each(sources.pop(state) & rows.keys()):
+                onward = rows[source]
+                share = onward.pop(state) / leaving
+                for to, chance in row.items():
+                    onward[to] = onward.get(to, 0) + share * chance
+                    sources[to].add(source)
+        return mapped(of_fractions(rows[None]), lambda end: end.value)
+
+
+def _refuse_meanless(found: Mapping[Any, int], total: int) -> None:
+    """Refuse a result that doubles as fast as its chance halves. Its listed part would pass for a mean."""
+    rarest = (
+        abs(v) * w for v, w in found.items() if type(v) in (int, Fraction) and w * _TOO_RARE_TO_MATTER < total
+    )
+    if sum(rarest) * 10**9 > total:
+        raise Unplayable(
+            "This loop's result grows so fast that it has no mean. Cap it, as with min(..., 1000)."
+        )

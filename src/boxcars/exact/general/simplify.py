@@ -1,0 +1,305 @@
+"""A tree is simplified by leaving out what only a trace needs, and working out all that is known.
+
+Once a name's value is put in, what is left of the roll is its state: throws that leave equal trees are
+merged.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from boxcars import limits
+from boxcars.errors import OverBudget, Unplayable
+from boxcars.model import facts
+from boxcars.model.dice import Die, Marks, without
+from boxcars.model.frozen import remembered
+from boxcars.model.kinds import Kind, kind_of, reach
+from boxcars.model.numbers import ANYTHING, Span, estimate
+from boxcars.model.rolled import filled
+from boxcars.model.steps import Clamp, ThrowAgain
+from boxcars.model.tree import (
+    Constant,
+    Deck,
+    Dice,
+    Field,
+    GameRoll,
+    Given,
+    If,
+    KnownDice,
+    Labelled,
+    Let,
+    Loop,
+    Member,
+    Mixed,
+    Name,
+    Naming,
+    Node,
+    Operation,
+    Record,
+    Redrawn,
+    Refusal,
+    Scored,
+    Stepped,
+    Text,
+    Versus,
+    Without,
+    is_node,
+    rebuilt,
+)
+
+_SMALL_ENOUGH_TO_REPEAT = 12
+_GATHERED = {"+": 0, "*": 1, "min": None, "max": None}
+"""The operators whose constants can be joined into one, each with the constant that changes nothing."""
+
+
+@remembered
+def simplified(node: Node) -> Node:
+    if facts.plain_dice(node):
+        return node
+    match node:
+        case Labelled(roll=inner) | Member(roll=inner) | GameRoll(body=inner):
+            return simplified(inner)
+        case Constant():
+            return Constant(node.value) if node.words else node
+        case Deck(cards):
+            return KnownDice(
+                tuple(
+                    (face.worth, Marks(face.symbols, cards)) for face, n in cards.listed() for _ in range(n)
+                )
+            )
+        case Versus(compared=compared) if compared:
+            ranked = {id(side): side for side in (*node.team, node.opponent)}
+            for key, side in ranked.items():
+                ranked[key] = picked(simplified(side), list(map(kind_of(side).labels.index, compared)))
+            return node.but(
+                team=tuple(ranked[id(side)] for side in node.team), opponent=ranked[id(node.opponent)]
+            )
+    return folded(rebuilt(node, simplified))
+
+
+def replaced(node: Node, found: Mapping[Node, Node]) -> Node:
+    """Return the node with some of its parts replaced, and simplified. Each key of `found` mentions a
+    name.
+    """
+    names, done = {name for key in found for name in facts.mentions(key)}, dict[int, Node]()
+
+    def replace(part: Node) -> Node:
+        if names.isdisjoint(facts.mentions(part)):
+            return part
+        if (new := found.get(part) or done.get(id(part))) is None:
+            new = done[id(part)] = (
+                _if(part, replace) if isinstance(part, If) else folded(rebuilt(part, replace))
+            )
+        return new
+
+    return replace(node) if found else node
+
+
+def standing_for(value: Any, kind: Kind) -> Node:
+    """Return the node that gives this value."""
+    if is_node(value):
+        return value
+    if not isinstance(value, tuple):
+        return Constant(value)
+    return (
+        KnownDice(value)
+        if kind.form == "pool"
+        else Record(kind.labels, tuple(map(standing_for, value, kind.fields)))
+    )
+
+
+def vague(node: Node) -> Any:
+    """Return a value that stands for any that the node can give."""
+
+    def widest(bounds: Any, kind: Kind) -> Any:
+        if kind.form != "record":
+            return bounds if kind.form == "number" else ANYTHING
+        return tuple(
+            map(widest, bounds if isinstance(bounds, tuple) else [ANYTHING] * len(kind.fields), kind.fields)
+        )
+
+    return widest(reach(node), kind_of(node))
+
+
+def said(text: Text, values: Sequence[Any]) -> Any:
+    """Return the text with its values put in. If one is known only by its bounds, so is the text."""
+    return ANYTHING if Span in map(type, values) else text.said(values)
+
+
+def refusal(error: Unplayable) -> Refusal:
+    """Return an error as a node, since it matters only if the roll gets there."""
+    if isinstance(error, OverBudget):
+        raise error
+    return Refusal(error.message, type(error))
+
+
+def picked(record: Node, places: Sequence[int]) -> Node:
+    """Return a record of only these fields."""
+    labels = tuple(map(str, places))
+    return _inside(record, lambda whole: Record(labels, tuple(_field(whole, place) for place in places)))
+
+
+def _field(record: Node, place: int) -> Node:
+    if isinstance(record, Record):
+        return record.values[place]
+    return record if isinstance(record, Constant) else Field(record, place)
+
+
+def _inside(node: Node, change: Callable[[Node], Node]) -> Node:
+    """Change what the node gives, inside any names and branches."""
+    match node:
+        case Let():
+            return _let(node.naming, _inside(node.body, change))
+        case Given():
+            return node.but(body=_inside(node.body, change))
+        case Redrawn():  # its fields come from one throw, so they must not each get a copy of it
+            name = Name("", node)
+            return Let(((name, node),), change(name))
+        case Loop():
+            return node.but(result=_inside(node.result, change))
+        case If():
+            return If(
+                tuple((when, _inside(then, change)) for when, then in node.cases),
+                _inside(node.otherwise, change),
+            )
+    return node if isinstance(node, Refusal) else change(node)
+
+
+def folded(node: Node) -> Node:
+    """Simplify a node whose children are simplified already."""
+    if isinstance(node, Let):
+        return _let(node.naming, node.body)
+    if isinstance(node, If):
+        return _if(node, lambda part: part)
+    for part in facts.always_played(node):
+        if isinstance(part, Refusal):
+            return part
+    try:
+        return _operation(node) if isinstance(node, Operation) else _worked_out(node)
+    except Unplayable as error:
+        return refusal(error)
+
+
+def _worked_out(node: Node) -> Node:
+    match node:
+        case Field(record, place):
+            return _inside(record, lambda whole: _field(whole, place))
+        case Text() if all(isinstance(value, Constant) for value in node.values):
+            return Constant(said(node, [value.value for value in node.values if isinstance(value, Constant)]))
+        case Dice(count, Constant(value=sides)) if not isinstance(sides, Span):
+            return Dice(count, Die.with_sides(sides))
+        case Without(KnownDice(dice), KnownDice(others)):
+            return KnownDice(without(dice, others))
+        case Mixed((KnownDice(dice), KnownDice(others))):
+            return KnownDice(tuple(sorted(dice + others)))
+        case Mixed(pools):
+            return _gathered(pools)
+        case Stepped(pool, part, numbers) | Scored(pool, part, numbers):
+            values = [
+                each.value
+                for each in numbers
+                if isinstance(each, Constant) and not isinstance(each.value, Span)
+            ]
+            if numbers and len(values) == len(numbers):
+                return _worked_out(type(node)(pool, filled(part, values)))  # type: ignore[arg-type]
+            if isinstance(pool, Let):
+                return _let(pool.naming, folded(node.but(pool=pool.body)))
+            is_die_by_die = isinstance(part, Clamp) or (isinstance(part, ThrowAgain) and part.is_die_by_die)
+            if isinstance(pool, Mixed) and is_die_by_die and not numbers:
+                return Mixed(tuple(folded(node.but(pool=each)) for each in pool.pools))
+    return node
+
+
+def _gathered(pools: Sequence[Node]) -> Node:
+    """Return the mixture of some pools, in which new dice alike are one pool wherever they stand."""
+    counts, others = Counter[Die](), list[Node]()
+    for pool in pools:
+        match pool:
+            case Dice(Constant(int(count)), Die() as die) if 0 <= count <= limits.DICE - counts[die]:
+                counts[die] += count
+            case _:
+                others.append(pool)
+    return Mixed((*[Dice(Constant(count), die) for die, count in counts.items()], *others))
+
+
+def _operation(node: Operation) -> Node:
+    op, operands = node.op, node.operands
+    if op in ("and", "or"):
+        return _logic(op, operands)
+    numbers = [operand.value for operand in operands if isinstance(operand, Constant)]
+    if len(numbers) == len(operands):
+        return Constant(estimate(op, numbers))
+    if op in _GATHERED:
+        parts = [
+            part
+            for each in operands
+            for part in (each.operands if isinstance(each, Operation) and each.op == op else (each,))
+        ]
+        numbers = [part.value for part in parts if isinstance(part, Constant)]
+        rolls: list[Node] = [part for part in parts if not isinstance(part, Constant)]
+        if numbers and (number := estimate(op, numbers)) != _GATHERED[op]:
+            rolls.append(Constant(number))
+        return Operation(op, tuple(rolls)) if rolls[1:] else rolls[0]
+    match node:
+        case Operation(">=" | ">", (Operation("max", several), Constant() as mark)) if not facts.throws(node):
+            return _logic("or", [_operation(Operation(op, (each, mark))) for each in several])
+    return node
+
+
+def _logic(op: str, operands: Sequence[Node]) -> Node:
+    settles, kept = int(op == "or"), list[Node]()
+    for operand in operands:
+        truth = truth_of(operand.value) if isinstance(operand, Constant) else None
+        if truth != 1 - settles:
+            kept.append(operand)
+        if truth == settles:
+            break
+    numbers = [operand.value for operand in kept if isinstance(operand, Constant)]
+    if len(numbers) == len(kept):
+        return Constant(estimate(op, [1 - settles, *numbers]))
+    if isinstance(kept[0], Refusal):
+        return kept[0]
+    if len(kept) == 1:  # it must still be turned into 1 or 0
+        kept.append(Constant(1 - settles))
+    return Operation(op, tuple(kept))
+
+
+def truth_of(value: Any) -> Any:
+    """Return 1, 0, or a span of both."""
+    return estimate("not", [estimate("not", [value])]) if type(value) is Span else 1 if value else 0
+
+
+def _if(node: If, change: Callable[[Node], Node]) -> Node:
+    """Change the parts of an `if`. Branches that cannot be taken are dropped unchanged."""
+    cases: list[tuple[Node, Node]] = []
+    for when, then in node.lines:
+        when = change(when)
+        truth = truth_of(when.value) if isinstance(when, Constant) else None
+        if truth == 1 or isinstance(when, Refusal):
+            otherwise = when if isinstance(when, Refusal) else change(then)
+            return If(tuple(cases), otherwise) if cases else otherwise
+        if truth != 0:
+            cases.append((when, change(then)))
+    raise AssertionError
+
+
+def _let(naming: Naming, body: Node) -> Node:
+    """Forget each name that nothing uses, and put in each that is used once: it is as good as new dice."""
+    while True:
+        uses, live = Counter(facts.mentions(body)), []
+        for name, value in reversed(naming):
+            if uses[name]:
+                live.append((name, value))
+                uses.update(facts.mentions(value))
+        found: dict[Node, Node] = {}
+        kept: list[tuple[Name, Node]] = []
+        for name, value in reversed(live):
+            value = replaced(value, found)
+            is_small = not facts.throws(value) and facts.effort(value) <= _SMALL_ENOUGH_TO_REPEAT
+            if is_small or (uses[name] == 1 and not isinstance(value, Redrawn)):
+                found[name] = value
+            else:
+                kept.append((name, value))
+        if not found:
+            return Let(tuple(kept), body) if kept else body
+        naming, body = tuple(kept), replaced(body, found)
