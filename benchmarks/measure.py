@@ -54,7 +54,7 @@ def _program(tool: str, name: str) -> Callable[[], Any]:
 
         parse("output 1")  # it builds its parser late, which is no more a part of the work than an import
         return lambda: [answer(odds.items()) for _, odds in run(PROGRAMS[name])][-1]
-    import boxcars.programs
+    import boxcars.api.programs
 
     def find() -> Any:
         outputs = boxcars.odds_all(PROGRAMS[name], dialect="anydice")

@@ -13,7 +13,7 @@ import pytest
 from programs import damaged, program
 
 import boxcars
-from boxcars.web import jobs
+from boxcars import jobs
 
 BOOM = "function: boom N:n { if N = 6 { result: N + [boom d6] } result: N } "
 MANUAL = (Path(__file__).parents[2] / "docs" / "anydice.md").read_text("utf-8")
@@ -77,14 +77,14 @@ def test_a_roll_draws_from_the_odds_and_says_so():
     assert ("Drawn from" in str(best), "cut short" in str(other)) == (True, True)
     assert pickle.loads(pickle.dumps(best)).to_json() == best.to_json()
     status, reply = asked("roll", text=text, dialect="anydice")
-    assert (status, [entry["name"] for entry in reply["results"]]) == (200, ["best", "output 2"])
+    assert (status, [entry["name"] for entry in reply["results"]]) == (jobs.Ending.ANSWERED, ["best", "output 2"])
 
 
 @pytest.mark.parametrize("job", ["roll", "odds"])
 def test_the_server_stops_a_runaway_program(job):
     text = "function: f S:s { result: S } output [f 100d100]"
     status, reply = asked(job, text=text, dialect="anydice")
-    assert (status, "work limit" in reply["error"]["message"]) == (400, True)
+    assert (status, "work limit" in reply["error"]["message"]) == (jobs.Ending.REFUSED, True)
 
 
 def test_a_simulation_draws_from_the_odds_and_says_so():
@@ -196,7 +196,7 @@ def asked(job, **fields):
 )
 def test_a_program_in_another_dialect_is_recognised(text):
     status, reply = asked("read", text=text)
-    assert (status, reply["error"]["dialect"]) == (400, "anydice")
+    assert (status, reply["error"]["dialect"]) == (jobs.Ending.REFUSED, "anydice")
     assert asked("read", text=text, dialect="anydice")[0] == 200
 
 

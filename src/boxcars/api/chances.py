@@ -63,7 +63,7 @@ def odds_all(
     `watch` is told how many of the rolls are done, and of how many.
     """
     if is_program(text, dialect):
-        from boxcars import programs
+        from boxcars.api import programs
 
         return programs.odds(text, new_work(budget, exact))
     from boxcars.exact.listing import list_odds
@@ -132,7 +132,7 @@ def start_simulation(
         raise BoxcarsError("The number of rolls must be a whole number, 1 or more.")
     n, seed = int(n), None if seed is None else checked_seed(seed)
     if is_program(text, dialect):
-        from boxcars import programs
+        from boxcars.api import programs
 
         return programs.start_simulation(text, n, seed, new_work(budget, exact=False))
     parts = parse(text, games, dialect, names=names)

@@ -57,7 +57,7 @@ def roll_all(
 ) -> Results[Roll]:
     """Roll as `roll` does, but always give a `Results`. `budget` limits the work on an AnyDice program."""
     if is_program(text, dialect):
-        from boxcars import programs
+        from boxcars.api import programs
         from boxcars.api.chances import new_work
 
         return _thrown(seed, faces, lambda source: programs.roll(text, source, new_work(budget, exact=False)))

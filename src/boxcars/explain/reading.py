@@ -24,8 +24,8 @@ from boxcars.model.tree import (
     Given,
     Group,
     If,
+    KnownDice,
     Labelled,
-    Laid,
     Let,
     Loop,
     Member,
@@ -109,7 +109,7 @@ def reading(node: Node) -> str:
             return _until(node)
         case Refusal():
             return "a refusal"
-        case Laid() | Redrawn():
+        case KnownDice() | Redrawn():
             raise TypeError("Only the odds and the simulation make this node, and they word none.")
         case _:
             assert_never(node)
