@@ -159,4 +159,4 @@ def test_the_readings_agree_on_generated_deals():
             continue
         assert_simulation_matches(boxcars.odds(text), boxcars.simulate(text, 1500, seed=1))
         compared += 1
-    assert print("N", compared) or compared >= 25
+    assert compared >= 25

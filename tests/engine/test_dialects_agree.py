@@ -180,4 +180,4 @@ def test_the_readings_agree(dialect, count, own, counted_time):
         assert str(boxcars.roll(text, faces=faces, dialect=dialect)) == str(first)
         checked.update([*parts_of(text, dialect), "rolls"])
     assert own <= checked.keys()
-    assert print("N", checked["rolls"]) or checked["rolls"] > 0.7 * count * LONGER
+    assert checked["rolls"] > 0.8 * count * LONGER

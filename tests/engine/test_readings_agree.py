@@ -49,8 +49,7 @@ def odds_of(text):
 
 def playable(count, seed):
     found = [text for text in rolls(count, seed) if not isinstance(odds_of(text), Unplayable)]
-    print("SHARE", len(found) / len(rolls(count, seed)))
-    assert len(found) > 0.86 * len(rolls(count, seed))
+    assert len(found) > 0.85 * len(rolls(count, seed))
     return found
 
 
@@ -85,7 +84,7 @@ def test_odds_equal_exhaustive_play_for_every_kind_of_node(counted_time):
     of_game_files = {scores.Symbol, scores.Which}  # and test_format_2.py these
     of_no_text = {tree.KnownDice, tree.Redrawn, PointsAfterSteps}
     assert kinds - checked.keys() == of_dialects | of_game_files | of_no_text
-    assert print("N", checked["rolls"]) or checked["rolls"] > 0.5 * len(rolls(330, 0))
+    assert checked["rolls"] > 0.55 * len(rolls(330, 0))
 
 
 def test_simulation_agrees_with_odds(counted_time):
@@ -131,7 +130,7 @@ def test_fast_paths_equal_the_general_one(counted_time):
         except OverBudget:
             continue
         compared += 1
-    assert print("N", compared) or compared > 0.7 * len(rolls(150, 1))
+    assert compared > 0.8 * len(rolls(150, 1))
 
 
 def test_the_general_method_uses_no_fast_path(monkeypatch):

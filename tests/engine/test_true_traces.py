@@ -165,7 +165,6 @@ def test_nonsense_does_not_pass_for_a_true_trace():
 def test_the_traces_of_generated_rolls_are_true(share):
     texts = rolls(400)[share::4]
     checked = sum((check(text, range(2)) for text in texts), Counter())
-    print(checked)
     assert checked["rolls"] > 0.95 * 2 * len(texts)
     assert min(checked["sums"], checked["reasons"], checked["idle dice"]) >= 5, checked
 

@@ -29,6 +29,7 @@ from boxcars.exact.general.hands import is_vague, redrawn
 from boxcars.exact.general.names import Question
 from boxcars.exact.general.simplify import folded, picked, said, simplified, truth_of, vague
 from boxcars.exact.work import Work
+from boxcars.model import facts
 from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.kinds import bounds, highest, kind_of
 from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, estimate, whole
@@ -216,9 +217,7 @@ class Solver:
         if op == "same":
             return mapped(self._together(operands), lambda row: estimate(op, row))
         if op in ("and", "or"):  # the later sides may be refused where they are not reached
-            settled = Constant(int(op == "or"))
-            tests = operands if op == "or" else [Operation("not", (operand,)) for operand in operands]
-            return self._if(If(tuple((test, settled) for test in tests), Constant(1 - settled.value)))
+            return self._if(facts.as_branches(node))
         return arithmetic.operate(op, [self.weights(operand) for operand in operands], self.work)
 
     def _sum(self, terms: Sequence[Node]) -> Weights:

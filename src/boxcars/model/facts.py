@@ -104,6 +104,13 @@ def depth(node: Node) -> int:
     return 1 + max(map(depth, [node.like] if isinstance(node, Name) else children(node)), default=0)
 
 
+def as_branches(logic: Operation) -> If:
+    """Return an `and` or an `or` as the `if` that it is: a later side is played only if it is needed."""
+    if logic.op == "or":
+        return If(tuple((side, Constant(1)) for side in logic.operands), Constant(0))
+    return If(tuple((Operation("not", (side,)), Constant(0)) for side in logic.operands), Constant(1))
+
+
 def always_played(node: Node) -> tuple[Node, ...]:
     """Return the children that it is sure to play, apart from its names."""
     match node:

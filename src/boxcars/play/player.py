@@ -1,10 +1,10 @@
-"""Plays a tree with faces from a source. Every other reading is tested against this one."""
+"""The player throws a tree's dice with faces from a source. Every other reading is tested against it."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeAlias, assert_never
 
 from boxcars import limits
 from boxcars.errors import IMPOSSIBLE, NEVER_STOPS, LimitError, NeverEnds
@@ -14,6 +14,7 @@ from boxcars.model.dice import UNMARKED, Die, Face, dice_count
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import Number, calculate, spell_number, whole
 from boxcars.model.rolled import filled
+from boxcars.model.steps import ThrowAgain
 from boxcars.model.tree import Name, Node
 from boxcars.play import pools
 from boxcars.play.decks import Cards, HeldDecks, Out, Shoe
@@ -27,11 +28,12 @@ _DIE: Callable[[Thrown], Die] = attrgetter("marks.die")
 
 
 class Player:
-    """One roll, from the first die to the last."""
+    """Plays one roll, from the first die to the last, and records each value with those that it came from."""
 
     label: str | None = None
     naming: str | None = None
     turn: str | None = None
+    """The label, the name and the turn of a loop under which dice are now thrown."""
     is_aside = False
     effort = 0
     quiet: Sequence[Name] = ()
@@ -53,20 +55,22 @@ class Player:
         self.known: dict[Name, Worked] = {}
         if (contest := facts.contest_of(roll)) is None:
             self.hands = [hand]
-            self.worked = hand.worked = _PLAYS[type(roll)](self, roll)
+            self.worked = hand.worked = self.play(roll)
         else:
             self.hands = []
-            is_opposed = isinstance(contest, nodes.Versus)
-            self.worked = (self._versus if is_opposed else self._until)(contest, self.hands)  # type: ignore[arg-type]
+            if isinstance(contest, nodes.Versus):
+                self.worked = self._versus(contest, self.hands)
+            else:
+                self.worked = self._until(contest, self.hands)
         if held:
             held.keep_out(self.out)
         del self.source, self.held  # they are no part of the result, and may not pickle
 
     def play(self, node: Node) -> Worked:
-        return _PLAYS[type(node)](self, node)
+        return (_METHODS.get(type(node)) or _method_for(node))(self, node)
 
     def _aside(self, node: Node) -> Any:
-        """The value of a node that only says how to throw or read other dice."""
+        """Return the value of a node that only says how to throw or read other dice."""
         if type(node) is nodes.Constant:
             return node.value
         outer, self.is_aside, self.naming = (self.is_aside, self.naming), True, None
@@ -87,7 +91,7 @@ class Player:
         if node.op not in ("and", "or"):
             values = []
             for operand in node.operands:
-                parts.append(part := _PLAYS[type(operand)](self, operand))
+                parts.append(part := self.play(operand))
                 values.append(part.value)
             return Worked(node, calculate(node.op, values), parts)
         for operand in node.operands:
@@ -109,7 +113,7 @@ class Player:
         raise node.error()
 
     def _if(self, node: nodes.If) -> Worked:
-        """Its parts are each condition tried, and then the branch taken."""
+        """Record each condition that is tried, and then the branch that is taken."""
         parts, taken = [], node.otherwise
         for when, then in node.cases:
             parts.append(self.play(when))
@@ -120,6 +124,7 @@ class Player:
         return Worked(node, parts[-1].value, parts)
 
     def _name(self, name: Name) -> Worked:
+        """Throw a name's dice the first time that it is needed, and give the same ever after."""
         if (worked := self.known.get(name)) is None:
             label = "" if name in self.quiet else name.label
             outer, self.naming = self.naming, label or self.naming
@@ -149,6 +154,7 @@ class Player:
             self._name(name)
 
     def _from_full_decks(self, node: nodes.Let) -> Worked:
+        """Play `anew`. Only the decks that a table holds stay as they are."""
         self._deal_first(node)
         outer, self.out = self.out, self._out_at_table()
         worked = self.play(node.body)
@@ -173,13 +179,8 @@ class Player:
             if len(self.dice) == thrown:
                 raise NeverEnds(IMPOSSIBLE)
             outer.append(Pass(f"throw {(tries := tries + 1)}, turned down", entries))
-            self._spend(
-                facts.effort(node),
-                (
-                    f"The condition after given did not hold in {tries:,} "
-                    "throws: it is impossible, or too rare to roll."
-                ),
-            )
+            cause = f"The condition after given did not hold in {tries:,} throws"
+            self._spend(facts.effort(node), f"{cause}: it is impossible, or too rare to roll.")
 
     def _record(self, node: nodes.Record) -> Worked:
         outer, parts = self.is_aside, []
@@ -239,6 +240,7 @@ class Player:
     # Pools
 
     def _wave(self, die: Die, count: int, causes: Sequence[Thrown], number: int) -> list[Thrown]:
+        """Throw so many dice at once, and put them through the die's own re-rolls."""
         if len(self.dice) + count > self.most_dice:
             raise limits.too_many_dice(self.most_dice)
         if not count:
@@ -251,7 +253,7 @@ class Player:
             wave = self._rerolled(step, wave, die.but(rerolls=()))
         return wave
 
-    def _rerolled(self, step: Any, wave: list[Thrown], plain: Die) -> list[Thrown]:
+    def _rerolled(self, step: ThrowAgain, wave: list[Thrown], plain: Die) -> list[Thrown]:
         def again(causes: list[Thrown]) -> list[Thrown]:
             new = self._wave(plain, len(causes), causes, self.dice[-1].wave + 1)
             for die in new:
@@ -261,6 +263,7 @@ class Player:
         return [die for die in pools.throw_again(step, wave, again) if die.fate == "kept"]
 
     def _next_wave(self, tray: Tray, causes: list[Thrown]) -> list[Thrown]:
+        """Throw a die of the same kind, or draw a card, for each cause."""
         start, number = len(self.dice), tray.dice[-1].wave + 1
         if tray.shoe is not None:
             wave = self._drawn(tray, causes[0].marks.die, len(causes), causes, number)
@@ -290,18 +293,19 @@ class Player:
         return tray
 
     def _look(self, source: Node, *parents: Tray) -> Tray:
-        """A tray with copies of the others' dice, which are left as they are."""
+        """Return a tray with copies of the others' dice, which are left as they are."""
         return self._tray(source, [die.copy() for parent in parents for die in parent.kept], parents)
 
     def _own(self, pool: Node) -> Tray:
-        tray: Tray = _PLAYS[type(pool)](self, pool).value
+        """Return a tray of the pool's dice that may be marked: for a named pool, a look at it."""
+        tray: Tray = self.play(pool).value
         return self._look(pool, tray) if tray.is_shared else tray
 
     def _dice(self, node: nodes.Dice) -> Worked:
         count = node.count.value if type(node.count) is nodes.Constant else self._aside(node.count)
         if type(count) is not int or not 0 <= count <= limits.DICE:
             count = dice_count(count)
-        die = node.die if type(node.die) is Die else Die.with_sides(self._aside(node.die))  # type: ignore[arg-type]
+        die = node.die if isinstance(node.die, Die) else Die.with_sides(self._aside(node.die))
         start, kept = len(self.dice), self._wave(die, count, (), 0)
         tray = self._tray(node if die is node.die else node.but(die=die), kept)
         if die.rerolls:
@@ -371,6 +375,7 @@ class Player:
     # Contests. Only the outermost has hands of its own in the trace.
 
     def _turn(self, member: Node, name: str, number: int | None, hands: list[Hand] | None) -> Hand:
+        """Play one member's roll, in a hand of its own if the contest is the whole roll."""
         assert isinstance(member, nodes.Member)
         self._spend(
             facts.effort(member), "This roll takes too many rounds. Use a smaller team or a lower goal."
@@ -390,12 +395,12 @@ class Player:
         opponent = self._turn(node.opponent, "second" if node.duel else "opponent", None, hands)
         theirs, *ours = (standing(node, hand.worked) for hand in (opponent, *team))
         for hand, own in zip(team, ours, strict=True):
-            hand.outcome = (own > theirs) + (own >= theirs)
+            hand.outcome = nodes.CONTEST.index("win" if own > theirs else "tie" if own == theirs else "lose")
         value = team[0].outcome if node.duel else sum(hand.outcome == 2 for hand in team)
         return Worked(node, value, [hand.worked for hand in (*team, opponent)])
 
     def _until(self, node: nodes.Until, hands: list[Hand] | None = None) -> Worked:
-        """Its parts are the goal, and the progress after each round."""
+        """Record the goal, and the progress after each round."""
         self._deal_first(node)
         goal = whole(self._aside(node.goal), "The goal", 0)
         within = node.within and whole(self._aside(node.within), "The number of rounds", 0)
@@ -412,7 +417,7 @@ class Player:
 
 
 def standing(contest: nodes.Versus, worked: Worked) -> list[Number]:
-    """What a side is ranked by: its value, or else each field that the contest compares."""
+    """Return what a side is ranked by: its value, or else each field that the contest compares."""
     sign = 1 if contest.best == "highest" else -1
     if not contest.compared:
         return [sign * worked.value]
@@ -421,29 +426,63 @@ def standing(contest: nodes.Versus, worked: Worked) -> list[Number]:
     return [sign * first, *others]
 
 
-_PLAYS: dict[type[Node], Callable[[Player, Any], Worked]] = {
-    nodes.Constant: Player._constant,
-    nodes.Operation: Player._operation,
-    nodes.Text: Player._text,
-    nodes.Labelled: Player._labelled,
-    nodes.Refusal: Player._refusal,
-    nodes.If: Player._if,
-    nodes.Name: Player._name,
-    nodes.Let: Player._let,
-    nodes.Given: Player._given,
-    nodes.Record: Player._record,
-    nodes.Field: Player._field,
-    nodes.GameRoll: Player._game_roll,
-    nodes.Loop: Player._loop,
-    nodes.Dice: Player._dice,
-    nodes.Deck: Player._deck,
-    nodes.Draw: Player._draw,
-    nodes.Group: Player._group,
-    nodes.Mixed: Player._mixed,
-    nodes.Without: Player._two_pools,
-    nodes.Beats: Player._two_pools,
-    nodes.Stepped: Player._stepped,
-    nodes.Scored: Player._scored,
-    nodes.Versus: Player._versus,
-    nodes.Until: Player._until,
-}
+_Method: TypeAlias = Callable[[Player, Any], Worked]
+_METHODS: dict[type[Node], _Method] = {}
+"""Each kind of node is matched only once: a `match` for every node would slow a roll by a sixth."""
+
+
+def _method_for(node: Node) -> _Method:
+    method: _Method
+    match node:
+        case nodes.Constant():
+            method = Player._constant
+        case nodes.Operation():
+            method = Player._operation
+        case nodes.Text():
+            method = Player._text
+        case nodes.Labelled():
+            method = Player._labelled
+        case nodes.Refusal():
+            method = Player._refusal
+        case nodes.If():
+            method = Player._if
+        case nodes.Name():
+            method = Player._name
+        case nodes.Let():
+            method = Player._let
+        case nodes.Given():
+            method = Player._given
+        case nodes.Record():
+            method = Player._record
+        case nodes.Field():
+            method = Player._field
+        case nodes.GameRoll():
+            method = Player._game_roll
+        case nodes.Loop():
+            method = Player._loop
+        case nodes.Dice():
+            method = Player._dice
+        case nodes.Deck():
+            method = Player._deck
+        case nodes.Draw():
+            method = Player._draw
+        case nodes.Group():
+            method = Player._group
+        case nodes.Mixed():
+            method = Player._mixed
+        case nodes.Without() | nodes.Beats():
+            method = Player._two_pools
+        case nodes.Stepped():
+            method = Player._stepped
+        case nodes.Scored():
+            method = Player._scored
+        case nodes.Versus():
+            method = Player._versus
+        case nodes.Until():
+            method = Player._until
+        case nodes.Member() | nodes.KnownDice() | nodes.Redrawn():
+            raise AssertionError("A member is played by its contest, and only the odds make the other two.")
+        case _:
+            assert_never(node)
+    _METHODS[type(node)] = method
+    return method

@@ -1,9 +1,9 @@
-"""What each step does to the dice in a tray."""
+"""Each step and score is done here to the dice in a tray, which are marked with what became of them."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import assert_never, cast
+from typing import Literal, assert_never, cast
 
 from boxcars.model.dice import Shown
 from boxcars.model.numbers import Number
@@ -45,16 +45,10 @@ def drop(tray: Tray, gone: Sequence[Thrown]) -> None:
 def throw_again(
     step: ThrowAgain, dice: list[Thrown], wave: Callable[[list[Thrown]], list[Thrown]]
 ) -> list[Thrown]:
-    """Gives the dice, and after them each new one."""
+    """Throw wave after wave until the step picks no die. Return the dice, and after them each new one."""
     # Each die of the pool has a place, which the dice thrown for it take over in turn.
     dice, first, latest, showing = list(dice), dice, list(dice), list(map(_SHOWN, dice))
-    reason = (
-        "matches"
-        if isinstance(step.selector, Matching)
-        else "rerolled"
-        if step.effect == "replace"
-        else "explodes"
-    )
+    reason = _reason_for(step)
     room, waves = step.limit, 0
     going = step.picks(showing, room)
     while going:
@@ -63,7 +57,7 @@ def throw_again(
             for cause in causes:
                 step.refuse_endless(cause.marks.die, len(first))
         for cause in causes:
-            cause.again = reason  # type: ignore[assignment]
+            cause.again = reason
         for place, cause, die in zip(going, causes, wave(causes), strict=True):
             if step.marks_added or cause.marks.added:
                 die.marks = die.marks.as_added()
@@ -75,7 +69,8 @@ def throw_again(
             elif step.effect == "replace":
                 cause.fate = "rerolled"
             dice.append(die)
-        room = room and room - len(going)
+        if room is not None:
+            room -= len(going)
         if step.once:
             break
         if step.ranks_among_all:
@@ -88,7 +83,14 @@ def throw_again(
     return dice
 
 
+def _reason_for(step: ThrowAgain) -> Literal["matches", "rerolled", "explodes"]:
+    if isinstance(step.selector, Matching):
+        return "matches"
+    return "rerolled" if step.effect == "replace" else "explodes"
+
+
 def score(how: Score, tray: Tray) -> Number:
+    """Return the score of a tray, and mark each die with the points that it earns."""
     if type(how) is Which:  # the face speaks for itself, and its number means nothing to a player
         return how.place(tray.kept[0].marks)
     dice, tray.score = tray.kept, how
@@ -126,7 +128,7 @@ def cancel(tray: Tray, others: Sequence[Thrown]) -> None:
 
 
 def pair_off(tray: Tray, others: Sequence[Thrown]) -> int:
-    """Puts the dice in falling order, and marks each that beats its partner."""
+    """Put the dice in falling order, mark each that beats its partner, and return how many do."""
     tray.dice = tray.kept = sorted(tray.kept, key=_SHOWN, reverse=True)
     partners = sorted(map(_WORTH, others), reverse=True)
     for place, die in enumerate(tray.kept):

@@ -1,4 +1,4 @@
-"""Where faces come from: a generator of random bytes, or real dice."""
+"""A source gives the faces of each wave: from random bytes, or from real dice."""
 
 import os
 import re
@@ -56,7 +56,7 @@ class Ask:
             str(face.shows)
             for face in sorted({cause.face for cause in self.causes}, key=lambda face: face[:2])
         ]
-        shown = ", ".join(faces[:6]) + (", ..." if len(faces) > 6 else "")
+        shown = _listed(faces, 6)
         if self.causes[0].again == "matches":
             return f"{self.dice} more for the matching {shown}"
         return f"{self.dice} more for the {shown}{'s' if self.dice > 1 and len(faces) == 1 else ''}"
@@ -66,7 +66,7 @@ class Ask:
         return any(isinstance(shows, str) for shows in self.die.showing)
 
     def face(self, typed: int | str, so_far: Sequence[Face]) -> Face:
-        """The face that a person means. Words may come in any order, and may be cut short."""
+        """Return the face that a person means. Words may come in any order, and may be cut short."""
         die, faces = self.die, self.die.faces
         typed = _as_printed(typed, die)
         if isinstance(faces, range):
@@ -77,19 +77,20 @@ class Ask:
             raise BoxcarsError(f"A {die.name} cannot show {typed}: its faces are {faces[0]} to {faces[-1]}.")
         fitting = [die.showing[typed]] if typed in die.showing else _meant(str(typed), faces)
         if len(fitting) != 1:
-            listed = ", ".join(str(face.shows) for face in (fitting or faces)[:30]) + ", ..." * (
-                len(fitting or faces) > 30
-            )
+            listed = _listed([str(face.shows) for face in fitting or faces], 30)
             if fitting:
                 raise BoxcarsError(f'"{typed}" could be any of: {listed}. Type more of it.')
             if die.is_deck:
                 raise BoxcarsError(f"The deck has no {typed} left: its cards are {listed}.")
-            raise BoxcarsError(
-                f"A {die.name}{' die' * self.has_words} cannot show {typed}: its faces are {listed}."
-            )
+            name = f"{die.name} die" if self.has_words else die.name
+            raise BoxcarsError(f"A {name} cannot show {typed}: its faces are {listed}.")
         if die.is_deck and so_far.count(fitting[0]) >= die.copies[faces.index(fitting[0])]:
             raise BoxcarsError(f"The deck has no more of {fitting[0].shows}: no card comes twice.")
         return fitting[0]
+
+
+def _listed(faces: Sequence[str], most: int) -> str:
+    return ", ".join(faces if len(faces) <= most else [*faces[:most], "..."])
 
 
 def _as_printed(typed: int | str, die: Die) -> int | str:
@@ -131,7 +132,7 @@ Source: TypeAlias = Callable[[Ask], Sequence[Face]]
 
 @lru_cache(maxsize=256)
 def _draw_for(bound: int) -> tuple[int, int]:
-    """How many bytes to draw, and the least draw that is made afresh.
+    """Return how many bytes to draw, and the least draw that is made afresh (rejection sampling).
 
     A spare byte makes the last, short run of values rare. To fold that in would favour the low faces.
     """
@@ -197,7 +198,7 @@ class RealDice:
         return wave
 
     def at_most(self, ask: Ask) -> list[Face]:
-        """As much of the wave as has been given."""
+        """Return as much of the wave as has been given."""
         wave: list[Face] = []
         for typed in self.faces[self.used : self.used + ask.dice]:
             self.used += 1
@@ -213,7 +214,8 @@ class RealDice:
             f"Too few faces: {len(self.faces)} given. Add {missing} more for this step: {ask.prompt()}."
         )
         is_listed = isinstance(die.faces, tuple) or len(die.faces) <= _FACES_WORTH_LISTING
-        left = [(face, n - wave.count(face) * die.is_deck) for face, n in die.listed()] if is_listed else []
+        drawn = wave if die.is_deck else []
+        left = [(face, n - drawn.count(face)) for face, n in die.listed()] if is_listed else []
         error.needs = {
             "prompt": ask.prompt(),
             "who": ask.who,

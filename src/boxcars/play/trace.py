@@ -1,4 +1,4 @@
-"""What happened in a roll, as data."""
+"""A trace is the record of what happened in a roll, as data."""
 
 from __future__ import annotations
 

@@ -58,7 +58,7 @@ class Odds(Distribution):
         name: str,
         notes: Sequence[str],
     ) -> Odds:
-        """For odds that are known whole. Rounded weights get a trace of doubt, and so give no fraction."""
+        """Return odds that are known whole. Rounded weights get a trace of doubt, and so give no fraction."""
         known: dict[Number, int] = dict(weights.items())
         doubt = {Span(min(known), max(known)): 1} if is_rounded and len(known) > 1 else {}
         table = Weights(known, sum(known.values()) + len(doubt) or 1, doubt)
@@ -67,9 +67,8 @@ class Odds(Distribution):
     def _find_chances(self) -> dict[Outcome, float]:
         known, total, listed = self._table.known, self._table.total, self._listing.values
         weights = list(map(known.__getitem__, listed))
-        mirrored = (
-            len(weights) // 2 * (weights == weights[::-1])
-        )  # long division is half of a large sum's time
+        # Long division is half of a large sum's time, so a symmetric table has only one half divided.
+        mirrored = len(weights) // 2 if weights == weights[::-1] else 0
         chances = [weight / total or _SMALLEST for weight in weights[: len(weights) - mirrored]]
         chances += reversed(chances[:mirrored])
         if 1.0 in chances:
@@ -111,12 +110,12 @@ class Odds(Distribution):
         return None if self.mean is None else values.spread(self._table.known, self._table.total, self.mean)
 
     def fraction(self, value: Outcome, *, or_more: bool = False) -> Fraction | None:
-        """The true chance of a value, or `None` where only a bound is known."""
+        """Return the true chance of a value, or `None` where only a bound is known."""
         weight, total, sure = self._weight(">=" if or_more else "=", self._number(value))
         return Fraction(weight, total) if sure else None
 
     def _weight(self, sign: str, number: Number, wants_fraction: bool = True) -> tuple[int, int, bool]:
-        """The weight that passes a test, its total, and whether that is all of it."""
+        """Return the weight that passes a test, its total, and whether that is all of it."""
         table, listed = self._table, self._listing.values
         if not self._is_ranked and number < 0:
             return sum(table.unknown.values()), table.total, not table.unknown
@@ -154,7 +153,7 @@ class Odds(Distribution):
         return None
 
     def _ends(self) -> list[Number | None]:
-        """The least and the greatest value, unless it is endless or lies among the unknown."""
+        """Return the least and the greatest value, unless it is endless or lies among the unknown."""
         known = self._table.known
         reach = ends(self._table.ends()) if known else (-math.inf, math.inf)
         return [None if isinstance(end, float) or end not in known else end for end in reach]

@@ -1,20 +1,21 @@
-"""Plays a tree for a batch of rolls. `rolls` is always the numbers of those that reach a node."""
+"""A batch plays a tree for many rolls at once."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, assert_never
 
 import numpy as np
 
 from boxcars import limits
 from boxcars.errors import LimitError
+from boxcars.model import facts
 from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.dice import Die, dice_count
 from boxcars.model.frozen import remembered
-from boxcars.model.kinds import inner, kind_of
-from boxcars.model.numbers import BINARY, UNARY, whole
+from boxcars.model.kinds import kind_of
+from boxcars.model.numbers import BINARY, UNARY, Number, whole
 from boxcars.model.rolled import filled
 from boxcars.model.tree import (
     Beats,
@@ -36,6 +37,7 @@ from boxcars.model.tree import (
     Name,
     Node,
     Operation,
+    Pool,
     Record,
     Redrawn,
     Refusal,
@@ -65,7 +67,9 @@ def _joined(parts: Sequence[Values]) -> Values:
 
 
 def _gathered(parts: Sequence[tuple[Array, Values]]) -> Values:
-    """Values found for some of the rolls at a time, back in order. Each part has the places of its rolls."""
+    """Put values that were found for some of the rolls at a time back in order. Each part has their
+    places.
+    """
     if len(parts) == 1:
         return parts[0][1]
     return _only(
@@ -87,6 +91,12 @@ def _field_alone(field: Field) -> Node | None:
     return Field(record.roll, place) if isinstance(record, Labelled | Member) else None
 
 
+def _sign_of_lead(ours: Number, theirs: Number) -> int:
+    if ours == theirs:
+        return 0
+    return 1 if ours > theirs else -1
+
+
 class Batch:
     def __init__(self, random: np.random.Generator, size: int, deadline: float) -> None:
         self.bag, self.size = Bag(random, size, deadline), size
@@ -99,6 +109,7 @@ class Batch:
         return Column.together(values, self.size) if isinstance(values, list) else values
 
     def play(self, node: Node, rolls: Array) -> Values:
+        """Return the node's value in each of the rolls that reach it. `rolls` has their numbers."""
         self.bag.check_time()
         match node:
             case Constant():
@@ -109,6 +120,10 @@ class Batch:
                 return self._operation(node, rolls)
             case Scored():
                 return self._with_numbers(node, node.score, steps.score_dice, rolls)
+            case Dice() | Deck() | Draw() | KnownDice() | Group() | Mixed() | Without() | Stepped():
+                pools = self._pools(node, rolls)
+                self.widest = max(self.widest, pools.roll.size + (pools.deck.roll.size if pools.deck else 0))
+                return pools
             case Beats():
                 return steps.beats(self.play(node.pool, rolls), self.play(node.other, rolls), self.bag)
             case Redrawn():
@@ -125,8 +140,11 @@ class Batch:
                 return self.play(node.record, rolls)[node.place]
             case Refusal():
                 raise node.error()
+            case Labelled(roll=inner) | Member(roll=inner) | GameRoll(body=inner):
+                return self.play(inner, rolls)
             case Let():
                 self._enter(node, rolls)
+                return self.play(node.body, rolls)
             case Given():
                 return self._given(node, rolls)
             case Loop():
@@ -135,17 +153,16 @@ class Batch:
                 return self._versus(node, rolls)
             case Until():
                 return self._until(node, rolls)
-        if found := inner(node):
-            return self.play(found, rolls)
-        pools = self._pools(node, rolls)
-        self.widest = max(self.widest, pools.roll.size + (pools.deck.roll.size if pools.deck else 0))
-        return pools
+            case _:
+                assert_never(node)
 
     def _together(self, nodes: Sequence[Node], rolls: Array) -> Column:
         return Column.together([self.play(node, rolls) for node in nodes], rolls.size)
 
     def _by_value(self, column: Column, find: Callable[[Any, Array], Values]) -> Values:
-        """`find` is given each value that comes up, and the places of the rolls that have it."""
+        """Split the rolls by a value. `find` is given each that comes up, and the places of the rolls with
+        it.
+        """
         order = np.argsort(column.places, kind="stable")
         alike = zip(column.values, np.split(order, np.cumsum(np.bincount(column.places))), strict=False)
         return _gathered([(places, find(value, places)) for value, places in alike if places.size])
@@ -153,6 +170,7 @@ class Batch:
     def _with_numbers(
         self, node: Scored | Stepped, part: Any, apply: Callable[[Any, Pools, Bag], Values], rolls: Array
     ) -> Values:
+        """Apply a step or a score, to all the rolls at once that have the same rolled numbers for it."""
         pools = self.play(node.pool, rolls)
         if not node.numbers:
             return apply(part, pools, self.bag)
@@ -173,22 +191,22 @@ class Batch:
 
         return self._by_value(self._together(node.numbers, rolls), redrawn)
 
-    def _pools(self, node: Node, rolls: Array) -> Values:
+    def _pools(self, node: Pool, rolls: Array) -> Values:
         match node:
             case Stepped():
                 return self._with_numbers(node, node.step, steps.apply_step, rolls)
-            case Dice(die=Die() as die):
-                return self._dice(die, self.play(node.count, rolls))
-            case Dice(die=sides) if not isinstance(sides, Die):
+            case Dice():
                 counts = self.play(node.count, rolls)
+                if isinstance(node.die, Die):
+                    return self._dice(node.die, counts)
+                sides = self.play(node.die, rolls)
                 return self._by_value(
-                    self.play(sides, rolls),
-                    lambda n, places: self._dice(Die.with_sides(n), counts.only(places)),
+                    sides, lambda n, places: self._dice(Die.with_sides(n), counts.only(places))
                 )
             case Deck():
                 return self.bag.whole_deck(node.cards, rolls.size)
             case KnownDice():
-                return self.bag.laid_out(node.shows, rolls.size)
+                return self.bag.known_dice(node.shows, rolls.size)
             case Draw():
                 counts = self.play(node.count, rolls).array(dice_count)
                 return dealt(self.bag.shuffled(self.play(node.deck, rolls)), counts)
@@ -196,12 +214,13 @@ class Batch:
                 return Pools.mixed([self.play(pool, rolls) for pool in node.pools])
             case Without():
                 return steps.without(self.play(node.pool, rolls), self.play(node.other, rolls), self.bag)
-        assert isinstance(node, Group)
-        members = Column.joined([self.play(member, rolls) for member in node.members])
-        owners = np.tile(np.arange(rolls.size), len(node.members))
-        return Pools(
-            rolls.size, owners, exact_array(members.values)[members.places], np.zeros(owners.size, np.int32)
-        )
+            case Group():
+                members = Column.joined([self.play(member, rolls) for member in node.members])
+                owners = np.tile(np.arange(rolls.size), len(node.members))
+                worths = exact_array(members.values)[members.places]
+                return Pools(rolls.size, owners, worths, np.zeros(owners.size, np.int32))
+            case _:
+                assert_never(node)
 
     def _dice(self, die: Die, counts: Column) -> Pools:
         sizes, each = counts.array(dice_count), np.arange(counts.places.size, dtype=np.int32)
@@ -212,15 +231,7 @@ class Batch:
 
     def _operation(self, node: Operation, rolls: Array) -> Values:
         if node.op in ("and", "or"):
-            settled = Constant(int(node.op == "or"))
-            tests = (
-                node.operands
-                if settled.value
-                else [Operation("not", (operand,)) for operand in node.operands]
-            )
-            return self._if(
-                [*((test, settled) for test in tests), (Constant(1), Constant(1 - settled.value))], rolls
-            )
+            return self._if(facts.as_branches(node).lines, rolls)
         operands = (self.play(operand, rolls) for operand in node.operands)
         if node.op in UNARY:
             return next(operands).mapped(UNARY[node.op])
@@ -230,22 +241,20 @@ class Batch:
         return self.play(test, rolls).array(bool) > 0  # type: ignore[no-any-return]
 
     def _if(self, lines: Sequence[tuple[Node, Node]], rolls: Array) -> Values:
+        def some(places: Array) -> Array:
+            return rolls if places.size == rolls.size else rolls[places]  # `_name` is quick on the same array
+
         parts, waiting = [], np.arange(rolls.size)
         for when, then in lines:
-            holds = self._holds(when, rolls if waiting.size == rolls.size else rolls[waiting])
+            holds = self._holds(when, some(waiting))
             if (chosen := waiting[holds]).size:
-                parts.append(
-                    (
-                        chosen,
-                        self.play(then, rolls if holds.size == rolls.size == chosen.size else rolls[chosen]),
-                    )
-                )
+                parts.append((chosen, self.play(then, some(chosen))))
             if not (waiting := waiting[~holds]).size:
                 break
         return _gathered(parts)
 
     def _name(self, name: Name, rolls: Array) -> Values:
-        """Its dice are thrown only for the rolls that need them."""
+        """Return a name's values, throwing its dice only for the rolls that have not needed them yet."""
         if name not in self.known:
             self.known[name] = rolls, self.play(name.like, rolls)
             self.widest = max(self.widest, rolls.size * len(self.known) // 4)
@@ -301,7 +310,7 @@ class Batch:
         for member in contest.team:
             lead = np.zeros(rolls.size, np.int64)
             for ours, other in zip(standing(member), theirs, strict=True):
-                lead = np.where(lead, lead, ours.paired(other, lambda a, b: (a > b) - (a < b)).array())
+                lead = np.where(lead, lead, ours.paired(other, _sign_of_lead).array())
             wins += lead + 1 if contest.duel else lead > 0
         return Column.of(wins)
 
@@ -312,14 +321,12 @@ class Batch:
             within = self.play(task.within, rolls).array(
                 lambda n: min(whole(n, "The number of rounds", 0), limits.ROUNDS + 1)
             )
-        rounds, done, going = (
-            np.zeros(rolls.size, np.int64),
-            np.zeros(rolls.size, np.int64),
-            np.arange(rolls.size),
-        )
+        rounds, done = np.zeros((2, rolls.size), np.int64)
+        going = np.arange(rolls.size)
         for played in range(limits.ROUNDS + 1):
             reached = short.array(lambda left: left <= 0) > 0
-            rounds[going], done[going[reached]], more = played, 1, ~reached & (within[going] > played)
+            rounds[going], done[going[reached]] = played, 1
+            more = ~reached & (within[going] > played)
             if not (going := going[more]).size:
                 return Column.of(rounds if task.within is None else done)
             short, playing = short.only(more), rolls[going]

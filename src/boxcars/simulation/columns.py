@@ -1,4 +1,4 @@
-"""One value for each of many rolls, kept exact."""
+"""A column holds one value for each of many rolls, and keeps it exact."""
 
 from __future__ import annotations
 
@@ -12,19 +12,20 @@ Array: TypeAlias = NDArray[Any]
 
 
 def numbered(array: Array) -> tuple[list[int], Array]:
-    """The different integers in rising order, and each entry's place among them."""
+    """Return the different integers in rising order, and each entry's place among them."""
     if array.dtype != object and array.size and int(array.max()) - (low := int(array.min())) < 4 * array.size:
-        present = (
-            np.bincount(shifted := np.subtract(array, low, dtype=np.intp)) > 0
-        )  # counting is far quicker than sorting
+        shifted = np.subtract(array, low, dtype=np.intp)
+        present = np.bincount(shifted) > 0  # counting is far quicker than sorting
         return (np.flatnonzero(present) + low).tolist(), (np.cumsum(present) - 1)[shifted]
     values, places = np.unique(array, return_inverse=True)
     return values.tolist(), places
 
 
 class Column(NamedTuple):
-    """Each roll holds a place in a list of values. Arithmetic is done once for each value, in Python, so
-    fractions stay exact and nothing overflows."""
+    """Each roll holds a place in a list of values (dictionary encoding).
+
+    Arithmetic is done once for each value, in Python, so fractions stay exact and nothing overflows.
+    """
 
     values: Sequence[Any]
     """All different, and in rising order."""
@@ -40,13 +41,13 @@ class Column(NamedTuple):
 
     @staticmethod
     def picking(values: Sequence[Any], places: Array) -> Column:
-        """From values in any order, with repeats."""
+        """Return a column of places among values that are in any order, with repeats."""
         order = {value: place for place, value in enumerate(sorted(set(values)))}
         return Column(list(order), np.array([order[value] for value in values], np.intp)[places])
 
     @staticmethod
     def joined(columns: Sequence[Column]) -> Column:
-        """One after another."""
+        """Return the rolls of one column after those of another."""
         starts = np.cumsum([0, *(len(column.values) for column in columns)])
         places = np.concatenate(
             [column.places + start for column, start in zip(columns, starts, strict=False)]
@@ -55,14 +56,14 @@ class Column(NamedTuple):
 
     @staticmethod
     def together(columns: Sequence[Column], size: int) -> Column:
-        """Each roll's values, as a tuple."""
+        """Return each roll's values as a tuple."""
         rows = Column.repeating((), size)
         for column in columns:
             rows = rows.paired(column, lambda row, value: (*row, value))
         return rows
 
     def only(self, rolls: Array) -> Column:
-        """Some of the rolls, without the values that no longer come up: those may divide by zero."""
+        """Return some of the rolls, without the values that no longer come up: those may divide by zero."""
         used, places = numbered(self.places[rolls])
         return Column([self.values[place] for place in used], places)
 

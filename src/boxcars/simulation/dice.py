@@ -1,4 +1,4 @@
-"""One pool's dice in many rolls, as flat arrays with an entry for each die, and where new ones come from."""
+"""One pool's dice in many rolls are flat arrays with an entry for each die. New ones come from the bag."""
 
 from __future__ import annotations
 
@@ -49,13 +49,13 @@ class Pools(NamedTuple):
 
     @staticmethod
     def mixed(pools: Sequence[Pools]) -> Pools:
-        """For each roll, the dice of all."""
+        """Return, for each roll, the dice of all the pools."""
         roll, worth, mark = map(np.concatenate, zip(*(pool[1:4] for pool in pools), strict=True))
         return Pools(pools[0].rolls, roll, worth, mark, rows=pools[0].rows)
 
     @staticmethod
     def joined(pools: Sequence[Pools]) -> Pools:
-        """The rolls of one after those of another."""
+        """Return the rolls of one pool after those of another."""
         starts = np.cumsum([0, *(pool.rolls for pool in pools)])
         moved = [
             pool._replace(rolls=int(starts[-1]), roll=pool.roll + start, rows=0)
@@ -65,7 +65,7 @@ class Pools(NamedTuple):
         return Pools.mixed(moved)._replace(deck=Pools.joined(decks) if len(decks) == len(pools) else None)
 
     def sums(self, points: Array) -> Array:
-        """For each roll, of a number for each die."""
+        """Add up a number for each die, roll by roll."""
         even, wide = self.rows * self.rolls, np.promote_types(points.dtype, np.int64)
         narrow = np.int32 if points.dtype == np.int16 else wide
         totals = points[:even].reshape(self.rows, self.rolls).sum(0, narrow).astype(wide, copy=False)
@@ -77,13 +77,13 @@ class Pools(NamedTuple):
 
 
 def places_in_runs(keys: Array) -> Array:
-    """For sorted keys, how many equal ones come before each."""
+    """Return how many equal keys come before each of some sorted ones: 4, 4, 7, 7, 7 gives 0, 1, 0, 1, 2."""
     index = np.arange(keys.size)
     return index - np.maximum.accumulate(np.where(np.r_[True, keys[1:] != keys[:-1]][: keys.size], index, 0))
 
 
 def exact_array(numbers: Sequence[Any]) -> Array:
-    """Of Python's own numbers, wherever 64 bits could overflow or round."""
+    """Return the numbers as an array, which holds Python's own wherever 64 bits could overflow or round."""
     is_small = all(type(number) is int and abs(number) < _SAFE_IN_64_BITS for number in numbers)
     return np.array(numbers, np.int64 if is_small else object)
 
@@ -93,7 +93,7 @@ class OutOfTime(Exception):
 
 
 class Bag:
-    """The dice of one batch."""
+    """Throws the dice of one batch, and numbers their marks."""
 
     def __init__(self, random: np.random.Generator, rolls: int, deadline: float) -> None:
         self.deadline = deadline
@@ -126,7 +126,7 @@ class Bag:
         return reduce(np.logical_or, (COMPARISONS[sign](worth, number) for sign, number in condition.tests))  # type: ignore[no-any-return]
 
     def in_order(self, pools: Pools) -> Array:
-        """The places of the dice, by roll and then from the lowest in rank."""
+        """Return the places of the dice, by roll and then from the lowest in rank."""
         worths, rank = numbered(pools.worth)
         ranks = np.argsort(sorted(range(len(self.marks)), key=self.marks.__getitem__))
         return np.argsort((pools.roll * np.int64(len(worths)) + rank) * len(ranks) + ranks[pools.mark])
@@ -139,7 +139,7 @@ class Bag:
         return dice
 
     def faces(self, die: Die) -> tuple[Array, Array, Array]:
-        """Each face's worth, mark and copies."""
+        """Return each face's worth, mark and copies."""
         if die not in self._faces:
             faces, copies = zip(*die.listed(), strict=True)
             marks = [self.mark(die.marks._replace(symbols=face.symbols)) for face in faces]
@@ -156,7 +156,8 @@ class Bag:
             going = np.flatnonzero(self.met(step.selector, worth, mark))
             while going.size:
                 worth[going], mark[going] = self._plain_throw(die, going.size)
-                going = going[: 0 if step.once else None]
+                if step.once:
+                    break
                 going = going[self.met(step.selector, worth[going], mark[going])]
         return worth, mark
 
@@ -178,7 +179,7 @@ class Bag:
         return worths[places], marks[places]
 
     def _small(self, faces: range, count: int) -> Array:
-        """Lemire's method on 16 bits a die, which is several times as quick as NumPy's own."""
+        """Throw by Lemire's method on 16 bits a die, which is several times as quick as NumPy's own."""
         bits = self.random.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count]
         scaled = np.multiply(bits, len(faces), dtype=np.uint32)
         unfair = np.flatnonzero(bits * np.uint16(len(faces)) < 2**16 % len(faces))
@@ -196,7 +197,7 @@ class Bag:
         worth, mark = (np.tile(np.repeat(each, copies), rolls) for each in (worths, marks))
         return Pools(rolls, owners, worth, mark)
 
-    def laid_out(self, shows: Shows, rolls: int) -> Pools:
+    def known_dice(self, shows: Shows, rolls: int) -> Pools:
         worths = exact_array([worth for worth, _ in shows])
         marks = np.array([self.mark(marks) for _, marks in shows], np.int32)
         owners = np.repeat(np.arange(rolls, dtype=np.int32), len(shows))
@@ -209,7 +210,7 @@ class Bag:
 
 
 def dealt(deck: Pools, counts: Array) -> Pools:
-    """The top cards for each roll, in order of their rolls."""
+    """Return the top cards for each roll, in order of their rolls, with the rest as their deck."""
     deck = deck._replace(deck=None).only_dice(np.argsort(deck.roll, kind="stable"))
     if (short := np.flatnonzero(counts > (sizes := deck.sizes()))).size:
         refuse_short_deck(int(counts[short[0]]), int(sizes[short[0]]))

@@ -1,4 +1,4 @@
-"""What each step and score does to the dice of many rolls."""
+"""Each step and score is done here to the dice of many rolls at once."""
 
 from collections.abc import Callable
 from typing import assert_never
@@ -39,7 +39,7 @@ def _for_each_die(find: Callable[[Value, Marks], Value], pools: Pools, bag: Bag)
 
 
 def _from_the_end(pools: Pools, highest: bool, bag: Bag) -> Array:
-    """How many dice of its roll rank beyond each."""
+    """Return how many dice of its roll rank beyond each."""
     order = bag.in_order(pools)[:: -1 if highest else 1]
     places = np.empty(order.size, np.intp)
     places[order] = places_in_runs(pools.roll[order])
@@ -51,13 +51,14 @@ def _at_one_end(pools: Pools, number: int, highest: bool, bag: Bag) -> Array:
 
 
 def _earlier(rolls: Array, rank: Array) -> Array:
-    """How many dice of its roll have a lower rank than each, or the same and were thrown before it."""
+    """Return how many dice of its roll rank lower than each, or the same and were thrown before it."""
     order, places = np.lexsort((rank, rolls)), np.empty(rolls.size, np.intp)
     places[order] = places_in_runs(rolls[order])
     return places
 
 
 def _picked(selector: Selector, showing: Pools, bag: Bag) -> Array:
+    """Return whether the selector picks each die."""
     if isinstance(selector, Condition):
         return bag.met(selector, showing.worth, showing.mark)
     if isinstance(selector, Ranked):
@@ -79,15 +80,14 @@ def _picked(selector: Selector, showing: Pools, bag: Bag) -> Array:
 
 
 def _throw_again(step: ThrowAgain, pools: Pools, bag: Bag) -> Pools:
-    # Each die of the pool has a place, which the dice thrown for it take over in turn.
+    """Throw wave after wave until the step picks no die.
+
+    Each die of the pool has a place, which the dice thrown for it take over in turn. `counting` is what
+    each place now counts for, `latest` what it last showed, and `showing` the dice that are judged next.
+    """
     adds, deck, waves = step.effect == "add", pools.deck, [pools]
-    wide = np.promote_types(pools.worth.dtype, np.int64)
-    counting = pools if adds else pools._replace(worth=pools.worth.astype(wide), mark=pools.mark.copy())
-    latest = (
-        pools._replace(worth=pools.worth.astype(wide), mark=pools.mark.copy())
-        if step.compares_held
-        else pools
-    )
+    counting = pools if adds else _copied(pools)
+    latest = _copied(pools) if step.compares_held else pools
     room = None if step.limit is None else np.full(pools.rolls, min(step.limit, limits.DICE_IN_ALL))
     compared, showing, number = None, pools, 0
     while True:
@@ -115,11 +115,8 @@ def _throw_again(step: ThrowAgain, pools: Pools, bag: Bag) -> Pools:
         if adds:
             waves.append(new._replace(worth=new.worth - step.penalty))
         else:
-            counting = counting._replace(
-                worth=counting.worth.astype(
-                    np.promote_types(counting.worth.dtype, new.worth.dtype), copy=False
-                )
-            )
+            wide = np.promote_types(counting.worth.dtype, new.worth.dtype)
+            counting = counting._replace(worth=counting.worth.astype(wide, copy=False))
             if step.effect == "replace":
                 counting.worth[going], counting.mark[going] = new.worth, new.mark
             else:
@@ -134,8 +131,14 @@ def _throw_again(step: ThrowAgain, pools: Pools, bag: Bag) -> Pools:
     return (Pools.mixed(waves) if adds else counting)._replace(deck=deck)
 
 
+def _copied(pools: Pools) -> Pools:
+    """Return the dice in arrays that may be written to, and that are wide enough for any sum."""
+    wide = np.promote_types(pools.worth.dtype, np.int64)
+    return pools._replace(worth=pools.worth.astype(wide), mark=pools.mark.copy())
+
+
 def _new_dice(causes: Pools, deck: Pools | None, bag: Bag) -> tuple[Pools, Pools | None]:
-    """One for each cause, of the same kind, and what is then left of the deck."""
+    """Return a new die of the same kind for each cause, and what is then left of the deck."""
     if deck:
         cards, places = dealt(deck, causes.sizes()), np.argsort(np.argsort(causes.roll, kind="stable"))
         return cards.only_dice(places)._replace(deck=None), cards.deck
@@ -164,18 +167,18 @@ def score_dice(score: Score, pools: Pools, bag: Bag) -> Column:
 
 
 def _visited(score: Pattern, pools: Pools, worths: list[int], rank: Array) -> Column:
-    """Each roll's first set, then each one's second, and so on: the score's own machine, once for each
-    case."""
+    """Run the score's machine on each roll's first set, then on each one's second, and so on.
+
+    It is called once for each state, worth and width that occur together.
+    """
     keys, sizes = np.unique(pools.roll * np.int64(len(worths)) + rank, return_counts=True)
     rolls, ranks = np.divmod(keys, max(len(worths), 1))
     turns, widest = places_in_runs(rolls), int(sizes.max(initial=0)) + 1
     states, state = {score.start: 0}, np.zeros(pools.rolls, np.int64)
     order = np.argsort(turns, kind="stable")
     for now in np.split(order, np.cumsum(np.bincount(turns))[:-1]) if keys.size else ():
-        known, (cases, case) = (
-            list(states),
-            numbered((state[rolls[now]] * len(worths) + ranks[now]) * widest + sizes[now]),
-        )
+        known = list(states)
+        cases, case = numbered((state[rolls[now]] * len(worths) + ranks[now]) * widest + sizes[now])
         after = (
             score.visit(known[n // widest // len(worths)], worths[n // widest % len(worths)], n % widest)
             for n in cases
