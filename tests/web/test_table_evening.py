@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from web.table_player import PHONE, Person
 
 # The server is stopped on purpose.
-LOST_LINE = "ERR_CONNECTION|ERR_INCOMPLETE|ERR_EMPTY"
+LOST_LINE = "ERR_CONNECTION|ERR_INCOMPLETE|ERR_EMPTY|ERR_SOCKET_NOT_CONNECTED"
 
 
 def test_an_evening_and_the_week_after(own_server, new_page):

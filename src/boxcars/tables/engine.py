@@ -5,7 +5,8 @@ An errand names its game by the text of the file, and gives back plain values.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from boxcars import api
@@ -95,12 +96,14 @@ class Throw:
     wanted: Wanted
     faces: list[int | str] | None
     dealt: Dealt
+    is_quick: bool = field(default=False, compare=False)
+    """Only a roll that is known to be quick is read from a cache, or a slow one would seem quick too."""
 
     def __call__(self) -> Thrown:
         dealt = {name: Counter(out) for name, out in self.dealt.items()}
         thrown, held = Thrown(), HeldDecks(games.load(self.file).game.decks, dealt)
         try:
-            parts = _read(self.file, self.wanted)
+            parts = (_read_again if self.is_quick else _read)(self.file, self.wanted)
             thrown.calls = [call for part in parts for call in _calls(part.rows[0].roll, len(part.rows) > 1)]
             if len(_rows(parts)) == 1 and (lone := facts.game_of(parts[0].rows[0].roll)):
                 thrown.lone_call = lone.wording.call.name
@@ -193,6 +196,9 @@ def _read(file: str, wanted: Wanted) -> Sequence[Part]:
     if len(_rows(parts)) > limits.RESULTS:
         raise BoxcarsError(f"At a table, a text stands for at most {limits.RESULTS} rolls. Roll fewer.")
     return parts
+
+
+_read_again = lru_cache(maxsize=256)(_read)
 
 
 def _rows(parts: Sequence[Part]) -> list[Row]:

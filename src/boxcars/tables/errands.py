@@ -21,7 +21,7 @@ Errand: TypeAlias = Callable[[], T]
 """It must pickle, and equal any other that asks the same. Those in `engine` are dataclasses."""
 Runner: TypeAlias = Callable[[Errand[Any]], Awaitable[Any]]
 
-QUICK_SECONDS = 0.005
+QUICK_SECONDS = 0.02
 _MOST_REMEMBERED = 10_000
 
 
@@ -42,12 +42,15 @@ class Errands:
         self.has_dealt = False
         """Whether the way that the command ends may depend on which cards are left."""
 
+    def is_quick(self, sort: Hashable) -> bool:
+        return sort in self._quick
+
     def ask(self, errand: Errand[T], sort: Hashable = None) -> T:
         """Return the errand's answer. Errands of the same `sort` are about as much work as each other."""
         place, self._asked = self._asked, self._asked + 1
         if place == len(self._answers) or self._errands[place] != errand:
             self._errands[place:], self._answers[place:], self._sort = [errand], [], sort
-            if sort not in self._quick:
+            if not self.is_quick(sort):
                 raise Pending
             self._note(*_timed(errand))
         if isinstance(answer := self._answers[place], BoxcarsError):

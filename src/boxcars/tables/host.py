@@ -94,7 +94,7 @@ class Host:
     async def warm_up(self) -> None:
         """Have a worker load the engine and the usual game, so that the first roll need not wait."""
         with suppress(BoxcarsError):
-            await self._run(engine.Load(api.game_named(games.USUAL).text))
+            await self._run(engine.Throw(api.game_named(games.USUAL).text, engine.Wanted("1d6"), None, {}))
 
     def close(self) -> None:
         self.database.close()

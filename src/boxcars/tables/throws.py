@@ -18,10 +18,10 @@ def throw(
     """
     game, layout, _ = games.of(seat)
     dealt = decks.dealt(seat) if game.decks and faces is None else {}
+    sort = hash(game.text), wanted
+    errand = engine.Throw(game.text, wanted, faces, dealt, seat.errands.is_quick(sort))
     try:
-        thrown = seat.errands.ask(
-            engine.Throw(game.text, wanted, faces, dealt), sort=(hash(game.text), wanted)
-        )
+        thrown = seat.errands.ask(errand, sort)
     except LimitError:  # its worker was stopped: the roll's own failures come back in `thrown`
         seat.errands.has_dealt |= any(
             any(out.values()) for out in dealt.values()

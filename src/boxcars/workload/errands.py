@@ -12,14 +12,14 @@ from boxcars.workload.lanes import Lane
 T = TypeVar("T")
 SECONDS = 5
 # An errand takes about a millisecond, so waiting a little is quicker than starting another process.
-PATIENCE_SECONDS = 0.1
+PATIENCE_SECONDS = 0.3
 
 
 class Workers:
     def __init__(self) -> None:
         advice = "Try a smaller roll."
         self._lane = Lane(
-            __name__, workers=4, places=1000, each=1000, deadline=SECONDS, background=False, advice=advice
+            __name__, workers=3, places=1000, each=1000, deadline=SECONDS, background=False, advice=advice
         )
         self._first = asyncio.Lock()
         self._overdue_at = 0.0
