@@ -165,6 +165,9 @@ def test_an_ordinary_roll_gets_no_hint(text):
         ("2W6+1", ["2d6+1"]),
         ("1T20 + w4 # två", ["1d20 + d4 # två"]),
         ("2к6", ["2d6"]),
+        ("let p = 3d6 in highest(p) + 1", ["let p = 3d6 in p kh1 + 1"]),
+        ("lowest(2, 4d6!)", ["4d6! kl2"]),
+        ("max(3d6)", ["3d6 kh1"]),
         ("4k6k3", ["4d6k3"]),
         ("4W6 drop lowest", ["4d6dl1"]),
         ("1d20 # hit\n2W6 # harm", ["1d20 # hit\n2d6 # harm"]),
@@ -258,6 +261,8 @@ def test_a_fix_that_leads_nowhere_is_not_offered():
         ("(2 combat).skull", "2d combat"),
         ("thrown 5+", "count >= 5"),
         ("thrown is 2", "write = 2"),
+        ("highest(thrown)", "write thrown kh1"),
+        ("(size)d6kh1", r"add \[parameters.size\]"),
     ],
 )
 def test_a_slip_in_a_formula_gets_its_spelling(formula, advice):

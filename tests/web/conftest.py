@@ -10,8 +10,10 @@ from pathlib import Path
 
 import httpx
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 from tables.party import Gm
+from web.static_host import StaticHost
 from web.table_player import PHONE, Person
 
 # The shell opens a page for a fifth of the work, as it builds no window around it.
@@ -22,6 +24,7 @@ BROWSERS = (
     "google-chrome",
     "google-chrome-stable",
 )
+BUILD_SITE = Path(__file__).parents[2] / "scripts" / "build-site"
 SERVE = (
     "import sys, pathlib; from boxcars.web.server import serve; "
     "serve('127.0.0.1', int(sys.argv[1]), pathlib.Path(sys.argv[2]))"
@@ -61,12 +64,53 @@ class Server:
         self.process.stdout.close()
 
 
+def needs(programs, reason):
+    """Gives the first of these programs that is on the PATH. With none, the test skips, or in CI fails."""
+    if path := next(filter(None, map(shutil.which, programs)), None):
+        return path
+    if "CI" in os.environ:
+        pytest.fail(f"{reason}, and CI never skips them")
+    pytest.skip(reason)
+
+
+def pytest_generate_tests(metafunc):
+    """The first page's browser tests run against the server, and again against the built site."""
+    is_first_page = metafunc.module.__name__.rpartition(".")[2].startswith("test_page_")
+    is_in_browser = {"browser", "firefox"} & set(metafunc.fixturenames) and "server" in metafunc.fixturenames
+    if is_first_page and is_in_browser and not metafunc.definition.get_closest_marker("needs_server"):
+        metafunc.parametrize("server", ["shared_server", "site"], indirect=True, ids=["server", "site"])
+
+
+@pytest.fixture
+def server(request):
+    return request.getfixturevalue(getattr(request, "param", "shared_server"))
+
+
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def shared_server(tmp_path_factory):
     """One server, shared by the tests that leave it as they found it."""
     running = Server(tmp_path_factory.mktemp("server") / "data")
     yield running
     running.stop()
+
+
+@pytest.fixture(scope="session")
+def site_folder(tmp_path_factory):
+    """A folder with the built site in dice/. Parallel workers share one build."""
+    needs(["npm"], "The site's tests need Node.js and npm on PATH")
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "site"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            subprocess.run([sys.executable, BUILD_SITE, folder / "dice"], check=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(site_folder):
+    host = StaticHost(site_folder)
+    yield host
+    host.stop()
 
 
 @pytest.fixture
@@ -86,12 +130,9 @@ def client(server):
 @pytest.fixture(scope="module")
 def browser():
     # Not for the whole run: Playwright keeps an event loop going, and other tests start their own.
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
-        reason = "Browser tests need Chromium on PATH (on Debian: apt install chromium-headless-shell)"
-        if "CI" in os.environ:
-            pytest.fail(f"{reason}, and CI never skips them")
-        pytest.skip(reason)
+    path = needs(
+        BROWSERS, "Browser tests need Chromium on PATH (on Debian: apt install chromium-headless-shell)"
+    )
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path)
         yield chromium

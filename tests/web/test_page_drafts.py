@@ -31,6 +31,7 @@ def edited(page, server):
     return rewrite(editor, "{ then = 5 }", "{ then = 3 }")
 
 
+@pytest.mark.needs_server
 def test_edits_outlast_the_logo_and_a_visit_to_the_tables(page, edited):
     page.get_by_role("link", name="Boxcars").click()
     expect(page.locator("#chance")).to_contain_text("66.7%")
@@ -66,7 +67,7 @@ def test_a_fresh_copy_is_another_draft(page, edited):
 
 def test_two_tabs_on_one_draft_keep_both_edits(page, server, edited):
     other = page.context.new_page()
-    other.goto(server.url)
+    other.goto(f"{server.url}/")
     expect(other.locator("#game")).to_have_value(edited)
     theirs = rewrite(other.locator("#game"), "added_needs = 5", "added_needs = 2")
     page.wait_for_function("() => Object.values(localStorage).join().includes('added_needs = 2')")
@@ -99,7 +100,7 @@ def test_a_file_with_a_mistake_is_saved_under_its_own_name(page, edited):
 def test_a_friend_s_link_leaves_the_drafts_alone(page, server, edited):
     visit_odds(page, server, "coins 1", game=packed(COINS.format(title="Coins")))
     expect(key_figure(page)).to_have_text("50.0%")
-    page.goto(server.url)
+    page.goto(f"{server.url}/")
     expect(page.locator("#game")).to_have_value(edited)
 
 
@@ -120,7 +121,7 @@ def test_earlier_rolls_and_the_game_survive_a_reload(page, server):
     box.fill("sensation 2")
     settle(page)
     enter_dice(page, "36")
-    page.goto(server.url)
+    page.goto(f"{server.url}/")
     expect(box).to_have_value("sensation 4")
     page.get_by_text("Earlier rolls").click()
     expect(page.locator("#earlier-list summary")).to_have_text(["sensation 22", "2000d12000"])
@@ -184,7 +185,7 @@ def test_a_draft_comes_back_with_its_question_and_view(page, server, edited):
     page.locator("#text").fill("hc 1..3")
     page.get_by_role("link", name="Odds", exact=True).click()
     expect(page.locator("#odds h2")).to_have_text("Odds of hc 1..3")
-    page.goto(server.url)
+    page.goto(f"{server.url}/")
     expect(page.locator("#odds h2")).to_have_text("Odds of hc 1..3")
     expect(page.locator("#game")).to_have_value(edited)
 
@@ -196,7 +197,7 @@ def test_a_random_table_can_be_opened_or_pasted(page, server):
     file = {"name": "weather.csv", "mimeType": "text/csv", "buffer": table.encode("utf-16")}
     page.locator("#game-chooser").set_input_files(file)
     expect(page.locator("#odds h2")).to_have_text("Odds of weather")
-    expect(row(page, "Clear").first).to_have_text("50%")
+    expect(row(page, "Clear").first).to_have_text("50.00%")
     paste(page.locator("#game"), "Loot\n1. gold\n3. dust")
     expect(page.locator("#game-problem")).to_contain_text("line 3: there is a gap")
     rewrite(page.locator("#game"), "3. dust", "2. dust")

@@ -1,21 +1,20 @@
 """The page in a second browser. Playwright cannot drive a stock Firefox, so Mozilla's Marionette does."""
 
 import os
-import shutil
 
 import pytest
 from marionette_driver import Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
+from web.conftest import needs
 from web.page_visitor import COINS
 
 
 @pytest.fixture
 def firefox(tmp_path):
-    path = shutil.which("firefox-esr") or shutil.which("firefox")
-    if not path:
-        reason = "This test needs Firefox on PATH (on Debian: apt install firefox-esr)"
-        (pytest.fail if "CI" in os.environ else pytest.skip)(reason)
+    path = needs(
+        ["firefox-esr", "firefox"], "These tests need Firefox on PATH (on Debian: apt install firefox-esr)"
+    )
     log = str(tmp_path / "firefox.log")
     driver = Marionette(
         bin=os.path.realpath(path), port=0, headless=True, workspace=str(tmp_path), gecko_log=log
@@ -38,7 +37,7 @@ def test_firefox_rolls_opens_a_file_and_follows_a_link(firefox, server, tmp_path
             lambda _: firefox.execute_script(read, [selector]) == text, message=selector
         )
 
-    firefox.navigate(server.url)
+    firefox.navigate(f"{server.url}/")
     find(".example")
     find("#text").send_keys("3d1 + 4", Keys.ENTER)
     sees("#latest .score", "7")
@@ -47,8 +46,6 @@ def test_firefox_rolls_opens_a_file_and_follows_a_link(firefox, server, tmp_path
     file.write_text(COINS.format(title="Coins"))
     find("input[type=file]").send_keys(str(file))
     sees("#picker button", "Coins")
-    find("#picker button").click()
-    find("nav [data-view=odds]").click()
     sees(".figures dd", "50.0%")
 
     link = firefox.get_url()

@@ -109,6 +109,7 @@ def test_the_editor_warns_of_a_house_rule_that_never_ends_or_idles_a_parameter(p
     expect(page.locator("#game-warnings")).to_contain_text("target")
 
 
+@pytest.mark.needs_server
 def test_a_link_to_any_edited_shipped_game_fits_a_chat_message(page, server, client):
     visit(page, server)
     pack = """async (game) => {

@@ -48,6 +48,7 @@ def test_the_chart_and_the_table_follow_the_typing(page, server):
     expect(row(page, "6")).to_have_text(["30.56%", "30.56%"])
 
 
+@pytest.mark.needs_server
 def test_a_slow_answer_never_replaces_a_later_one(page, server):
     box = visit_odds(page, server, "1d4")
     held = []
@@ -221,6 +222,7 @@ def test_a_designer_goes_from_a_shipped_game_to_a_link_for_a_friend(new_page, se
         ("{needs} or", "{need} or"),
     ],
 )
+@pytest.mark.needs_server
 def test_one_click_fixes_a_formula_in_a_game_file(page, server, client, right, wrong):
     game = client.get("/static/games/hellcrashers.toml").text
     visit_odds(page, server, "hc 1")

@@ -191,6 +191,7 @@ def test_the_keyboard_alone_rolls_and_the_result_is_announced(page, server):
     expect(page.locator("#announcer[role=status]")).to_contain_text("= 7")
 
 
+@pytest.mark.needs_server
 def test_every_control_has_a_name_before_and_after_the_odds_arrive(page, server):
     def nameless():
         roles = "button|link|textbox|spinbutton|combobox|checkbox|img"

@@ -30,6 +30,7 @@ def test_a_refusal_takes_the_last_chart_away(page, server):
     expect(page.locator("#audit")).to_be_hidden()
 
 
+@pytest.mark.needs_server
 def test_a_late_reply_never_replaces_a_newer_roll(page, server):
     box = visit(page, server, "3d1")
     late = hold(page, "roll", lambda: box.press("Enter"))
@@ -43,6 +44,7 @@ def test_a_late_reply_never_replaces_a_newer_roll(page, server):
     expect(page.locator("#latest .score")).to_have_text("7")
 
 
+@pytest.mark.needs_server
 def test_a_slow_server_gives_a_sign_until_it_answers(page, server):
     box = visit(page, server, "3d1")
     slow = hold(page, "roll", lambda: box.press("Enter"))
@@ -53,6 +55,7 @@ def test_a_slow_server_gives_a_sign_until_it_answers(page, server):
 
 
 @pytest.mark.parametrize("route", ["read", "odds"])
+@pytest.mark.needs_server
 def test_enter_asks_again_after_a_dropped_reply(new_page, server, route):
     page = new_page(allow=DROPPED)
     box = visit_odds(page, server, "1d4")
@@ -114,7 +117,9 @@ def test_the_examples_of_a_renamed_copy_roll_the_copy(page, server):
     press(page, "Use mine.check 4 # sensation")
     expect(key_figure(page)).to_contain_text("33.3%")
     press(page, "Make them roll mine")
-    expect(page.locator("#game-examples")).to_contain_text("1 of 4 examples no longer holds")
+    expect(page.locator("#game-examples")).to_contain_text(
+        "examples comes out differently. They were worked out for"
+    )
 
 
 def test_a_double_tap_rolls_once(new_page, server):
@@ -127,6 +132,7 @@ def test_a_double_tap_rolls_once(new_page, server):
     assert len(rolls) == 1
 
 
+@pytest.mark.needs_server
 def test_a_second_tap_while_the_server_is_slow_opens_no_second_keypad(page, server):
     visit(page, server, "1d6")
     slow = hold(page, "roll", lambda: press(page, "Real dice"))
@@ -139,6 +145,7 @@ def test_a_second_tap_while_the_server_is_slow_opens_no_second_keypad(page, serv
     expect(page.locator("dialog")).to_have_count(0)
 
 
+@pytest.mark.needs_server
 def test_the_last_real_die_can_be_undone_and_a_dropped_reply_loses_none(new_page, server):
     page = new_page(allow=DROPPED)
     visit(page, server, "2d6")
@@ -171,6 +178,7 @@ def test_a_hint_is_a_line_with_its_fix_as_a_button(page, server):
     expect(page.locator("#hints p")).to_have_count(0)
 
 
+@pytest.mark.needs_server
 def test_a_fix_for_an_earlier_text_cannot_be_taken(page, server):
     box = visit(page, server, "hc 4 blesed")
     place = page.locator("#problem button").bounding_box()
@@ -179,6 +187,7 @@ def test_a_fix_for_an_earlier_text_cannot_be_taken(page, server):
     assert box.input_value() == "hc 4 blesed -1[a long story]"
 
 
+@pytest.mark.needs_server
 def test_a_slow_reply_about_an_earlier_file_is_dropped(page, server):
     visit_odds(page, server, "coins 1", game=packed(COINS.format(title="Coins")))
     editor = page.locator("#game")

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from importlib.util import find_spec
 from typing import TypedDict, TypeVar
 
 from boxcars import api
@@ -90,12 +91,15 @@ class DrawOdds(_OddsOrEstimate[Json]):
         try:
             report = self.report()
         except OverBudget as error:
-            if self.brief or not api.can_estimate(
-                self.text, seconds=_ESTIMATE_SECONDS, games=self.games, dialect=self.dialect
-            ):
+            if self.brief or not self._can_estimate():
                 raise
             raise WorthEstimating(error.message) from None
         return answer_json(report, self._shipped_report(), brief=self.brief)
+
+    def _can_estimate(self) -> bool:
+        if find_spec("numpy") is None:  # a browser loads it only once an estimate is asked for
+            return not is_anydice(self.dialect)
+        return api.can_estimate(self.text, seconds=_ESTIMATE_SECONDS, games=self.games, dialect=self.dialect)
 
     def _shipped_report(self) -> Report[Summary] | None:
         if self.shipped is None or self.estimate:

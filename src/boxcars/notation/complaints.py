@@ -18,6 +18,11 @@ _AFTER_WITHIN = re.compile(r"\bwithin\s*[0-9]+\s*$")
 _FROM_A_DIGIT = re.compile(r"[0-9].*")
 _GLUED_DIE = re.compile(r"(\w+?)(d[0-9]+)")
 _COUNT_FIRST = re.compile(rf"count(?:\s+|\s*(\()\s*)([0-9]*{NAME.pattern})")
+_HIGHEST, _LOWEST = ("highest", "high", "top", "max"), ("lowest", "low", "worst", "min")
+_POOL_FUNCTION = re.compile(
+    rf"({'|'.join((*_HIGHEST, *_LOWEST))}|sum|total)\s*\(\s*(?:([0-9]+)\s*,)?"
+    r"(\s*(?:\(\w+\))?\w*[a-z][\w!]*\s*)(?:,\s*([0-9]+)\s*)?\)"
+)
 _DIE_NAME = re.compile(rf"(?:d\s*)?({NAME.pattern})")
 _IN_WORDS = re.compile(
     r"(?:is\s+)?([0-9]+)(?:(\+(?!\s*[\w(])|\s+or\s+(?:more|higher))|(\s+or\s+(?:less|lower)))?"
@@ -84,13 +89,34 @@ def no_roll(text: Reader, functions: Iterable[str]) -> BoxcarsError:
         return text.error(
             f"count follows its dice: write {fix}.", *counted.span(), [(counted[1] or "") + fix]
         )
+    if error := pool_function(text, start):
+        return error
     if match := closest(word[0], [*text.names, *text.vocabulary.names(), *functions]):
         return text.error(f'{missing} Did you mean "{match}"?', start, word.end(), [match], UnknownName)
-    advice = "Define it under [rules]." if text.formula else "Try dice such as 3d6, or a game's name."
+    advice = "Try dice such as 3d6, or a game's name."
+    if text.formula:
+        advice = (
+            f'For a number that is given with each roll, add [parameters.{word[0]}], and "{word[0]}" to the '
+            "roll's takes. Define it under [rules] if it is worked out."
+        )
     if text.folded[:start].rstrip().endswith(("then", "else")):
         fix = f'"{text.text[start : word.end()]}"'
         return text.error(f"{missing} For a word as a result, write {fix}.", start, word.end(), [fix])
     return text.error(f"{missing} {advice}", start, word.end(), kind=UnknownName)
+
+
+def pool_function(text: Reader, start: int) -> BoxcarsError | None:
+    """Explain a function of a pool, such as `highest(dice)`, which is a modifier here, if one starts here."""
+    if not (found := _POOL_FUNCTION.match(text.folded, start)):
+        return None
+    name, before, _, after = found.groups()
+    pool = text.text[found.start(3) : found.end(3)].strip()
+    fix = (
+        pool
+        if name in ("sum", "total")
+        else f"{pool} k{'h' if name in _HIGHEST else 'l'}{before or after or 1}"
+    )
+    return text.error(f"What is done to a pool follows it: write {fix}.", *found.span(), [fix])
 
 
 def or_a_number(text: Reader, before: Syntax, number: Syntax) -> None:

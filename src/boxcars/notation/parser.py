@@ -210,7 +210,7 @@ class Parser(Reader):
         operands = self.between("(", ")", lambda: self.listed(self.expression))
         if name not in ("pool", "joint") and (len(operands) == 1) != (takes_one := name in (*UNARY, "anew")):
             wanted = "one value" if takes_one else f"two or more values, as in {name}(1d6, 1d8)"
-            raise self.error(f"{name} takes {wanted}.", start)
+            raise complaints.pool_function(self, start) or self.error(f"{name} takes {wanted}.", start)
         if name == "abs":
             self.turn_ranges(start, 0)
         return Apply(self.place(start), name, operands)

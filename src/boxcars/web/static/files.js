@@ -1,5 +1,5 @@
 // Files that a visitor chooses. The engine reads their bytes, as it knows their encodings.
-import { request } from "./http.js";
+import { askEngine } from "./engine.js";
 
 /** @param {Uint8Array} bytes */
 export const base64Of = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
@@ -11,5 +11,5 @@ export const base64Of = (bytes) => btoa(Array.from(bytes, (byte) => String.fromC
  */
 export async function readFile(file) {
   const content = base64Of(new Uint8Array(await file.arrayBuffer()));
-  return (await request("/api/page/open", { file_name: file.name, content })).text;
+  return (await askEngine("page/open", { file_name: file.name, content })).text;
 }

@@ -18,6 +18,13 @@ const observer = new ResizeObserver(() => {
   if (wasInView && scrolled > 0 && top !== before) scrollTo(scrollX, (scrolled += top - before));
 });
 
+/** Scroll to a part of a card, and hold it there while the answer above it arrives. */
+export function bringIntoView(part) {
+  part.scrollIntoView({ block: "nearest" });
+  scrolled = scrollY;
+  hold({ target: part });
+}
+
 export const letGo = () => (anchor = null);
 
 for (const id of ["question", "throws", "answer", "builder"]) observer.observe(byId(id));

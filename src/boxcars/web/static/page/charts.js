@@ -151,7 +151,8 @@ function drawUpright(chart, width, top) {
       return svg("text", { x: Math.min(x(at), width - half), y: floor + 18 }, label);
     }),
     svg("text", { class: "title", x: (left + right) / 2, y: floor + 38 }, cut(across, right - left)),
-    (kind === "bars" ? drawBars : drawLines)(chart, { x, y, band }),
+    // Backward, so that an edited game's lines, which come first, lie over the shipped game's.
+    kind === "bars" ? drawBars(chart, { x, y, band }) : drawLines(chart, { x, y, band }).reverse(),
   ];
   return { nodes, bottom: floor + 44 };
 }

@@ -2,18 +2,19 @@
 // Every control changes that question, and `refresh` brings everything else into line with it.
 import { announce, button, byId, download, el, show } from "../dom.js";
 import { shortened } from "../format.js";
-import { request } from "../http.js";
+import { askEngine } from "../engine.js";
 import { askRealDice } from "../real-dice.js";
 import { letGo } from "./anchor.js";
 import { showAudit } from "./audit.js";
 import { Builder } from "./builder.js";
 import { Draft, lastDraft, questionOf } from "./drafts.js";
 import { showExamples } from "./examples.js";
-import { originOf, rollsOwn, turnedToOwn, turnedToShipped } from "./games.js";
+import { mentions, originOf, renamed, rollsOwn, turnedToOwn, turnedToShipped } from "./games.js";
 import { fromLink, toLink } from "./link.js";
 import { drawHeadline, drawOdds, fileName } from "./odds.js";
 import { playedGames, rememberGame } from "./picker.js";
-import { clearNotices, input, showHints, showNotice, showProblem, showReading, showText } from "./text-box.js";
+import { recast, spell } from "./setup.js";
+import { clearNotices, input, retype, showHints, showNotice, showProblem, showReading, showText } from "./text-box.js";
 import { showThrow } from "./throws.js";
 import { waitFor } from "./waiting.js";
 import { Workbench } from "./workbench.js";
@@ -27,8 +28,10 @@ const page = { question, change, type, run, isProgram };
 const builder = new Builder(page);
 const workbench = new Workbench(page);
 let shipped = null;
-/** The designer's game as last loaded: {file, game, origin}. */
+/** The designer's game as last loaded: {file, game, origin, draft}. */
 let own = null;
+/** The file that came with a link or a draft, and so with a question of its own. */
+let linkedFile = null;
 let refreshing = new AbortController();
 let throwing = new AbortController();
 let lastThrow = { time: -Infinity };
@@ -49,14 +52,8 @@ function isProgram() {
   return Boolean(dialectOption(question.dialect)?.dataset.program);
 }
 const subject = () => (isProgram() ? "the program" : shortened(question.text));
-const ask = (route, fields, signal) => waitFor(request(`/api/${route}`, fields, { signal }));
+const ask = (route, fields, signal) => waitFor(askEngine(route, fields, signal), signal === refreshing.signal && cancel);
 const isPassing = ({ status }) => status === 0 || status === 408 || status === 429 || status >= 500;
-
-/** The button that was pressed is about to go, so the focus moves to the text. */
-function applyFix(text, dialect = question.dialect) {
-  change({ text, dialect });
-  input.focus();
-}
 
 function type(changes) {
   return change(changes, { pause: "game" in changes ? 2 * TYPING_PAUSE : TYPING_PAUSE });
@@ -90,6 +87,13 @@ function change(changes, { pause = 0, isStep = false } = {}) {
   byId("answer").ariaBusy = true;
   clearTimeout(timer);
   return new Promise((resolve) => (timer = setTimeout(() => resolve(refresh(signal)), pause)));
+}
+
+/** Give up on the question that is being worked out. */
+function cancel() {
+  refreshing.abort();
+  showOdds(null);
+  showProblem({ message: "You stopped this question." }, retype, button("Ask again", () => change({ isEstimate: question.isEstimate })));
 }
 
 function showView() {
@@ -126,10 +130,11 @@ async function loadGames(signal) {
     builder.offer(shipped, 0);
   }
   const file = body().game;
+  const before = own;
   if (file !== (own?.file ?? null)) {
     try {
       const game = file && (await ask("page/games", { game: file }, signal)).games[0];
-      own = game && { file, game, origin: originOf(game, shipped) };
+      own = game && { file, game, origin: originOf(game, shipped), draft: workbench.draft.key };
     } catch (error) {
       if (signal.aborted || isPassing(error)) throw error;
       workbench.showMistake(error);
@@ -141,8 +146,21 @@ async function loadGames(signal) {
   }
   workbench.showSound(own);
   workbench.showBanner(own);
+  const isNew = own && own.game.name !== before?.game.name && (file !== linkedFile || !question.text.trim());
+  if (isNew) askOfOwn(before);
   return true;
 }
+
+/** Show the odds of a file that has just been opened, finished or renamed, unless the text rolls it already. */
+function askOfOwn(before) {
+  const { text } = question;
+  if (!isProgram() && (rollsOwn(text, own) || (own.origin && mentions(text, own.origin)))) return;
+  const isRenamed = before && !before.origin && mentions(text, before.game) && workbench.draft.key === before.draft;
+  if (isRenamed) change({ text: renamed(text, before.game, own.game) });
+  else change({ text: own.game.examples[0]?.text ?? firstText(own.game), dialect: "", view: "odds" }, { isStep: true });
+}
+
+const firstText = (game) => spell(recast(null, game.rolls[0], [game]), [game]).text;
 
 function offerExamples() {
   const turned = (example) => ({ ...example, text: turnedToOwn(example.text, own) });
@@ -166,7 +184,7 @@ async function refresh(signal) {
     if (own) workbench.check(own, signal);
     const reading = question.text.trim() ? await ask("read", body(), signal) : { results: [] };
     showReading(reading.results);
-    showHints(reading, applyFix);
+    showHints(reading, retype);
     builder.follow(question.text, reading.results);
     workbench.suggest(builder.game);
     offerExamples();
@@ -177,7 +195,7 @@ async function refresh(signal) {
   }
   showOdds(odds);
   if (odds && question.view === "odds" && !odds.estimate && !isProgram())
-    showAudit(request("/api/audit", body(), { signal }), signal);
+    showAudit(askEngine("audit", body(), signal), signal);
 }
 
 async function askOdds(signal) {
@@ -185,7 +203,7 @@ async function askOdds(signal) {
   const fields = { ...body(), brief: view === "roll", estimate: isEstimate, shipped: own && !isProgram() ? turnedToShipped(text, own) : null };
   try {
     const odds = await ask("page/odds", fields, signal);
-    showHints(odds, applyFix);
+    showHints(odds, retype);
     return odds;
   } catch (error) {
     if (signal.aborted) throw error;
@@ -200,7 +218,10 @@ async function askOdds(signal) {
 
 function readAs(name) {
   const { text, value } = dialectOption(name) ?? dialectOption("");
-  return button(`Read it as ${text}`, () => applyFix(question.text, value));
+  return button(`Read it as ${text}`, () => {
+    change({ dialect: value });
+    input.focus(); // the button is about to go
+  });
 }
 
 function report(error, retry, offer) {
@@ -209,11 +230,11 @@ function report(error, retry, offer) {
   const dialect = error.dialect && dialectOption(error.dialect);
   if (dialect) {
     const adopt = button(`Read it as ${dialect.text}`, () => run({ dialect: dialect.value, view: "odds" }), { class: "primary" });
-    return showProblem({ message: `This looks like a program for ${dialect.text}.` }, applyFix, adopt);
+    return showProblem({ message: `This looks like a program for ${dialect.text}.` }, retype, adopt);
   }
   showProblem(
     error,
-    applyFix,
+    retype,
     offer,
     ...(error.dialects ?? []).map(readAs),
     isPassing(error) && button("Try again", retry),
@@ -274,7 +295,7 @@ async function throwDice(asked, isReal) {
   if (!answer) return;
   if (asked === JSON.stringify(body())) {
     showReading(answer.results);
-    showHints(answer, applyFix);
+    showHints(answer, retype);
     if (builder.game) rememberGame(builder.game);
     if (hasFailed) change({});
   }
@@ -322,6 +343,7 @@ async function followLink() {
   const linked = await fromLink(location.hash);
   // The address has the file as it was when this step was left; its draft has the edits made since.
   const game = (key && new Draft("", key).stored?.file) || linked.game;
+  linkedFile = game;
   clearNotices();
   workbench.take(game, game ? key : null);
   await change({ ...linked, game, ...(resumed && questionOf(resumed)) });

@@ -8,7 +8,21 @@ export const indexIn = (text, points) => [...text].slice(0, points).join("").len
 export class Mirror {
   /** `frame` is the element that scrolls, round the `copy` and its `box`. */
   constructor(box, copy, frame) {
-    Object.assign(this, { box, copy, frame });
+    this.box = box;
+    this.copy = copy;
+    this.frame = frame;
+  }
+
+  /** Change the text as typing would, so that Ctrl-Z undoes it. Only this old command does that. */
+  retype(text) {
+    const { box } = this;
+    const most = Math.min(text.length, box.value.length);
+    let [start, end] = [0, 0];
+    while (start < most && text[start] === box.value[start]) start += 1;
+    while (start + end < most && text.at(-1 - end) === box.value.at(-1 - end)) end += 1;
+    box.focus({ preventScroll: true });
+    box.setSelectionRange(start, box.value.length - end);
+    document.execCommand("insertText", false, text.slice(start, text.length - end));
   }
 
   /** Show a text, with no mark. */

@@ -36,6 +36,8 @@ export function drawProblem(error, { applyFix, hasExcerpt, actions = [] } = {}) 
   ];
 }
 
+export const retype = (text) => lines.retype(text);
+
 export function showText(text) {
   lines.show(text);
   // They stay, so that the page holds still, but a fix for the last text must not be taken.

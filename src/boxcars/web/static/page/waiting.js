@@ -1,20 +1,31 @@
-// A sign that the server is slow. A quick answer shows none, so that the page does not flicker.
-import { byId, show } from "../dom.js";
+// A sign that the engine is slow. A quick answer shows none, so that the page does not flicker.
+import { button, byId, show } from "../dom.js";
+import { isInBrowser } from "../engine.js";
 
 const PATIENCE = 600;
-let late = 0;
+/** For each late answer, the way to give up on it, if there is one. */
+const late = new Map();
 
-export async function waitFor(promise) {
-  const count = (by) => show(byId("waiting"), (late += by) > 0 && "Waiting for the server…");
-  let isLate = false;
+function draw() {
+  const cancel = [...late.values()].find(Boolean);
+  const words = isInBrowser ? "Working it out…" : "Waiting for the server…";
+  show(byId("waiting"), late.size > 0 && [words, cancel && button("Cancel", cancel)]);
+}
+
+/**
+ * @template T
+ * @param {Promise<T>} promise
+ * @param {false | (() => void)} cancel
+ */
+export async function waitFor(promise, cancel) {
   const timer = setTimeout(() => {
-    isLate = true;
-    count(1);
+    late.set(promise, cancel);
+    draw();
   }, PATIENCE);
   try {
     return await promise;
   } finally {
     clearTimeout(timer);
-    if (isLate) count(-1);
+    if (late.delete(promise)) draw();
   }
 }

@@ -1,8 +1,10 @@
 // A designer's own game: its file, its drafts, its mistakes and its examples.
 import { button, byId, download, el, show } from "../dom.js";
+import { askEngine } from "../engine.js";
 import { readFile } from "../files.js";
 import { capital, plural } from "../format.js";
 import { request } from "../http.js";
+import { bringIntoView } from "./anchor.js";
 import { Draft, allDrafts, closeDraft, deleteDraft, questionOf } from "./drafts.js";
 import { editor, lines, markMistake, placeOf } from "./editor.js";
 import { mentions, renamed, rollsOwn, turnedToOwn } from "./games.js";
@@ -40,6 +42,7 @@ export class Workbench {
     byId("game-open").onclick = () => chooser.click();
     byId("game-origin").onchange = () => this.#labelCopy();
     byId("game-copy").onclick = () => this.#copyShipped();
+    byId("game-new").onclick = () => this.#openCopy(`starters/${byId("game-starter").value}`);
     byId("game-close").onclick = () => {
       closeDraft();
       this.#open("");
@@ -76,15 +79,20 @@ export class Workbench {
     show(byId("game-copy"), `Edit ${this.#chosen.title}`).disabled = false;
   }
 
-  async #copyShipped() {
+  #copyShipped() {
     const game = this.#chosen;
+    const isRolled = !this.page.isProgram() && mentions(this.page.question.text, game);
+    return this.#openCopy(`games/${game.name}`, isRolled ? {} : { text: game.examples[0].text, dialect: "" });
+  }
+
+  /** Open one of the files that come with the page, unless the editor has been typed in meanwhile. */
+  async #openCopy(path, changes) {
     const before = editor.value;
     try {
-      const file = await (await request(`/static/games/${game.name}.toml`)).text();
-      const isRolled = !this.page.isProgram() && mentions(this.page.question.text, game);
-      if (editor.value === before) this.#open(file, isRolled ? {} : { text: game.examples[0].text, dialect: "" });
+      const file = await (await request(new URL(`../${path}.toml`, import.meta.url))).text();
+      if (editor.value === before) this.#open(file, changes);
     } catch (error) {
-      show(byId("game-problem"), drawProblem(error));
+      show(byId("game-problem"), drawProblem(error)).inert = false;
     }
   }
 
@@ -107,6 +115,7 @@ export class Workbench {
     clearNotices("draft");
     this.take(game, key);
     this.page.change({ ...changes, game, isCut: false }, { isStep: true });
+    if (game) bringIntoView(byId("game-frame"));
   }
 
   #resume(key) {
@@ -190,7 +199,7 @@ export class Workbench {
   showMistake(error) {
     const [file, at] = [editor.value, placeOf(error)];
     const applyFix = (fix) => {
-      this.#edit(file.slice(0, at) + fix + file.slice(at + error.text.length));
+      lines.retype(file.slice(0, at) + fix + file.slice(at + error.text.length));
       lines.goTo(this.#faultyLine);
     };
     this.#faultyLine = markMistake(error);
@@ -233,7 +242,7 @@ export class Workbench {
     const file = editor.value;
     const panel = byId("game-examples");
     if (file === this.checked && !panel.inert && panel.hasChildNodes()) return;
-    const content = await request("/api/page/examples", { game: file }, { signal }).then(
+    const content = await askEngine("page/examples", { game: file }, signal).then(
       ({ examples, unplayable }) => [
         unplayable.map((fault) => el("p", { class: "error" }, fault)),
         this.#drawExamples(examples, own, file),
@@ -250,7 +259,7 @@ export class Workbench {
     const strays = examples.filter(({ text }) => own.origin && !rollsOwn(text, own) && mentions(text, own.origin));
     if (strays.length > 0) {
       const turn = (line, key, text) => (strays.some((stray) => stray.text === text) ? key + renamed(text, own.origin, own.game) : line);
-      const fix = () => this.#edit(file.replace(/(\btext\s*=\s*["'])([^"'\n]*)/g, turn));
+      const fix = () => lines.retype(file.replace(/(\btext\s*=\s*["'])([^"'\n]*)/g, turn));
       return [
         el("p", {}, `${plural(strays.length, "example still rolls", "examples still roll")} the shipped ${own.origin.title}.`),
         button(`Make them roll ${own.game.name}`, fix, { class: "fix" }),
@@ -260,8 +269,14 @@ export class Workbench {
     const drawOne = ({ text, faults }) =>
       el("li", {}, button(el("code", {}, text), () => this.page.run({ text, view: "odds" }), { class: "fix" }), el("p", {}, faults.map(capital).join(" ")));
     const all = plural(examples.length, "example");
+    const why = own.origin
+      ? `They were worked out for the shipped ${own.origin.title}, so this is what your change does. Rewrite them once you are happy with it.`
+      : "If you changed a rule, this is what the change does. If not, check the rule and the example.";
     return broken.length === 0
       ? el("p", { class: "holds" }, examples.length > 1 ? `All ${all} hold.` : "The example holds.")
-      : [el("p", {}, el("b", {}, `${broken.length} of ${all} no longer ${broken.length > 1 ? "hold" : "holds"}`)), el("ul", {}, broken.map(drawOne))];
+      : [
+          el("p", {}, el("b", {}, `${broken.length} of ${all} ${broken.length > 1 ? "come" : "comes"} out differently.`), " ", why),
+          el("ul", {}, broken.map(drawOne)),
+        ];
   }
 }
