@@ -52,6 +52,8 @@ EMPTY = Dice({})
 
 def in_lowest_terms(faces: Mapping[int, int]) -> Polynomial:
     common = math.gcd(*faces.values())
+    if common == 1 and all(faces.values()):
+        return dict(faces)
     return {face: weight // common for face, weight in faces.items() if weight}
 
 
@@ -66,7 +68,8 @@ def rounded(dice: Dice, work: Work) -> Dice:
 
 def mapped(die: Dice, change: Callable[[int], int], work: Work) -> Dice:
     work.expect(2 * len(die.faces), die.bits)
-    return Dice(in_lowest_terms(weights.mapped(die.faces, change)), die.cut)
+    faces = dict(weights.mapped(die.faces, change))
+    return Dice(faces if len(faces) == len(die.faces) else in_lowest_terms(faces), die.cut)
 
 
 def mixed(numbers: Mapping[int, int], branches: Mapping[Dice, int], choice: Cut, work: Work) -> Dice:

@@ -175,7 +175,7 @@ def _fall(before: _Measured, after: _Measured, better: int) -> str | None:
     )
     return (
         f"{said} {'falls' if better > 0 else 'rises'} from {percent(old)} "
-        f"to {percent(new)}{others * (len(falls) > 1)}"
+        f"to {percent(new)}{others if len(falls) > 1 else ''}"
     )
 
 

@@ -1,5 +1,6 @@
 """What is asked of some pools, and the method that serves for any of them: every hand of every pool."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
@@ -84,6 +85,7 @@ class Pools:
             self._named[name] = self._over_pools(value)
         self.looks = [self._over_pools(look) for look in question.looks]
         scores = [look.score for look in self.looks if isinstance(look, Scored)]
+        self._refuse_too_many_hands()
         self.marks_added = question.marks_added or any(map(_counts_added, scores))
 
     def _over_pools(self, node: Node) -> Node:
@@ -96,6 +98,14 @@ class Pools:
             refuse_short_deck(count_of(source), len(source.deck.shows))
         self.pools[name := Name("", node)] = node
         return name
+
+    def _refuse_too_many_hands(self) -> None:
+        """Where the rest of a deck is wanted, each hand that can be drawn from it is a case of its own."""
+        for look in self.looks:
+            if not (isinstance(look, Without) and isinstance(draw := self.pools.get(look.other), Draw)):
+                continue
+            if isinstance(draw.deck, KnownDice) and self.pools.get(look.pool) == draw.deck:
+                self.work.hold(math.comb(len(set(draw.deck.shows)), count_of(draw)))
 
     def views(self) -> tuple[Node, list[View]] | None:
         """Return the one pool and the looks as views, if each only keeps some of its dice and scores them."""
