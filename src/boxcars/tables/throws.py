@@ -22,10 +22,9 @@ def throw(
     errand = engine.Throw(game.text, wanted, faces, dealt, seat.errands.is_quick(sort))
     try:
         thrown = seat.errands.ask(errand, sort)
-    except LimitError:  # its worker was stopped: the roll's own failures come back in `thrown`
-        seat.errands.has_dealt |= any(
-            any(out.values()) for out in dealt.values()
-        )  # there is no telling how far it came
+    except LimitError:
+        # The roll's own failures come back in `thrown`. Here its worker was stopped, perhaps after a draw.
+        seat.errands.has_dealt |= any(any(out.values()) for out in dealt.values())
         raise
     # Paying comes first, so that no one is asked for real dice that they cannot afford.
     costs = resources.typed_costs(seat, thrown.calls) if costs is None else costs
