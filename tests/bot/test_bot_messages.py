@@ -8,8 +8,8 @@ from bot.conftest import as_read
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boxcars import api
-from boxcars.bot import jobs, traces
+from boxcars import api, jobs
+from boxcars.bot import traces
 from boxcars.bot.markup import Line, Span, clipped, fitted, key
 
 MARKS = [
@@ -85,5 +85,5 @@ def test_every_example_shows_each_face_and_its_verdict(game):
 
 def test_an_answer_that_could_outgrow_a_file_is_refused():
     asked = {"text": f"1000x 1d6[{'x' * 60}] # {'y' * 9_000}", "game": None, "dialect": None}
-    status, body = jobs.answer("roll", json.dumps(asked).encode())
-    assert (status, b"too long for a chat" in body) == (400, True)
+    ending, body = jobs.answer("chat/roll", json.dumps(asked).encode())
+    assert (ending, b"over the limit of 3,000,000 bytes" in body) == (jobs.Ending.REFUSED, True)
