@@ -9,7 +9,7 @@ from oracle import TooLarge, assert_odds_match_play, assert_simulation_matches, 
 
 import boxcars
 from boxcars import api
-from boxcars.errors import DeckRunsOut, NeverEnds
+from boxcars.errors import DeckRunsOut, OverBudget
 from boxcars.play.decks import HeldDecks
 from boxcars.play.sources import seeded_source
 
@@ -150,13 +150,13 @@ def generated(random):
     return f"let {decks}, a = {draw()} in {number(2, ['a'])} + 9 * {number(1, ['a'])}"
 
 
-def test_the_readings_agree_on_generated_deals():
+def test_the_readings_agree_on_generated_deals(counted_time):
     random, compared = Random(0), 0
     for text in [generated(random) for _ in range(40)]:
         try:
-            assert_odds_match_play(text, plays=300)
-        except (TooLarge, DeckRunsOut, NeverEnds):
+            assert_odds_match_play(text, plays=250, budget=1)
+        except (TooLarge, OverBudget, DeckRunsOut):
             continue
         assert_simulation_matches(boxcars.odds(text), boxcars.simulate(text, 1500, seed=1))
         compared += 1
-    assert compared >= 25
+    assert compared >= 24

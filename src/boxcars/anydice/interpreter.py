@@ -1,4 +1,4 @@
-"""Runs a program's statements, and gathers its outputs."""
+"""The interpreter runs a program's statements, and gathers its outputs."""
 
 import gc
 import sys

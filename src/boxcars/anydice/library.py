@@ -37,7 +37,10 @@ def _count(state: State, wanted: Numbers, among: Value) -> Value:
 
 
 def _window(start: Callable[[int, int], int]) -> Callable[[State, int, Dice], Value]:
-    """`start` gives the first place kept, counting from 0 at the highest, of so many dice kept and thrown."""
+    """Return a function that adds up dice of neighbouring ranks, such as `[middle 2 of 4d6]`.
+
+    `start` gives the first place kept, counting from 0 at the highest, of so many dice kept and thrown.
+    """
 
     def keep(state: State, kept: int, dice: Dice) -> Value:
         first = start(min(kept, dice.count), dice.count)

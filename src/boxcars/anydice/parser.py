@@ -1,4 +1,4 @@
-"""A program's text to its tree."""
+"""The parser turns a program's text into its tree, by recursive descent."""
 
 import re
 from collections.abc import Iterator
@@ -79,7 +79,7 @@ class _Parser:
         return taken
 
     def _skip(self, wanted: str) -> bool:
-        """Takes this sign or word, if it is next."""
+        """Take this sign or word if it is next, and say whether it was."""
         found = wanted == (self.next.text if self.next.kind == "word" else self.next.kind)
         return found and bool(self._take())
 

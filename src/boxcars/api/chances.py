@@ -8,6 +8,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from boxcars import limits
+from boxcars.api.budget import new_work
 from boxcars.api.rolling import checked_seed
 from boxcars.api.texts import Names, is_program, parse
 from boxcars.errors import BoxcarsError, LimitError
@@ -23,7 +24,6 @@ if TYPE_CHECKING:  # these are imported late, so that a roll pays for none of th
 
     from boxcars.exact.listing import Listing
     from boxcars.exact.solver import Solver
-    from boxcars.exact.work import Work
     from boxcars.results.audit import Audit
     from boxcars.results.odds import Odds
     from boxcars.results.simulation import Simulation
@@ -196,14 +196,6 @@ def _solver(budget: float, exact: bool) -> Solver:
     from boxcars.exact.solver import Solver
 
     return Solver(new_work(budget, exact))
-
-
-def new_work(budget: float, exact: bool) -> Work:
-    from boxcars.exact.work import Work
-
-    if not isinstance(budget, int | float) or not budget > 0:
-        raise BoxcarsError("The budget is a number of seconds above 0, such as 60.")
-    return Work(budget, exact)
 
 
 def _one_or_all(results: Results[_T]) -> _T:

@@ -8,6 +8,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from boxcars import limits
+from boxcars.api.budget import new_work
 from boxcars.api.texts import Names, is_program, parse
 from boxcars.binding.rows import Part, stands_for_several
 from boxcars.errors import BoxcarsError, LimitError
@@ -58,7 +59,6 @@ def roll_all(
     """Roll as `roll` does, but always give a `Results`. `budget` limits the work on an AnyDice program."""
     if is_program(text, dialect):
         from boxcars.api import programs
-        from boxcars.api.chances import new_work
 
         return _thrown(seed, faces, lambda source: programs.roll(text, source, new_work(budget, exact=False)))
     parts = parse(text, games, dialect, names=names)

@@ -123,7 +123,7 @@ def power_by_recurrence(
     run = max(_POWERS_PER_CHECK // (1 + len(steps) // 50), 1)
     for start in work.each(range(0, size, run)):
         if start:  # the rest is likely to be about as dense
-            work.hold(len(result) * (1 + size / start) / 2, next(reversed(result.values())).bit_length())
+            work.hold(len(result) * size / start, next(reversed(result.values())).bit_length())
         for power in range(start, min(start + run, size)):
             if power:
                 if not (weight := coming[power]):
