@@ -37,9 +37,8 @@ class Memory:
 
     async def change(self, server: int, setting: str, value: str | None) -> None:
         assert setting in Settings._fields
-        statement = (
-            f"INSERT INTO servers (id, {setting}) VALUES (?, ?) ON CONFLICT DO UPDATE SET {setting} = ?"
-        )
+        statement = f"""INSERT INTO servers (id, {setting}) VALUES (?, ?)
+            ON CONFLICT (id) DO UPDATE SET {setting} = ?"""
         await self._database.write(lambda db: db.execute(statement, (server, value, value)).rowcount)
 
     def saved(self, account: int) -> list[Saved]:

@@ -11,6 +11,7 @@ import sys
 import threading
 from contextlib import suppress
 from importlib import import_module
+from typing import BinaryIO
 
 MEMORY_BYTES = 2**30
 
@@ -30,12 +31,23 @@ def _set_alarm(seconds: int) -> None:
         signal.alarm(seconds)
 
 
-def _listen(questions: "queue.SimpleQueue[tuple[str, bytes]]") -> None:
+def _take_stdin() -> BinaryIO:
+    """Move the pipe of questions off standard input.
+
+    On Windows, importing NumPy waits for as long as another thread reads it (NumPy issue 24290).
+    """
+    pipe = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return pipe
+
+
+def _listen(pipe: BinaryIO, questions: "queue.SimpleQueue[tuple[str, bytes]]") -> None:
     """Read questions on a thread, which sees the pipe close at once if the server dies in mid-answer."""
     try:
-        while line := sys.stdin.buffer.readline():
+        while line := pipe.readline():
             job, length = line.decode().split()
-            questions.put((job, sys.stdin.buffer.read(int(length))))
+            questions.put((job, pipe.read(int(length))))
     finally:
         os._exit(0)
 
@@ -43,7 +55,7 @@ def _listen(questions: "queue.SimpleQueue[tuple[str, bytes]]") -> None:
 def main(jobs: str, deadline: int) -> None:
     _cap_memory()
     questions: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(questions,), daemon=True).start()
+    threading.Thread(target=_listen, args=(_take_stdin(), questions), daemon=True).start()
     answer = import_module(jobs).answer
 
     while True:
