@@ -77,7 +77,10 @@ def test_a_roll_draws_from_the_odds_and_says_so():
     assert ("Drawn from" in str(best), "cut short" in str(other)) == (True, True)
     assert pickle.loads(pickle.dumps(best)).to_json() == best.to_json()
     status, reply = asked("roll", text=text, dialect="anydice")
-    assert (status, [entry["name"] for entry in reply["results"]]) == (jobs.Ending.ANSWERED, ["best", "output 2"])
+    assert (status, [entry["name"] for entry in reply["results"]]) == (
+        jobs.Ending.ANSWERED,
+        ["best", "output 2"],
+    )
 
 
 @pytest.mark.parametrize("job", ["roll", "odds"])

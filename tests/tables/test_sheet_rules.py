@@ -108,7 +108,7 @@ def test_the_sample_file_of_format_1_is_written_back_whole_as_format_2():
     [
         ({}, "not a sheet file"),
         ({"boxcars_sheet": True}, "not a sheet file"),
-        ({"boxcars_sheet": 3, "spells": []}, "newer Boxcars"),
+        ({"boxcars_sheet": 4, "spells": []}, "newer Boxcars"),
         ({"boxcars_sheet": 1, "saved": [{"name": "a", "text": "d6"}] * 41}, "at most 40"),
     ],
 )

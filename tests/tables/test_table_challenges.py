@@ -144,7 +144,6 @@ def test_a_roll_is_counted_afterwards_once_and_only_if_it_compares(gm, vex, guar
     assert "already" in gm.refused(409, "/counts", seq=sneak, challenge=guard)
     again = vex.roll(reroll=sneak, faces=[4, 6, 5])
     assert (again["challenge"]["outcome"], board(gm, "counted")) == ("win", [[again["seq"]]])
-    gm.post("/strikes", seq=again["seq"])
     assert "replaced" in gm.refused(409, "/counts", seq=sneak, challenge=guard)
 
 

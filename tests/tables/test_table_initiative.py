@@ -1,5 +1,13 @@
 """The order of turns."""
 
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from tables.party import Member
+
 
 def order(member):
     initiative = member.state()["initiative"]
@@ -44,6 +52,101 @@ def test_when_someone_leaves_no_turn_is_lost_or_doubled(gm, vex):
     gm.ok("DELETE", f"/players/{vex.id}")
     assert order(gm) == (["Ogre", "Bat", "Rat"], "Bat")
     gm.post("/initiative/turns")
-    gm.post("/initiative", name="Rat")
-    gm.post("/initiative/turns")
+    assert gm.post("/initiative", name="Rat")["message"].endswith("It is the turn of Ogre.")
     assert (order(gm), gm.state()["round"]) == ((["Ogre", "Bat"], "Ogre"), 2)
+
+
+@pytest.fixture
+def fight(gm, vex):
+    """It is Ogre's turn, and then come Vex, Bat and Rat."""
+    for name, value in {"Ogre": 20, "Vex": 15, "Bat": 10, "Rat": 5}.items():
+        gm.post("/initiative", name=name, value=value)
+    gm.post("/initiative/turns", ends="")
+    return gm
+
+
+def next_turns(gm, count):
+    """The next turns, each as its name and its round."""
+    return [f"{gm.post('/initiative/turns')['turn']} {gm.state()['round']}" for _ in range(count)]
+
+
+def test_two_who_end_one_turn_together_pass_it_once(fight, vex):
+    fight.refused(409, "/initiative/turns", ends="")
+    fight.post("/initiative/turns", ends="Ogre")
+    vex.post("/initiative/turns", ends="Vex")
+    for late in (fight, vex):
+        assert "turn of Bat" in late.refused(409, "/initiative/turns", ends="Vex")
+    assert order(vex)[1] == "Bat"
+
+
+def test_a_step_back_returns_a_turn_and_begins_no_round_twice(fight):
+    assert "no earlier turn" in fight.refused(409, "/initiative/back")
+    assert next_turns(fight, 4)[-1] == "Ogre 2"
+    fight.refused(409, "/initiative/back", ends="Rat")
+    assert [fight.post("/initiative/back", ends=name)["turn"] for name in ("Ogre", "Rat")] == ["Rat", "Bat"]
+    assert next_turns(fight, 6) == ["Rat 2", "Ogre 2", "Vex 2", "Bat 2", "Rat 2", "Ogre 3"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "now", "then"),
+    [
+        ("Vex", 7, "Bat", ["Vex 1", "Rat 1", "Ogre 2", "Bat 2"]),
+        ("Vex", 1, "Bat", ["Rat 1", "Vex 1", "Ogre 2", "Bat 2"]),
+        ("Vex", 12, "Vex", ["Bat 1", "Rat 1", "Ogre 2", "Vex 2"]),
+        ("Vex", 30, "Vex", ["Bat 1", "Rat 1", "Vex 2", "Ogre 2"]),
+        ("Ogre", 1, "Vex", ["Bat 1", "Rat 1", "Vex 2", "Bat 2"]),
+        ("Rat", 30, "Vex", ["Rat 1", "Bat 1", "Rat 2", "Ogre 2"]),
+        ("Imp", 30, "Vex", ["Bat 1", "Rat 1", "Imp 2", "Ogre 2"]),
+        ("Imp", 12, "Vex", ["Imp 1", "Bat 1", "Rat 1", "Ogre 2"]),
+    ],
+)
+def test_whoever_moves_everyone_acts_once_a_round(fight, name, value, now, then):
+    fight.post("/initiative/turns")
+    fight.post("/initiative", name=name, value=value)
+    assert (order(fight)[1], next_turns(fight, 4)) == (now, then)
+
+
+def test_one_more_of_a_name_gets_a_number(gm, vex):
+    for name in ("Goblin", "Goblin", "goblin", "vex"):
+        gm.post("/initiative", name=name, value=9, add=True)
+    gm.roll("2x d20 # Goblin", faces=[8, 7], initiative=True)
+    gm.roll("d20", faces=[6], initiative=True)
+    assert order(gm)[0] == ["Goblin", "Goblin 2", "goblin 3", "Vex", "Goblin 4", "Goblin 5", "Creature"]
+    assert "Move them" in gm.refused(409, "/initiative", name="Vex", value=1, add=True)
+    assert "moved Goblin from 9 to 2" in gm.post("/initiative", name="Goblin", value=2)["message"]
+
+
+def test_a_new_name_keeps_its_place_its_turn_and_its_player(fight, vex):
+    fight.post("/initiative/turns")
+    fight.post("/initiative", name="Ogre", rename="Grum")
+    fight.post("/initiative", name="Vex", rename="Vex the wolf")
+    assert "Someone else" in fight.refused(409, "/initiative", name="Bat", rename="rat")
+    assert order(fight) == (["Grum", "Vex the wolf", "Bat", "Rat"], "Vex the wolf")
+    assert vex.post("/initiative/turns")["turn"] == "Bat"
+    fight.ok("DELETE", f"/players/{vex.id}")
+    assert order(fight) == (["Grum", "Bat", "Rat"], "Bat")
+
+
+def test_striking_a_reroll_gives_back_the_first_place(gm, vex):
+    gm.post("/initiative", name="Ogre", value=1)
+    first = vex.play().roll("hc 2", faces=[5, 5], initiative=True)
+    gm.post("/strikes", seq=vex.roll(reroll=first["seq"], faces=[1, 1])["seq"])
+    assert order(gm)[0] == ["Vex", "Ogre"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "then"),
+    [
+        ({"turn": None}, ["Ogre 1", "Bat 1"]),
+        ({"turn": "Bat"}, ["Rat 1", "Ogre 2"]),
+        ({"turn": None, "is_last": True}, ["Ogre 2", "Bat 2"]),
+    ],
+)
+def test_a_fight_from_an_earlier_release_goes_on_where_it_was(tmp_path, open_tables, stored, then):
+    entries = [{"name": name, "value": 1, "player": None} for name in ("Ogre", "Bat", "Rat")]
+    with closing(sqlite3.connect(tmp_path / "tables.sqlite3")) as db:
+        db.executescript((Path(__file__).parents[1] / "fixtures" / "tables-2.sql").read_text())
+        db.execute("UPDATE tables SET initiative = ?", (json.dumps({"entries": entries} | stored),))
+        db.commit()
+    with open_tables() as http:
+        assert next_turns(Member(http, "sample", "gm-token".ljust(32, "0")), 2) == then

@@ -17,14 +17,17 @@ class SavedRoll(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     text: str
     shared: bool = False
+    dialect: str | None = None
 
     def tidied(self) -> Self:
         name = fields.line(self.name, "A saved roll's name")
-        return type(self)(name, fields.lines(self.text, f"The roll of {name}", MAX_TEXT), self.shared)
+        return type(self)(
+            name, fields.lines(self.text, f"The roll of {name}", MAX_TEXT), self.shared, self.dialect
+        )
 
 
-def takes_a_number(text: str, games: Sequence[Game]) -> bool:
-    return bool(_blanks(text, games, None))
+def takes_a_number(roll: SavedRoll, games: Sequence[Game]) -> bool:
+    return bool(_blanks(roll.text, games, roll.dialect))
 
 
 def trial_texts(text: str, games: Sequence[Game], dialect: str | None = None) -> list[str]:

@@ -10,7 +10,7 @@ from boxcars.sheets import fields
 from boxcars.sheets.fields import Json
 from boxcars.sheets.saved import SavedRoll
 
-FORMAT = 2
+FORMAT = 3
 MAX_SAVED = 40
 MAX_CHARACTERS = 10
 _VERSION = "boxcars_sheet"
@@ -23,7 +23,7 @@ class Sheet(msgspec.Struct):
 
     @classmethod
     def from_json(cls, file: Json) -> Self:
-        """Read a sheet file. Format 1 needs no upgrade, since format 2 only added to it."""
+        """Read a sheet file. An older format needs no upgrade, since each only added to the last."""
         version = file.get(_VERSION)
         if type(version) is not int or version < 1:
             raise BoxcarsError(f'This is not a sheet file: a sheet has "{_VERSION}": {FORMAT} at its top.')
@@ -42,4 +42,6 @@ class Sheet(msgspec.Struct):
         return cls([decoding.decoded(roll, SavedRoll, "A saved roll").tidied() for roll in saved], characters)
 
     def to_json(self) -> Json:
-        return {_VERSION: FORMAT, "saved": msgspec.to_builtins(self.saved), **self.characters}
+        # Format 3 only adds a saved roll's dialect. Without one, the file still opens on an older server.
+        version = FORMAT if any(roll.dialect for roll in self.saved) else 2
+        return {_VERSION: version, "saved": msgspec.to_builtins(self.saved), **self.characters}

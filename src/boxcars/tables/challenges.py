@@ -74,9 +74,17 @@ class Task(Struct, kw_only=True, tag_field="kind", tag="task"):
     progress: int = 0
     last_played: Clock | None = None
     time_spent: str = ""
+    extra_time: int = 0
+    """What the GM has added to the time of its rounds, or taken off."""
 
-    def time_for(self, played: int) -> str:
-        amount = self.time * played
+    def spent_so_far(self) -> int:
+        return max(self.time * self.round + self.extra_time, 0)
+
+    def round_at(self, clock: Clock) -> int:
+        """Return the task's own round that a roll made now would count in."""
+        return self.round if self.last_played == clock else self.round + 1
+
+    def in_units(self, amount: int) -> str:
         return f"{amount} {self.unit.removesuffix('s') if amount == 1 else self.unit}"
 
 
@@ -94,7 +102,15 @@ class _CountedRow(NamedTuple):
 
 def on_table(seat: Seat) -> list[Challenge]:
     rows = seat.db.execute("SELECT state FROM challenges WHERE table_id = ? ORDER BY id", (seat.table,))
-    return [_DECODER.decode(state) for (state,) in rows]
+    found = [_DECODER.decode(state) for (state,) in rows]
+    for challenge in found:
+        if isinstance(challenge, Opposed):
+            # A tie is a promise to roll again, which a player who has been removed cannot keep.
+            seated = {row.id for row in seat.player_rows()}
+            challenge.entries = [
+                bout for bout in challenge.entries if bout.outcome != "tie" or bout.player in seated
+            ]
+    return found
 
 
 def opposed_rolls(seat: Seat) -> list[Opposed]:
@@ -142,7 +158,7 @@ def open_task(seat: Seat, asked: commands.OpenTask) -> Event:
         unit=asked.unit,
     )
     _settle_task(seat, task)
-    message = f"A task: {task.name}. The goal is {task.goal}, at {task.time_for(1)} a round."
+    message = f"A task: {task.name}. The goal is {task.goal}, at {task.in_units(task.time)} a round."
     return log.append(seat, events.TaskOpened(note_on(task), message=message))
 
 
@@ -150,9 +166,17 @@ def set_progress(seat: Seat, asked: commands.SetProgress) -> Event:
     task = find(seat, asked.challenge)
     if not isinstance(task, Task):
         raise Conflict(f"{task.name} is an opposed roll, and only a task has progress.")
-    before, task.progress = task.progress, fields.number(asked.progress, '"progress"', 0, limits.GOAL)
+    changes = []
+    if asked.progress is not None:
+        changes.append(f"the progress from {task.progress}")
+        task.progress = fields.number(asked.progress, '"progress"', 0, limits.GOAL)
+    if asked.spent is not None:
+        changes.append(f"the time from {task.time_spent}")
+        task.extra_time = fields.number(asked.spent, '"spent"', 0, limits.TIME_SPENT) - task.time * task.round
+    if not changes:
+        raise BoxcarsError('Give the task\'s "progress", the time "spent" on it, or both.')
     note = ChallengeNote(task.id, "task", task.name, progress=task.progress)
-    message = f"The GM changed the progress from {before}. {_settle_task(seat, task)}"
+    message = f"The GM changed {' and '.join(changes)}. {_settle_task(seat, task)}"
     return log.append(seat, events.ProgressSet(note, message=message))
 
 
@@ -187,7 +211,10 @@ def objection(seat: Seat, challenge: Challenge) -> str | None:
 def enter(seat: Seat, challenge: Challenge, seq: int, roll: Rolled, replaces: int | None) -> ChallengeNote:
     """Count a seat's roll toward a challenge, and return what an event says of that."""
     if isinstance(challenge, Task):
-        return _add_to_task(seat, challenge, seq, roll.results, replaces)
+        challenge.round, challenge.last_played = challenge.round_at(seat.clock()), seat.clock()
+        if replaces is not None:
+            challenge.progress -= _uncount(seat, replaces).gain
+        return _add_to_task(seat, challenge, seq, roll.results, challenge.round)
     if not seat.is_gm:
         return _face_opponent(seat, challenge, seq, roll)
     # A tie goes on in the next round, which the GM may have started already.
@@ -196,6 +223,58 @@ def enter(seat: Seat, challenge: Challenge, seq: int, roll: Rolled, replaces: in
     challenge.round += 1
     challenge.opponent, challenge.tied_in = _opponent(seat, roll), UNSET
     return _announce_opponent(seat, challenge)
+
+
+def add_late(seat: Seat, task: Task, roll: Rolled, chosen: int | None) -> ChallengeNote:
+    """Count a roll toward a task afterwards, in a chosen round or else in the one in which it was made."""
+    if task.progress >= task.goal:
+        raise Conflict(f"{task.name} is finished: it needs no more rolls.")
+    if chosen is None:
+        its_round = _round_of(seat, task, roll.seq)
+    else:
+        its_round = fields.number(chosen, '"round"', 1, task.round_at(seat.clock()))
+    if its_round > task.round:
+        task.round, task.last_played = its_round, seat.clock()
+    own = "SELECT 1 FROM counted WHERE (table_id, challenge, round, player) = (?, ?, ?, ?)"
+    if not seat.is_gm and seat.db.execute(own, (seat.table, task.id, its_round, seat.player)).fetchone():
+        raise Conflict(
+            f"{seat.name} has a roll in round {its_round} of {task.name}. Strike it, or choose another round."
+        )
+    return _add_to_task(seat, task, roll.seq, roll.results, its_round)
+
+
+def _round_of(seat: Seat, task: Task, seq: int) -> int:
+    """Return the task's round in which a roll was made. If no one rolled for it then, make room for one."""
+    then = log.round_around(seat, seq)
+    if log.next_seq(seat) in then:
+        return task.round_at(seat.clock())
+    last = "SELECT max(round) FROM counted WHERE table_id = ? AND challenge = ? AND seq >= ? AND seq < ?"
+    if shared := seat.db.execute(last, (seat.table, task.id, then.start, then.stop)).fetchone()[0]:
+        return int(shared)
+    before: int = seat.db.execute(last, (seat.table, task.id, 0, then.start)).fetchone()[0] or 0
+    if before == task.round:
+        task.last_played = None
+    _shift_rounds(seat, task, after=before, by=1)
+    return before + 1
+
+
+def _shift_rounds(seat: Seat, task: Task, after: int, by: int) -> None:
+    seat.db.execute(
+        "UPDATE counted SET round = round + ? WHERE table_id = ? AND challenge = ? AND round > ?",
+        (by, seat.table, task.id, after),
+    )
+    task.round += by
+
+
+def restore(seat: Seat, challenge: Challenge, reroll: int, first: int, note: ChallengeNote) -> str:
+    """Put a first roll back in its re-roll's place, as its `note` tells of it, and say how things stand."""
+    row, gain = _uncount(seat, reroll), note.gain or 0
+    _count(seat, first, row._replace(gain=gain))
+    if isinstance(challenge, Task):
+        challenge.progress = max(challenge.progress - row.gain + gain, min(challenge.progress, 0))
+        return _settle_task(seat, challenge)
+    assert note.outcome
+    return _settle_bout(seat, challenge, Bout(row.player, row.name, row.round, note.outcome, note.why))
 
 
 def strike(seat: Seat, challenge: Challenge, seq: int) -> str:
@@ -213,13 +292,9 @@ def strike(seat: Seat, challenge: Challenge, seq: int) -> str:
     )
     if not others.fetchone():
         # No one else rolled in that round, so it took none of the task's time.
-        seat.db.execute(
-            "UPDATE counted SET round = round - 1 WHERE table_id = ? AND challenge = ? AND round > ?",
-            its_round,
-        )
         if row.round == challenge.round:
             challenge.last_played = None
-        challenge.round -= 1
+        _shift_rounds(seat, challenge, after=row.round, by=-1)
     return _settle_task(seat, challenge)
 
 
@@ -255,21 +330,23 @@ def _face_opponent(seat: Seat, opposed: Opposed, seq: int, roll: Rolled) -> Chal
     outcome, why = judged
     if outcome == "tie":
         opposed.tied_in = seat.clock()
-    others = [bout for bout in opposed.entries if bout.player != seat.player]
-    opposed.entries = [*others, Bout(seat.player, seat.name, opposed.round, outcome, why)]
     seat.db.execute(
         "DELETE FROM counted WHERE (table_id, challenge, player) = (?, ?, ?)",
         (seat.table, opposed.id, seat.player),
     )
-    _count(seat, opposed, seq, 0)
-    _store(seat, opposed)
-    verdict = f"{seat.name} {_VERBS[outcome]} {opposed.name}: {why}."
+    _count(seat, seq, _CountedRow(opposed.id, seat.player, seat.name, opposed.round, 0))
+    verdict = _settle_bout(seat, opposed, Bout(seat.player, seat.name, opposed.round, outcome, why))
     return ChallengeNote(opposed.id, "opposed", opposed.name, opposed.round, outcome, why, verdict=verdict)
 
 
-def _add_to_task(
-    seat: Seat, task: Task, seq: int, results: list[RollView], replaces: int | None
-) -> ChallengeNote:
+def _settle_bout(seat: Seat, opposed: Opposed, bout: Bout) -> str:
+    """Store a bout in place of its player's last, and say how it went."""
+    opposed.entries = [*(other for other in opposed.entries if other.player != bout.player), bout]
+    _store(seat, opposed)
+    return f"{bout.name} {_VERBS[bout.outcome]} {opposed.name}: {bout.why}."
+
+
+def _add_to_task(seat: Seat, task: Task, seq: int, results: list[RollView], its_round: int) -> ChallengeNote:
     if len(results) > 1 and not seat.is_gm:
         raise BoxcarsError(f"{task.name} takes one roll at a time, and this text is {len(results)}.")
     gain = 0
@@ -277,15 +354,11 @@ def _add_to_task(
         if not isinstance(result["value"], int) or abs(result["value"]) >= 2**48:
             raise BoxcarsError(f"{task.name} adds up whole numbers. Roll something that gives one.")
         gain += result["value"]
-    if task.last_played != seat.clock():
-        task.round, task.last_played = task.round + 1, seat.clock()
-    if replaces is not None:
-        task.progress -= _uncount(seat, replaces).gain
     task.progress += gain
-    _count(seat, task, seq, gain)
+    _count(seat, seq, _CountedRow(task.id, seat.player, seat.name, its_round, gain))
     verdict = _settle_task(seat, task)
     return ChallengeNote(
-        task.id, "task", task.name, task.round, gain=gain, progress=task.progress, verdict=verdict
+        task.id, "task", task.name, its_round, gain=gain, progress=task.progress, verdict=verdict
     )
 
 
@@ -296,7 +369,7 @@ def _settle_task(seat: Seat, task: Task) -> str:
         WHERE (table_id, challenge, round) = (?, ?, ?) GROUP BY player ORDER BY max(seq)""",
         (seat.table, task.id, task.round),
     )
-    task.entries, task.time_spent = [Share(*share) for share in shares], task.time_for(task.round)
+    task.entries, task.time_spent = [Share(*share) for share in shares], task.in_units(task.spent_so_far())
     _store(seat, task)
     state = "is finished, with" if task.progress >= task.goal else "stands at"
     return f"{task.name} {state} {task.progress} of {task.goal} after {task.time_spent}."
@@ -310,11 +383,8 @@ def _new_name(seat: Seat, name: str) -> str:
     return name
 
 
-def _count(seat: Seat, challenge: Challenge, seq: int, gain: int) -> None:
-    seat.db.execute(
-        "INSERT INTO counted VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (seat.table, seq, challenge.id, seat.player, seat.name, challenge.round, gain),
-    )
+def _count(seat: Seat, seq: int, row: _CountedRow) -> None:
+    seat.db.execute("INSERT INTO counted VALUES (?, ?, ?, ?, ?, ?, ?)", (seat.table, seq, *row))
 
 
 def _counted(seat: Seat, seq: int) -> _CountedRow | None:

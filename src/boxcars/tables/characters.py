@@ -86,7 +86,8 @@ def _store_sheet(seat: Seat, file: Json, *, is_import: bool) -> Json:
     if not seat.is_gm:  # a GM's exported rolls are a player's own once imported
         for roll in new.saved:
             roll.shared = False
-    if untried := [roll for roll in new.saved if all(roll.text != other.text for other in old.saved)]:
+    tried = {(roll.text, roll.dialect) for roll in old.saved}
+    if untried := [roll for roll in new.saved if (roll.text, roll.dialect) not in tried]:
         seat.errands.ask(engine.TrySaved(game.text, untried))
     if layout and layout.name in new.characters:
         given, stored = new.characters[layout.name], old.characters.get(layout.name, {})

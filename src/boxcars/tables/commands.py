@@ -65,22 +65,30 @@ class Reveal(Command[Event]):
     seq: Whole
 
 
-class Strike(Command[Event]):
+class Correction(Command[Event]):
+    """It throws no dice, so a rehearsal can tell what it would do."""
+
+
+class Strike(Correction):
     gm_only = "strike a roll"
     seq: Whole
     refund: bool = False
 
 
-class Count(Command[Event]):
+class Count(Correction):
     gm_only = "count a roll afterwards"
     seq: Whole
     challenge: Whole
+    round: int | None = None
+    """One of a task's own rounds. Without it, the roll counts in the round in which it was made."""
 
 
-class SetProgress(Command[Event]):
+class SetProgress(Correction):
     gm_only = "set a task's progress"
     challenge: Whole
-    progress: int
+    progress: int | None = None
+    spent: int | None = None
+    """The time that the task has taken, in its own unit."""
 
 
 class CallOpposed(Command[Event]):
@@ -128,15 +136,29 @@ class Spend(Command[Event]):
 
 
 class SetInitiative(Command[Event]):
-    """Without `value`, this takes the name out of the order."""
+    """Put a name at a `value`, or `rename` it. With neither, this takes it out of the order."""
 
     gm_only = "change the initiative order"
     name: str
     value: int | None = None
+    rename: str | None = None
+    add: bool = False
+    """Whether this is one more of its name, which gets a number, and not a move of the one that is there."""
 
 
-class NextTurn(Command[Event]):
+class Step(Command[Event]):
+    """A step names the turn that it `ends`, so that two people who press together pass it only once."""
+
+    ends: str | None = None
+    """Whose turn it is, or "" before the first. Without it, the step ends any turn."""
+
+
+class NextTurn(Step):
     pass
+
+
+class StepBack(Step):
+    gm_only = "go back a turn"
 
 
 class EndInitiative(Command[Event]):
@@ -158,6 +180,15 @@ class EditSheet(Command[Json]):
 
 class RemovePlayer(Command[Event]):
     gm_only = "remove a player"
+    player: int
+
+
+class SeatToken(Struct):
+    token: str
+
+
+class RenewSeat(Command[SeatToken]):
+    gm_only = "give a player a new link"
     player: int
 
 

@@ -1,6 +1,6 @@
 """The GM puts a slip right. The roll stays in the log as it was, and a new event says what became of it."""
 
-from boxcars.tables import challenges, commands, events, log, resources
+from boxcars.tables import challenges, commands, events, initiative, log, resources
 from boxcars.tables.refusals import Conflict
 from boxcars.tables.seat import Seat
 
@@ -8,23 +8,38 @@ from boxcars.tables.seat import Seat
 def strike(seat: Seat, asked: commands.Strike) -> events.Event:
     roll = log.roll_at(seat, asked.seq)
     challenge = challenges.counting(seat, roll.seq)
-    if not (challenge or asked.refund):
+    stands = roll.seq not in log.overruled(seat, roll.seq)
+    first = log.roll_at(seat, roll.rerolls) if roll.rerolls and stands else None
+    if not (challenge or first or asked.refund):
         if any(opposed.opponent.seq == roll.seq for opposed in challenges.opposed_rolls(seat)):
             raise Conflict(
                 "The others are judged by the opponent's roll. Clear the challenge, and call it again."
             )
         raise Conflict("That roll counts toward no challenge on the table, so there is nothing to strike.")
-    struck = events.Struck(roll.seq, challenge=None, message=f"The GM struck {_title(roll)}")
+    struck, said = events.Struck(roll.seq, challenge=None), [f"The GM struck {_title(roll)}."]
     if asked.refund:
-        struck.refunds = roll.seq
-        struck.message += f", and gave back its {resources.refund(seat, roll)}"
-    struck.message += "."
+        try:
+            said = [f"The GM struck {_title(roll)}, and gave back its {resources.refund(seat, roll)}."]
+            struck.refunds = roll.seq
+        except Conflict as refusal:
+            if not (challenge or first):
+                raise
+            said.append(refusal.message)
+    if first:
+        struck.restores = first.seq
+        initiative.take_back(seat, roll, first)
+        said.append("The first roll stands.")
     if challenge:
         struck.challenge = challenges.note_on(challenge)
-        struck.message += f" {challenges.strike(seat, challenge, roll.seq)}"
+        if first and (note := _last_note(seat, first)) and roll.challenge and note.id == challenge.id:
+            said.append(challenges.restore(seat, challenge, roll.seq, first.seq, note))
+        else:
+            said.append(challenges.strike(seat, challenge, roll.seq))
     seat.db.execute(
-        "UPDATE players SET rerollable = NULL WHERE table_id = ? AND rerollable = ?", (seat.table, roll.seq)
+        "UPDATE players SET rerollable = ? WHERE table_id = ? AND rerollable = ?",
+        (struck.restores, seat.table, roll.seq),
     )
+    struck.message = " ".join(said)
     return log.append(seat, struck)
 
 
@@ -35,22 +50,39 @@ def count(seat: Seat, asked: commands.Count) -> events.Event:
         raise Conflict("A hidden roll cannot count: its outcome would give it away. Reveal it first.")
     if other := challenges.counting(seat, roll.seq):
         raise Conflict(f"That roll counts toward {other.name} already. Strike it there first.")
-    if log.any_since(seat, roll.seq, "rerolls", roll.seq):
-        raise Conflict("That roll was replaced by a re-roll. Count the re-roll instead.")
-    if isinstance(challenge, challenges.Opposed):
+    if roll.rerolls and (other := challenges.counting(seat, roll.rerolls)):
+        raise Conflict(
+            f"That is a re-roll, and the first roll counts toward {other.name}. Strike that first."
+        )
+    if log.overruled(seat, roll.seq).get(roll.seq) == "replaced":
+        raise Conflict("That roll was replaced by a re-roll. Count the re-roll instead, or strike it.")
+    if isinstance(challenge, challenges.Task):
+        note = challenges.add_late(roller, challenge, roll, asked.round)
+        message = f"The GM counted {_title(roll)} in round {note.round}. {note.verdict}"
+    else:
+        if asked.round is not None:
+            raise Conflict(
+                f"{challenge.name} is an opposed roll. Only a task takes a roll in an earlier round."
+            )
         if roller.is_gm:
             raise Conflict(f"Only a player's roll can count against {challenge.name}.")
-        if log.any_since(seat, roll.seq, "kind", "game"):
+        if log.latest(seat, roll.seq, "kind", "game"):
             raise Conflict("That roll was made before the table's game changed, so it cannot be compared.")
-    if objection := challenges.objection(roller, challenge):
-        raise Conflict(objection)
-    note = challenges.enter(roller, challenge, roll.seq, roll, replaces=None)
-    message = f"The GM counted {_title(roll)}. {note.verdict}"
-    return log.append(seat, events.Counted(roll.seq, note, message=message))
+        if objection := challenges.objection(roller, challenge):
+            raise Conflict(objection)
+        note = challenges.enter(roller, challenge, roll.seq, roll, replaces=None)
+        message = f"The GM counted {_title(roll)}. {note.verdict}"
+    return log.append(seat, events.Counted(roll.seq, note, roll.rerolls, message=message))
+
+
+def _last_note(seat: Seat, roll: events.Rolled) -> events.ChallengeNote | None:
+    """Return what a roll did to a challenge when it last counted."""
+    counted = log.latest(seat, roll.seq, "counts", roll.seq)
+    return counted.challenge if isinstance(counted, events.Counted) else roll.challenge
 
 
 def _title(roll: events.Rolled) -> str:
     """Everyone reads this, so it does not say what a hidden roll was."""
     if roll.hidden:
         return f"a hidden roll of {roll.by}'s"
-    return f"{roll.by}'s roll of {roll.name or roll.text}"
+    return f"{roll.by}'s {'re-roll' if roll.rerolls else 'roll'} of {roll.name or roll.text}"

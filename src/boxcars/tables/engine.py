@@ -173,14 +173,14 @@ class TrySaved:
 
     def __call__(self) -> None:
         for roll in self.rolls:
-            if failure := self._failure(roll.text):
+            if failure := self._failure(roll):
                 raise BoxcarsError(f"The roll {roll.name} cannot be saved. {failure.message}")
 
-    def _failure(self, saved: str) -> BoxcarsError | None:
+    def _failure(self, saved: SavedRoll) -> BoxcarsError | None:
         first = None
-        for text in trial_texts(saved, [games.load(self.file).game]):
+        for text in trial_texts(saved.text, [games.load(self.file).game], saved.dialect):
             try:
-                _read(self.file, Wanted(text))
+                _read(self.file, Wanted(text, saved.dialect))
             except BoxcarsError as error:
                 first = first or error
             else:

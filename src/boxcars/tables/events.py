@@ -102,11 +102,14 @@ class Struck(Event, tag="strike"):
     strikes: int
     challenge: ChallengeNote | None
     refunds: int | None = None
+    restores: int | None = None
+    """The roll that stands again, now that its re-roll is struck."""
 
 
 class Counted(Event, tag="count"):
     counts: int
     challenge: ChallengeNote
+    rerolls: int | None = None
 
 
 class TaskOpened(Event, tag="task"):
@@ -146,9 +149,14 @@ class EveningBegan(Event, tag="evening"):
 
 class TurnPassed(Event, tag="turn"):
     target: int | None
+    turn: str | None = None
 
 
 class Removed(Event, tag="removed"):
+    target: int
+
+
+class SeatRenewed(Event, tag="seat"):
     target: int
 
 
@@ -173,7 +181,8 @@ class SheetChanged(Event, tag="sheet"):
 
 
 class OrderChanged(Event, tag="initiative"):
-    pass
+    turn: str | None = None
+    """Whose turn it is, if the change passed it on."""
 
 
 class CardsPutBack(Event, tag="put_back"):

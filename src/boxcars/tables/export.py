@@ -6,16 +6,21 @@ from typing import TypeAlias
 
 from boxcars.explain.view import RollView
 from boxcars.render.spreadsheet import BYTE_ORDER_MARK, csv_lines
-from boxcars.tables.events import Event, Rolled, Thrown
+from boxcars.tables.events import Event, Revealed, Rolled, Thrown
+from boxcars.tables.log import Overruled
 from boxcars.tables.seat import encode
 from boxcars.tables.throws import faces_of, spelt
 
-COLUMNS = ("seq", "at", "kind", "by", "message", "text", "value", "faces", "real", "hidden", "spent", "total")
+COLUMNS = (
+    *("seq", "at", "kind", "by", "message", "text", "value", "faces", "real", "hidden", "spent", "total"),
+    *("status", "refers_to"),
+)
+_REFERENCES = ("strikes", "counts", "reveals", "rerolls")
 
-Writer: TypeAlias = Callable[[Iterable[list[Event]]], Iterator[str]]
+Writer: TypeAlias = Callable[[Iterable[list[Event]], Overruled], Iterator[str]]
 
 
-def as_json(pages: Iterable[list[Event]]) -> Iterator[str]:
+def as_json(pages: Iterable[list[Event]], _overruled: Overruled) -> Iterator[str]:
     yield '{"schema":1,"events":['
     for number, events in enumerate(pages):
         if number:
@@ -24,15 +29,18 @@ def as_json(pages: Iterable[list[Event]]) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def as_csv(pages: Iterable[list[Event]]) -> Iterator[str]:
+def as_csv(pages: Iterable[list[Event]], overruled: Overruled) -> Iterator[str]:
     yield BYTE_ORDER_MARK + csv_lines([COLUMNS])
     for events in pages:
-        yield csv_lines([row.get(column) for column in COLUMNS] for event in events for row in _rows(event))
+        rows = (row for event in events for row in _rows(event, overruled))
+        yield csv_lines([row.get(column) for column in COLUMNS] for row in rows)
 
 
-def _rows(event: Event) -> list[dict[str, object]]:
+def _rows(event: Event, overruled: Overruled) -> list[dict[str, object]]:
     """Return one row for an event, or one for each result of a text that stands for several rolls."""
     cells = event.to_json() | {"spent": " ".join(event.spent) if isinstance(event, Rolled) else ""}
+    cells["status"] = overruled.get(event.reveals if isinstance(event, Revealed) else event.seq)
+    cells["refers_to"] = next(filter(None, map(cells.get, _REFERENCES)), None)
     if not isinstance(event, Thrown):
         return [cells]
     return [cells | _cells(result) for result in event.results]

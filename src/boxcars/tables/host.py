@@ -34,6 +34,7 @@ from boxcars.tables.commands import Command
 from boxcars.tables.database import Database
 from boxcars.tables.errands import Errands, Runner, run_here
 from boxcars.tables.events import Event
+from boxcars.tables.export import Writer
 from boxcars.tables.folder import Role
 from boxcars.tables.log import Key, Page
 from boxcars.tables.seat import Pass, Seat, Who
@@ -59,10 +60,12 @@ _DEEDS: dict[type, Callable[[Seat, Any], Any]] = {
     commands.Spend: resources.spend,
     commands.SetInitiative: initiative.set_place,
     commands.NextTurn: initiative.next_turn,
+    commands.StepBack: initiative.step_back,
     commands.EndInitiative: initiative.end,
     commands.SaveSheet: characters.save_sheet,
     commands.EditSheet: characters.edit_sheet,
     commands.RemovePlayer: members.remove,
+    commands.RenewSeat: members.renew_seat,
     commands.RenewInvite: members.renew_invite,
     commands.DeleteTable: members.delete_table,
 }
@@ -134,18 +137,20 @@ class Host:
         self._streams.ring(who.table)
         return answers
 
-    async def rehearse(self, who: Who, command: Command[Any]) -> None:
-        """Raise whatever `do` would, such as a request for more real dice, and keep nothing."""
+    async def rehearse(self, who: Who, command: Command[Event]) -> str | None:
+        """Raise whatever `do` would, and keep nothing. For a correction, return what the log would say."""
         if isinstance(command, commands.Private) and getattr(command, "faces", None) is None:
             raise BoxcarsError('Only real dice can be rehearsed. Send their "faces".')
+        said: list[str] = []
 
         def work(seat: Seat) -> None:
-            _do(seat, command)
+            said.append(_do(seat, command).message)
             raise _Rehearsed
 
         await self._prepare(who, command)
         with suppress(_Rehearsed):
             await self._write(who, work)
+        return said[0] if isinstance(command, commands.Correction) else None
 
     def player(self, who: Who) -> int:
         return self._look(who, lambda seat: seat.player)
@@ -181,8 +186,11 @@ class Host:
     def log(self, who: Who, after: int) -> Page:
         return self._look(who, lambda seat: log.page(seat, after))
 
-    def whole_log(self, who: Who, last: int) -> Iterator[list[Event]]:
-        """Yield the events up to `last`, a page at a time. Raises Unavailable if any is damaged."""
+    def export(self, who: Who, write: Writer, last: int) -> Iterator[str]:
+        """Yield a file of the events up to `last`, piece by piece. Raises Unavailable if any is damaged."""
+        return write(self._pages(who, last), self._look(who, partial(log.overruled, last=last)))
+
+    def _pages(self, who: Who, last: int) -> Iterator[list[Event]]:
         after = 0
         while after < last:
             events = self._look(who, partial(log.checked_page, after=after, last=last))

@@ -1,4 +1,7 @@
-"""The order of turns: highest first, and among equals whoever came first."""
+"""The order of turns: highest first, and among equals whoever came first.
+
+The turn goes to the highest who has not acted this round, so no change to the order loses or doubles one.
+"""
 
 from itertools import count, islice
 
@@ -11,17 +14,30 @@ from boxcars.tables.events import Combatant, Event
 from boxcars.tables.refusals import Conflict, NotAllowed
 from boxcars.tables.seat import Seat, encode
 
+_LONGEST_NAME = limits.NAME + 4  # with room for a number after it
+
 
 class Order(msgspec.Struct, omit_defaults=True):
     entries: list[Combatant]
     turn: str | None
     """The name of the one whose turn it is, or None before the first turn."""
-    is_last: bool = False
-    """Whether the last in the order left on their own turn, so that the next turn begins a round."""
+    acted: list[str] = []
+    """Those who have had their turn this round, the latest last."""
+    last_round: list[str] = []
+    """Those who acted in the round before, so that a step back can return to it."""
+    is_behind: bool = False
+    """Whether a step back has returned to the round before. The table's clock does not go back with it."""
 
     @property
     def names(self) -> list[str]:
         return [entry.name for entry in self.entries]
+
+    @property
+    def waiting(self) -> list[str]:
+        return [name for name in self.names if name not in self.acted]
+
+    def entry(self, name: str | None) -> Combatant | None:
+        return next((entry for entry in self.entries if entry.name == name), None)
 
 
 def order(seat: Seat) -> Order:
@@ -30,70 +46,93 @@ def order(seat: Seat) -> Order:
 
 
 def enter(seat: Seat, roll: events.Rolled) -> list[Combatant]:
-    """Put a roll in the order. The GM's roll goes by its name, and may be several, as in 3x d20."""
+    """Put a roll in the order. The GM's goes by its name or its comment, as in `3x d20 # Goblin`."""
     values = [result["value"] for result in roll.results if type(result["value"]) is int]
     if len(values) < len(roll.results):
         raise BoxcarsError("Initiative goes by a whole number. Roll something that gives one.")
+    now = order(seat)
     if seat.is_gm:
-        stem, player = roll.name or "The GM", None
+        stem = " ".join((roll.name or roll.results[0]["comment"] or "Creature")[: limits.NAME].split())
+        names, player = _free_names(seat, stem, len(values)), None
     else:
-        stem, player = seat.name, seat.player
         if len(values) > 1:
             raise BoxcarsError(f"Initiative takes one roll from a player, and this text is {len(values)}.")
-        if roll.rerolls is None and any(entry.player == player for entry in order(seat).entries):
+        names, player = [entry.name for entry in now.entries if entry.player == seat.player], seat.player
+        if names and roll.rerolls is None:
             raise Conflict("You are in the initiative order already. The GM can change your place.")
-    names = _free_names(seat, stem, len(values))
+        names = names or _free_names(seat, seat.name, 1)
     entries = [Combatant(name, value, player) for name, value in zip(names, values, strict=True)]
-    _place(seat, entries)
+    for entry in entries:
+        _place(now, entry)
+    _store(seat, now)
     return entries
 
 
-def _free_names(seat: Seat, stem: str, wanted: int) -> list[str]:
-    """Return ["Goblin"] if one is wanted and no one else has that name, or else "Goblin 1" and so on."""
-    taken = {entry.name for entry in order(seat).entries if entry.player != seat.player}
-    taken |= {row.name for row in seat.player_rows() if row.id != seat.player}
-    if wanted == 1 and stem not in taken:
-        return [stem]
-    numbered = (f"{stem} {number}" for number in count(1))
-    return list(islice((name for name in numbered if name not in taken), wanted))
+def take_back(seat: Seat, reroll: events.Rolled, first: events.Rolled) -> None:
+    """Return a player to the place that their first roll gave, unless they have been moved since."""
+    now = order(seat)
+    if reroll.initiative and reroll.initiative[0] in now.entries:
+        _place(now, msgspec.structs.replace(reroll.initiative[0], value=first.initiative[0].value))
+        _store(seat, now)
 
 
 def set_place(seat: Seat, asked: commands.SetInitiative) -> Event:
-    name = fields.line(asked.name, "The name", limits.NAME + 4)  # with room for a number after it
-    if asked.value is None:
-        if name not in order(seat).names:
-            raise Conflict(f"{name} is not in the initiative order.")
-        leave(seat, name)
-        return log.append(seat, events.OrderChanged(message=f"{name} left the initiative order."))
-    player = next((row.id for row in seat.player_rows() if row.name == name and not row.is_gm), None)
-    value = fields.number(asked.value, '"value"', -limits.GOAL, limits.GOAL)
-    _place(seat, [Combatant(name, value, player)])
-    message = f"The GM put {name} in the initiative order at {value}."
-    return log.append(seat, events.OrderChanged(message=message))
+    name, now = fields.line(asked.name, "The name", _LONGEST_NAME), order(seat)
+    turn, entry = now.turn, now.entry(name)
+    if asked.value is not None:
+        fields.number(asked.value, '"value"', -limits.GOAL, limits.GOAL)
+    if asked.add or entry is None:
+        if asked.value is None or asked.rename is not None:
+            raise Conflict(f'{name} is not in the initiative order. To add them, give only a "value".')
+        entry = _newcomer(seat, name, asked.value)
+        _place(now, entry)
+        said = [f"The GM put {entry.name} in the initiative order at {entry.value}."]
+    elif asked.value is None and asked.rename is None:
+        _take_out(seat, now, name)
+        said = [f"{name} left the initiative order."]
+    else:
+        said = []
+        if asked.rename is not None:
+            _rename(seat, now, entry, fields.line(asked.rename, "The new name", _LONGEST_NAME))
+            said.append(f"{name} is now called {entry.name}.")
+            turn = now.turn
+        if asked.value is not None:
+            _place(now, Combatant(entry.name, asked.value, entry.player))
+            said.append(f"The GM moved {entry.name} from {entry.value} to {asked.value} in the order.")
+    _store(seat, now)
+    changed = events.OrderChanged(message=" ".join(said))
+    if now.turn and now.turn != turn:
+        changed.turn = now.turn
+        changed.message += f" It is the turn of {now.turn}."
+    return log.append(seat, changed)
 
 
-def leave(seat: Seat, name: str) -> None:
-    """Take a name out of the order. If it was their turn, it passes to the next."""
+def leave(seat: Seat, player: int) -> None:
     now = order(seat)
-    if now.turn == name:
-        later = now.names[now.names.index(name) + 1 :]
-        now.turn, now.is_last = (later[0], False) if later else (None, True)
-    now.entries = [entry for entry in now.entries if entry.name != name]
+    for name in [entry.name for entry in now.entries if entry.player == player]:
+        _take_out(seat, now, name)
     _store(seat, now)
 
 
-def next_turn(seat: Seat, _command: commands.NextTurn) -> Event:
-    now = order(seat)
-    if not now.entries:
-        raise Conflict("No one is in the initiative order. Roll for it first.")
-    place = -1 if now.turn is None else now.names.index(now.turn)
-    if not seat.is_gm and (place < 0 or now.entries[place].player != seat.player):
+def next_turn(seat: Seat, asked: commands.NextTurn) -> Event:
+    now = _order_at(seat, asked)
+    current = now.entry(now.turn)
+    if not (seat.is_gm or (current and current.player == seat.player)):
         raise NotAllowed("Only the GM, or the player whose turn it is, can pass the turn on.")
-    if place + 1 == len(now.entries) or now.is_last:
-        rounds.start_round(seat)
-    turn = now.entries[(place + 1) % len(now.entries)]
-    _store(seat, Order(now.entries, turn.name))
-    return log.append(seat, events.TurnPassed(turn.player, message=f"It is the turn of {turn.name}."))
+    if current:
+        now.acted.append(current.name)
+    _pass_on(seat, now)
+    return _announce(seat, now, f"It is the turn of {now.turn}.")
+
+
+def step_back(seat: Seat, asked: commands.StepBack) -> Event:
+    now = _order_at(seat, asked)
+    if not now.acted:
+        if not now.last_round:
+            raise Conflict("There is no earlier turn to go back to.")
+        now.acted, now.last_round, now.is_behind = now.last_round, [], True
+    now.turn = now.acted.pop()
+    return _announce(seat, now, f"The GM went back to the turn of {now.turn}.")
 
 
 def end(seat: Seat, _command: commands.EndInitiative) -> Event:
@@ -101,14 +140,90 @@ def end(seat: Seat, _command: commands.EndInitiative) -> Event:
     return log.append(seat, events.OrderChanged(message="The GM ended the initiative order."))
 
 
-def _place(seat: Seat, entries: list[Combatant]) -> None:
-    """Put these in the order, each in place of any that has its name."""
-    now, names = order(seat), [entry.name for entry in entries]
-    now.entries = [entry for entry in now.entries if entry.name not in names] + entries
+def _order_at(seat: Seat, step: commands.Step) -> Order:
+    """Return the order, if it is still at the turn that a step means to end."""
+    now = order(seat)
+    if not now.entries:
+        raise Conflict("No one is in the initiative order. Roll for it first.")
+    if step.ends not in (None, now.turn or ""):
+        raise Conflict(f"That turn is over already. It is the turn of {now.turn or 'no one yet'}.")
+    return now
+
+
+def _pass_on(seat: Seat, now: Order) -> None:
+    if not now.waiting:
+        if not now.is_behind:
+            rounds.start_round(seat)
+        now.acted, now.last_round, now.is_behind = [], now.acted, False
+    now.turn = now.waiting[0]
+
+
+def _announce(seat: Seat, now: Order, message: str) -> Event:
+    _store(seat, now)
+    current = now.entry(now.turn)
+    assert current
+    return log.append(seat, events.TurnPassed(current.player, current.name, message=message))
+
+
+def _place(now: Order, entry: Combatant) -> None:
+    """Put an entry in the order, in place of any that has its name."""
+    before = now.names
+    now.entries = [other for other in now.entries if other.name != entry.name] + [entry]
     if len(now.entries) > limits.INITIATIVE:
         raise Conflict(f"The initiative order holds {limits.INITIATIVE} at most. Take someone out first.")
-    now.entries.sort(key=lambda entry: -entry.value)
-    _store(seat, now)
+    now.entries.sort(key=lambda other: -other.value)
+    place = now.names.index(entry.name)
+    if entry.name == now.turn and place > before.index(entry.name):
+        now.turn = now.waiting[0]  # they delay, and act when the turn reaches their new place
+    elif entry.name not in before and now.turn and place < now.names.index(now.turn):
+        now.acted.insert(0, entry.name)  # the round has passed a newcomer's place
+
+
+def _take_out(seat: Seat, now: Order, name: str) -> None:
+    now.entries = [entry for entry in now.entries if entry.name != name]
+    now.acted = [other for other in now.acted if other != name]
+    now.last_round = [other for other in now.last_round if other != name]
+    if now.turn == name:
+        now.turn = None
+        if now.entries:
+            _pass_on(seat, now)
+
+
+def _rename(seat: Seat, now: Order, entry: Combatant, name: str) -> None:
+    if name.casefold() in _taken(seat, entry.player) - {entry.name.casefold()}:
+        raise Conflict(f"Someone else here is called {name}. Choose another name.")
+    for names in (now.acted, now.last_round):
+        if entry.name in names:
+            names[names.index(entry.name)] = name
+    if now.turn == entry.name:
+        now.turn = name
+    entry.name = name
+
+
+def _newcomer(seat: Seat, name: str, value: int) -> Combatant:
+    """Make the entry of the player who has this name, or else of a creature."""
+    players = {row.name.casefold(): row for row in seat.player_rows() if not row.is_gm}
+    if not (row := players.get(name.casefold())):
+        return Combatant(_free_names(seat, name, 1)[0], value, None)
+    if any(entry.player == row.id for entry in order(seat).entries):
+        raise Conflict(f"{row.name} is in the initiative order already. Move them instead.")
+    return Combatant(_free_names(seat.seat_of(row), row.name, 1)[0], value, row.id)
+
+
+def _free_names(seat: Seat, stem: str, wanted: int) -> list[str]:
+    """Return ["Goblin"] if one is wanted and it is the first of its name, or else "Goblin 2" and so on."""
+    taken = _taken(seat, seat.player)
+    is_first = taken.isdisjoint({stem.casefold(), f"{stem} 1".casefold()})
+    if is_first and wanted == 1:
+        return [stem]
+    numbered = (f"{stem} {number}" for number in count(1 if is_first else 2))
+    return list(islice((name for name in numbered if name.casefold() not in taken), wanted))
+
+
+def _taken(seat: Seat, player: int | None) -> set[str]:
+    """Return the names, in one case, of those in the order and of every player but this one."""
+    others = [row.name for row in seat.player_rows() if row.id != player]
+    return {name.casefold() for name in (*order(seat).names, *others)}
 
 
 def _store(seat: Seat, now: Order) -> None:

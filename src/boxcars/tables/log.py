@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from boxcars.errors import BoxcarsError
 from boxcars.explain import view
@@ -17,6 +17,8 @@ from boxcars.tables.storage import Damaged
 # The only way in which events are read, so that a hidden roll has one way out.
 _VISIBLE = """SELECT seq, CASE WHEN :gm OR confidant = :player THEN coalesce(secret, public) ELSE public END
     FROM events WHERE table_id = :table"""
+
+Overruled: TypeAlias = dict[int, Literal["struck", "replaced"]]
 
 
 class Page(NamedTuple):
@@ -126,14 +128,41 @@ def reveal_of(seat: Seat, seq: int) -> Event | None:
     return events.decode(_upgraded(row[1])) if row else None
 
 
-def any_since(seat: Seat, seq: int, field: str, *values: object) -> bool:
-    """Say whether a later event has one of these values in a field that everyone sees."""
-    found = seat.db.execute(
-        f"""SELECT 1 FROM events WHERE table_id = ? AND seq > ?
+def latest(seat: Seat, after: int, field: str, *values: object) -> Event | None:
+    """Return the latest event after a seq that has one of these values in a field that everyone sees."""
+    [seq] = seat.db.execute(
+        f"""SELECT max(seq) FROM events WHERE table_id = ? AND seq > ?
         AND json_extract(public, ?) IN ({", ".join("?" * len(values))})""",
-        (seat.table, seq, f"$.{field}", *values),
+        (seat.table, after, f"$.{field}", *values),
+    ).fetchone()
+    return event_at(seat, seq) if seq else None
+
+
+def round_around(seat: Seat, seq: int) -> range:
+    """Return the seqs of the table's round in which an event happened, up to the event that is next."""
+    beginning = """SELECT seq FROM events WHERE table_id = ? AND seq {} ?
+        AND json_extract(public, '$.kind') IN ('round', 'evening') ORDER BY seq {} LIMIT 1"""
+    start = seat.db.execute(beginning.format("<", "DESC"), (seat.table, seq)).fetchone()
+    end = seat.db.execute(beginning.format(">", "ASC"), (seat.table, seq)).fetchone()
+    return range(start["seq"] if start else 1, end["seq"] if end else next_seq(seat) + 1)
+
+
+def overruled(seat: Seat, after: int = 0, last: int | None = None) -> Overruled:
+    """Return the rolls that no longer stand, by what the events from `after` to `last` have done."""
+    rows = seat.db.execute(
+        """SELECT json_extract(public, '$.strikes'), json_extract(public, '$.rerolls'),
+            coalesce(json_extract(public, '$.restores'), json_extract(public, '$.counts'))
+        FROM events WHERE table_id = ? AND seq > ? AND seq <= ? AND json_valid(public) ORDER BY seq""",
+        (seat.table, after, last or next_seq(seat)),
     )
-    return found.fetchone() is not None
+    found: Overruled = {}
+    for struck, replaced, restored in rows:
+        found.pop(restored, None)
+        if struck:
+            found.setdefault(struck, "struck")
+        if replaced:
+            found[replaced] = "replaced"
+    return found
 
 
 def once(seat: Seat, key: Key, deed: Callable[[], Event]) -> Event:

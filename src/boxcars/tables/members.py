@@ -3,6 +3,7 @@
 import secrets
 import sqlite3
 import unicodedata
+from contextlib import suppress
 
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
@@ -57,7 +58,8 @@ def seat_player(db: sqlite3.Connection, table: str, name: str, token: str | None
         raise Conflict(f"{seat.name} is what the table calls its GM. Choose another name.")
     if _as_seen(seat.name) in {_as_seen(other.name) for other in seated}:
         raise Conflict(
-            f"{seat.name} is at this table already. Choose another name, or ask the GM to free that seat."
+            f"{seat.name} is at this table already. If that is you, ask the GM for a new link to your seat. "
+            "If not, choose another name."
         )
     log.append(seat, events.Joined(message=f"{seat.name} joined."))
     return _sit(seat, token)
@@ -68,8 +70,20 @@ def remove(seat: Seat, command: commands.RemovePlayer) -> events.Event:
     if row.is_gm:
         raise Conflict("The GM cannot be removed: the table would have no one to run it.")
     seat.db.execute("DELETE FROM players WHERE table_id = ? AND id = ?", (seat.table, row.id))
-    initiative.leave(seat, row.name)
-    return log.append(seat, events.Removed(row.id, message=f"The GM removed {row.name}."))
+    removed = log.append(seat, events.Removed(row.id, message=f"The GM removed {row.name}."))
+    with suppress(Conflict):  # a full log has no room for the round that their leaving may begin
+        initiative.leave(seat, row.id)
+    return removed
+
+
+def renew_seat(seat: Seat, command: commands.RenewSeat) -> commands.SeatToken:
+    """Make a new token for a player who lost theirs. It is logged, since the GM could sit there with it."""
+    row, token = seat.player_row(command.player), new_secret()
+    if row.is_gm:
+        raise Conflict("Only the host can give the GM a new link, with boxcars recover.")
+    seat.update_player(row.id, token_hash=digest(token))
+    log.append(seat, events.SeatRenewed(row.id, message=f"The GM made a new link to {row.name}'s seat."))
+    return commands.SeatToken(token)
 
 
 def renew_invite(seat: Seat, _command: commands.RenewInvite) -> commands.Invitation:

@@ -91,13 +91,13 @@ def refund(seat: Seat, roll: events.Rolled) -> str:
     row = seat.player_row(roll.player)
     if not roll.spent:
         raise Conflict("That roll cost nothing, so there is nothing to give back.")
-    if log.any_since(seat, roll.seq, "refunds", roll.seq):
+    if log.latest(seat, roll.seq, "refunds", roll.seq):
         raise Conflict("What that roll cost has been given back already.")
-    if log.any_since(seat, roll.seq, "kind", "evening", "game"):
+    if log.latest(seat, roll.seq, "kind", "evening", "game"):
         raise Conflict(
-            "That roll was paid for on another evening, or in another game. Award a point instead."
+            "That roll was paid for on another evening, or in another game, so nothing is given back."
         )
-    this_round = not log.any_since(seat, roll.seq, "kind", "round")
+    this_round = not log.latest(seat, roll.seq, "kind", "round")
     with _open_purse(seat, row) as purse:
         for name in roll.spent:
             if this_round or purse.resource(name).refresh != "round":

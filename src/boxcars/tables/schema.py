@@ -148,5 +148,12 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "INSERT INTO games SELECT table_id, since, shipped_name(file), file FROM copies",
         "UPDATE games SET file = NULL WHERE shipped IS NOT NULL",
         "DROP TABLE copies",
+        # Those above the turn had acted, and so had everyone if the last had left on their own turn.
+        """UPDATE tables SET initiative = json_set(json_remove(initiative, '$.is_last'), '$.acted', json((
+            SELECT json_group_array(json_extract(value, '$.name')) FROM json_each(initiative, '$.entries')
+            WHERE json_extract(initiative, '$.is_last') OR key < (
+                SELECT key FROM json_each(initiative, '$.entries')
+                WHERE json_extract(value, '$.name') = json_extract(initiative, '$.turn')))))
+            WHERE initiative IS NOT NULL""",
     ),
 )

@@ -2,6 +2,8 @@
 
 from msgspec import Struct, structs
 
+from boxcars import api
+from boxcars.anydice.dialect import is_anydice
 from boxcars.errors import BoxcarsError
 from boxcars.sheets.fields import Json
 from boxcars.sheets.layout import Layout
@@ -56,6 +58,7 @@ class Saved(Struct):
     text: str
     shared: bool
     takes_number: bool
+    dialect: str | None
 
 
 class Opposed(challenges.Opposed, kw_only=True):
@@ -68,6 +71,10 @@ class Opposed(challenges.Opposed, kw_only=True):
 class Task(challenges.Task, kw_only=True):
     counted: list[int]
     awaits: list[int]
+    spent: int
+    """The time that it has taken, in its unit."""
+    round_now: int
+    """Its own round that a roll made now would count in."""
     is_tied: bool = False
 
 
@@ -113,6 +120,8 @@ class Game(Struct):
     file: str
     tables: list[RandomTable]
     sheet: Json | None
+    dialects: dict[str, str]
+    """The title of each dialect that a roll may be typed in."""
 
 
 def state(seat: Seat) -> State:
@@ -129,7 +138,7 @@ def state(seat: Seat) -> State:
         challenges=[_challenge(seat, challenge, rows) for challenge in challenges.on_table(seat)],
         rematch=_rematch(seat),
         saved=[
-            Saved(roll.name, roll.text, roll.shared, takes_a_number(roll.text, [game]))
+            Saved(roll.name, roll.text, roll.shared, takes_a_number(roll, [game]), roll.dialect)
             for row in rows
             if row.is_gm or row.id == seat.player
             for roll in characters.sheet_of(row).saved
@@ -152,6 +161,7 @@ def game(seat: Seat) -> Game:
         file=game.text,
         tables=[RandomTable(roll.label, roll.signature.name) for roll in tables],
         sheet=layout.to_json() if layout else None,
+        dialects={name: title for name, title in api.DIALECT_TITLES.items() if not is_anydice(name)},
     )
 
 
@@ -175,7 +185,13 @@ def _challenge(seat: Seat, challenge: challenges.Challenge, rows: list[PlayerRow
     counted = challenges.counted_toward(seat, challenge)
     ready = [row for row in rows if not challenges.objection(seat.seat_of(row), challenge)]
     if isinstance(challenge, challenges.Task):
-        return Task(**structs.asdict(challenge), counted=counted, awaits=[row.id for row in ready])
+        return Task(
+            **structs.asdict(challenge),
+            counted=counted,
+            awaits=[row.id for row in ready],
+            spent=challenge.spent_so_far(),
+            round_now=challenge.round_at(seat.clock()),
+        )
     awaits = [row.id for row in ready if not row.is_gm]  # the GM's turn comes as the `rematch`
     return Opposed(
         **structs.asdict(challenge), counted=counted, awaits=awaits, is_tied=challenge.has_a_fresh_tie

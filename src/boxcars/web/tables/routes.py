@@ -47,6 +47,7 @@ DEEDS: dict[str, type[Command[Event]]] = {
     "progress": commands.SetProgress,
     "initiative": commands.SetInitiative,
     "initiative/turns": commands.NextTurn,
+    "initiative/back": commands.StepBack,
     "initiative/end": commands.EndInitiative,
 }
 
@@ -82,6 +83,7 @@ class Tables:
             "/receipt": {"GET": self._receipt},
             "/players": {"POST": self._join},
             "/players/{number}": {"DELETE": partial(self._by_path, commands.RemovePlayer)},
+            "/players/{number}/seat": {"POST": partial(self._by_path, commands.RenewSeat)},
             "/challenges/{number}": {"DELETE": partial(self._by_path, commands.ClearChallenge)},
             "/invite": {"POST": partial(self._by_path, commands.RenewInvite)},
             "/invite/check": {"POST": self._check_invite},
@@ -133,8 +135,8 @@ class Tables:
         who, fields = await self._seated(request)
         command, manner = requests.deed_in(fields, DEEDS[name])
         if manner.rehearse:
-            await self._host.rehearse(who, command)
-            return _reply({})
+            message = await self._host.rehearse(who, command)
+            return _reply({"message": message} if message else {})
         key = None if manner.key is None else requests.key_for(manner.key, name, fields)
         return _reply(await self._host.do(who, command, key))
 
@@ -189,7 +191,7 @@ class Tables:
         last = self._host.state(who).seq
 
         async def file() -> AsyncIterator[bytes]:
-            for text in write(self._host.whole_log(who, last)):
+            for text in self._host.export(who, write, last):
                 yield text.encode()
                 await asyncio.sleep(0)
 
