@@ -96,8 +96,30 @@ def test_a_recipe_on_one_line(words, rule, most_dice, highest):
     assert {value: chance for value, chance in exact(text).items() if value <= highest} == wanted
 
 
+def botch_or_successes(throw):
+    faces = [throw([1, 2, 2, 2, 2, 6, 6, 6, 6, 6]) for _ in range(4)]
+    return "botch" if faces.count(1) > faces.count(6) else str(faces.count(6))
+
+
+def better_move(throw):
+    total = max(sum(throws(throw, 2)), sum(throws(throw, 2))) + 1
+    return "full" if total >= 10 else "partial" if total >= 7 else "miss"
+
+
+IN_WORDS = {
+    "A botch, or else the successes": botch_or_successes,
+    "The better of two moves": better_move,
+    "A bonus that is rolled": lambda throw: "success" if throw(die(4)) + throw(die(20)) >= 10 else "failure",
+}
+
+
+@pytest.mark.parametrize("words", IN_WORDS)
+def test_a_recipe_on_one_line_that_gives_words(words):
+    assert exact(LINES[words]) == chances((value, chance) for _, chance, value in games_of(IN_WORDS[words]))
+
+
 def test_every_recipe_on_one_line_is_tried():
-    assert len(LINES) == len(ONE_LINERS)
+    assert len(LINES) == len(ONE_LINERS) + len(IN_WORDS)
 
 
 def test_the_doubling_die():

@@ -432,3 +432,191 @@ def test_savage_worlds(sides, bonus):
         }
 
     holds_up_to(6, f"savage {sides} {bonus:+}", rule, ["critical failure", "failure", "success"])
+
+
+@pytest.mark.parametrize(("words", "target", "is_extra"), [("target=6", 6, False), ("extra", 4, True)])
+def test_savage_worlds_against_a_target_or_with_no_wild_die(words, target, is_extra):
+    def ace(throw, sides):
+        return (face := throw(die(sides))) + (ace(throw, sides) if face == sides else 0)
+
+    def rule(throw):
+        dice = [ace(throw, sides) for sides in ([8] if is_extra else [8, 6])]
+        if dice == [1, 1]:
+            return "critical failure", {"raises": 0}
+        raises = (max(dice) - target) // 4
+        word = "failure" if raises < 0 else "success with raises" if raises else "success"
+        return word, {"raises": max(raises, 0), "total": max(dice)}
+
+    holds_up_to(5, f"savage d8 {words}", rule, ["critical failure", "failure", "success"])
+
+
+def test_shadowruns_limit_and_threshold():
+    def rule(throw):
+        return min(sum(face >= 5 for face in throws(throw, 4)), 2), {}
+
+    holds("shadowrun 4 limit=2", rule)
+    passed = [boxcars.roll("shadowrun 3 threshold=2", faces=[5, face, 1]).passed for face in (4, 5)]
+    assert passed == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("words", "sign"), [("advantage", 1), ("disadvantage", -1), ("advantage disadvantage", 0)]
+)
+def test_daggerhearts_d6(words, sign):
+    def rule(throw):
+        total = sum(throws(throw, 2, 12)) + 1
+        return total + sign * throw(D6) if sign else total, {}
+
+    holds(f"daggerheart 1 {words}", rule)
+
+
+@pytest.mark.parametrize(
+    ("change", "dice"), [(1, (2, 2, 1)), (-1, (2, 0, 1)), (-3, (1, 0, 0)), (-9, (0, 0, 0))]
+)
+def test_year_zeros_modifiers_take_skill_then_gear_then_base(change, dice):
+    roll = boxcars.roll(f"yearzero 2 skill=1 gear=1 {change:+}", faces=[1] * sum(dice))
+    assert roll.tallies["banes"] == dice[0] + dice[2]
+
+
+@pytest.mark.parametrize("words", ["", "advantage", "disadvantage", "advantage disadvantage"])
+@pytest.mark.parametrize(("bonus", "dc"), [(5, 15), (9, 10), (-2, 19)])
+def test_a_check(bonus, dc, words):
+    def rule(throw):
+        pick = {"advantage": max, "disadvantage": min}.get(words)
+        total = (pick(throws(throw, 2, 20)) if pick else throw(die(20))) + bonus
+        return "success" if total >= dc else "failure", {"total": total}
+
+    holds(f"dnd {bonus:+} dc={dc} {words}", rule)
+
+
+@pytest.mark.parametrize(("skill", "difficulty"), [(1, 3), (-2, 0), (8, 6)])
+def test_fate(skill, difficulty):
+    def rule(throw):
+        total = sum(throw([-1, 0, 1]) for _ in range(4)) + skill
+        reached = sum(total >= difficulty + shifts for shifts in (0, 1, 3))
+        return ["failure", "tie", "success", "success with style"][reached], {"total": total}
+
+    holds(f"fate {skill:+} difficulty={difficulty}", rule)
+
+
+@pytest.mark.parametrize("skill", [-7, 2, 3, 6, 7, 11, 14, 15, 16, 17, 19])
+def test_gurps(skill):
+    def rule(throw):
+        rolled = sum(throws(throw, 3))
+        if rolled <= min(max(skill - 10, 4), 6):
+            result = "critical success"
+        elif rolled >= min(skill + 10, 17 if skill <= 15 else 18):
+            result = "critical failure"
+        else:
+            result = "success" if rolled <= min(skill, 16) else "failure"
+        return result, {"margin": skill - rolled}
+
+    holds(f"gurps 10 {skill - 10:+}", rule)
+
+
+@pytest.mark.parametrize("skill", [0, 3, 10, 45, 90, 99, 125])
+def test_warhammer(skill):
+    def rule(throw):
+        levels = skill // 10 - (rolled := throw(die(100))) // 10
+        if rolled <= 5:
+            return "success", {"levels": max(levels, 1)}
+        if rolled >= 96:
+            return "failure", {"levels": min(levels, -1)}
+        return "success" if rolled <= skill else "failure", {"levels": levels}
+
+    holds(f"warhammer {skill}", rule)
+
+
+@pytest.mark.parametrize(
+    ("dice", "target", "words"),
+    [
+        (2, 14, ""),
+        (2, 10, "weary miserable"),
+        (1, 6, "ill miserable"),
+        (1, 17, "favoured"),
+        (0, 9, "favoured ill"),
+    ],
+)
+def test_the_one_ring(dice, target, words):
+    faces, flags = ["eye", *range(1, 11), "rune"], set(words.split())
+
+    def rule(throw):
+        feats = [throw(faces) for _ in range(2 if len(flags & {"favoured", "ill"}) == 1 else 1)]
+        feat, pool = (min if "ill" in flags else max)(feats, key=faces.index), throws(throw, dice)
+        total = sum(n for n in pool if n > 3 or "weary" not in flags) + (
+            0 if feat in ("eye", "rune") else feat
+        )
+        if feat != "rune" and (total < target or (feat == "eye" and "miserable" in flags)):
+            return "failure", {"total": total}
+        return ["success", "great success", "extraordinary success"][pool.count(6)], {"total": total}
+
+    holds(f"onering {dice} target={target} {words}", rule)
+
+
+@pytest.mark.parametrize(("base", "dv"), [(12, 15), (2, 13), (14, 9)])
+def test_cyberpunk(base, dv):
+    def rule(throw):
+        total = base + (first := throw(die(10)))
+        if first in (1, 10):
+            total += throw(die(10)) if first == 10 else -throw(die(10))
+        return "success" if total > dv else "failure", {"total": total}
+
+    holds(f"cyberpunk {base} dv={dv}", rule)
+
+
+@pytest.mark.parametrize(("dice", "again"), [(2, 10), (1, 8), (2, 9), (3, 11)])
+def test_chronicles(dice, again):
+    def rule(throw):
+        wave, successes = dice, 0
+        while wave:
+            faces = [throw([1, 1, 1, 1, 1, 1, 1, 8, 9, 10]) for _ in range(wave)]
+            successes, wave = successes + sum(n >= 8 for n in faces), sum(n >= again for n in faces)
+        result = "exceptional success" if successes >= 5 else "success" if successes else "failure"
+        return result, {"successes": successes}
+
+    holds_up_to(dice + 4, f"chronicles {dice} again={again}", rule, ["failure", "success"])
+
+
+def test_a_chance_die():
+    def rule(throw):
+        face = throw(die(10))
+        return {1: "dramatic failure", 10: "success"}.get(face, "failure"), {"successes": int(face == 10)}
+
+    holds("chronicles 2 -3 again=8", rule)
+
+
+@pytest.mark.parametrize(("dice", "difficulty"), [(3, 6), (2, 2), (3, 10), (0, 6)])
+def test_the_world_of_darkness(dice, difficulty):
+    def rule(throw):
+        faces = throws(throw, dice, 10)
+        hits, ones = sum(face >= difficulty for face in faces), faces.count(1)
+        result = "success" if hits > ones else "botch" if ones and not hits else "failure"
+        return result, {"successes": max(hits - ones, 0)}
+
+    holds(f"darkness {dice} difficulty={difficulty}", rule)
+
+
+@pytest.mark.parametrize("skill", [0, 1, 10, 11, 29, 30, 50, 51, 67, 70, 71, 98, 122, 600])
+def test_runequest(skill):
+    def rule(throw):
+        rolled = throw(die(100))
+        if rolled == 100 or rolled > 100 - (110 - skill) // 20:
+            result = "fumble"
+        elif rolled > min(max(skill, 5), 95):
+            result = "failure"
+        elif rolled == 1 or rolled <= (skill + 10) // 20:
+            result = "critical"
+        else:
+            result = "special" if rolled <= (2 * skill + 5) // 10 else "success"
+        return result, {"rolled": rolled}
+
+    holds(f"runequest {skill}", rule)
+
+
+@pytest.mark.parametrize(("words", "needs"), [("+1", 11), ("-3 dr=18", 21), ("3 dr=2", -1)])
+def test_mork_borg(words, needs):
+    def rule(throw):
+        natural = throw(die(20))
+        return {1: "fumble", 20: "critical"}.get(natural, "success" if natural >= needs else "failure"), {}
+
+    holds(f"morkborg {words}", rule)

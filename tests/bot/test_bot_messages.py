@@ -8,6 +8,7 @@ from bot.conftest import as_read
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import boxcars
 from boxcars import api, jobs
 from boxcars.bot import traces
 from boxcars.bot.markup import Line, Span, clipped, fitted, key
@@ -79,8 +80,23 @@ def test_every_example_shows_each_face_and_its_verdict(game):
         results = api.roll_all(example.text, seed=1).to_json()["results"]
         content, whole = fitted(list(traces.result_lines(results)))
         for result in results:
-            assert all(str(die["face"]) in (whole or as_read(content)) for die in result["dice"])
+            signs = game.mechanics[next(iter(game.mechanics))].style.signs
+            for die in result["dice"]:
+                drawn = "".join(signs.get(word, word) for word in str(die["face"]).split())
+                assert drawn in (whole or as_read(content)) or str(die["face"]) in (whole or as_read(content))
         assert len(results) > 1 or results[0]["verdict"] in as_read(content)
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "said"),
+    [
+        ("poker 5", ["as", "ah", "ks", "10c", "7d"], ["A♠, A♥, K♠, 10♣, 7♦", "Pair of aces."]),
+        ("genesys 1 difficulty=1", ["success success", "threat"], ["ability ✷✷", "✷ success", "▽ threat"]),
+    ],
+)
+def test_symbols_and_cards_are_drawn(text, faces, said):
+    content = as_read(fitted(list(traces.result_lines([boxcars.roll(text, faces=faces).to_json()]))).content)
+    assert all(part in content for part in said), content
 
 
 def test_an_answer_that_could_outgrow_a_file_is_refused():

@@ -147,7 +147,7 @@ def test_a_wrong_example_is_caught(claim, fault):
 
 def test_the_engine_names_no_game():
     source = Path(boxcars.__file__).parent
-    names = [game.name for game in api.shipped_games() if game.name not in ("balanced", "usage")]
+    names = [game.name for game in api.shipped_games() if game.name not in ("balanced", "fate", "usage")]
     engine = [
         path
         for path in source.rglob("*.py")

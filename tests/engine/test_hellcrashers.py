@@ -50,7 +50,7 @@ def test_the_trace_explains_an_opposed_roll():
     assert str(boxcars.roll("hc 2 vs hc 3", faces=[4, 6, 5, 1, 5, 6, 2])).splitlines()[-4:] == [
         "  first   4  6!*  -> 5*     = 2 successes, total 15",
         "  second  1  5*  6!*  -> 2  = 2 successes, total 14",
-        "  * scores   ! explodes",
+        "  * success   ! explodes",
         "First wins: level on successes, and 15 beats 14.",
     ]
 

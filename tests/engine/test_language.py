@@ -203,7 +203,7 @@ def test_for_names_the_fewest_dice_that_reach_a_chance():
     [
         ("let one = 1d6 in one given one > 6", "impossible"),
         ("draw 4 from {1, 2, 3}", "3 left"),
-        ('if 1d2 = 1 then "hit" else 0', "mix words and numbers"),
+        ("if 1d2 = 1 then (pbta) else 0", "mix words and numbers"),
         ("(hc 4).totl", 'Did you mean "total"'),
         ("let fate = {1 to 5} in draw 1 from fates", 'no deck "fates". Did you mean "fate"'),
         ("let a = 1d6, b = 1d6 in a != b", "not A = B"),
@@ -211,7 +211,7 @@ def test_for_names_the_fewest_dice_that_reach_a_chance():
         ("let p = 3d6 in count(p >= 5)", "write p count"),
         ("cortex", "needs its dice"),
         ("{(1d3)x 1d6}kh1", "must be a plain number"),
-        ("pbta +(1d4)", "let more = 1d4 in pbta .more"),
+        ("pbta + (1d4)", "its sign on a bracket"),
         ("3 / 2 as {1 or less: low, 2+: high}", "floor"),
         ("let d6 = 3 in d6", "already has a meaning"),
         ("let d = 1d6 in d % -2", "unclear"),

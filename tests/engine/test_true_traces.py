@@ -84,11 +84,30 @@ def assert_marks_are_earned(step, dice):
         assert step["value"] is None or int(step["value"]) == sum(die["worth"] for die in counted)
 
 
+def assert_brief_is_true(hand, roll, checked):
+    """Each die that the hand threw is there once, and each line adds up."""
+    thrown = [roll["dice"][place] for pool in hand["pools"] for place in pool["dice"]]
+    lines = [(step, dice_of(step, hand, roll)) for step in hand["brief"] if step["kind"] == "dice"]
+    assert sorted(str(die["face"]) for _, dice in lines for die in dice) == sorted(
+        str(die["face"]) for die in thrown
+    )
+    for step, dice in lines:
+        if step["value"] is not None:
+            is_count = any(die["points"] is not None for die in dice)
+            counted = [die for die in dice if die["fate"] in ("kept", "merged")]
+            assert int(step["value"]) == sum(die["points" if is_count else "worth"] or 0 for die in counted)
+    for step in hand["brief"]:
+        if step["kind"] == "sum":
+            assert_equal(step["text"], step["value"], checked)
+
+
 def assert_true(result, checked):
     """`checked` counts what was worked out again. Arithmetic with words in it is passed over."""
-    roll, printed, points = result.to_json(), result.to_text(), 0
+    roll, printed, points = result.to_json(), result.working, 0
     for hand in roll["hands"]:
         figures = {}
+        if hand["brief"] is not None:
+            assert_brief_is_true(hand, roll, checked)
         for step in hand["steps"]:
             if step["kind"] == "sum":
                 assert_equal(step["text"], step["value"], checked)
@@ -174,6 +193,17 @@ def test_the_traces_of_the_library_are_true(text):
     assert check(text, range(15))["rolls"] == 15
 
 
+ENGINE_WORDS = re.compile(r"\b(true|false)\b|\w\(|count[<>=]|d\{|\w[._][a-z]\w|[<>]|!!|\dk[hl]")
+
+
+@pytest.mark.parametrize("text", [text for text in LIBRARY_ROLLS if text[0] != "("])
+def test_the_library_speaks_no_engine_words_and_is_short(text):
+    traces = [str(boxcars.roll(text, seed=seed)) for seed in range(30)]
+    assert not [trace for trace in traces if ENGINE_WORDS.search(trace.replace("->", ""))]
+    if not re.search(" vs |battle|setback", text):
+        assert min(len(trace.splitlines()) for trace in traces) <= 6
+
+
 def test_every_shipped_roll_is_tried():
     shipped = {roll["name"] for game in api.shipped_games() for roll in game.to_json()["rolls"]}
     assert shipped - {text.split()[0] for text in LIBRARY_ROLLS} == {"hellcrashers"}  # as hc
@@ -192,7 +222,7 @@ def traced(text, faces, rules="", value="", more=""):
     file = f'format = 2\nname = "mine"\n[rules]\n{rules}\n[rolls.main]\nvalue = "{value}"\n{more}'
     result = boxcars.roll(text, faces=faces, games=[api.parse_game(file)] if value else [])
     assert_true(result, Counter())
-    lines = result.to_text().splitlines()
+    lines = result.working.splitlines()
     start = next(place for place, line in enumerate(lines) if line.startswith(" "))
     return result, [" ".join(line.split()) for line in lines[start:]]
 
@@ -243,7 +273,7 @@ def test_one_tally_shows_no_marks_of_another(text):
 
 
 def test_a_tally_shows_what_it_rests_on():
-    assert "3d6 1 1 5* = 1 (hits)" in traced("(shadowrun 3).glitch", [1, 1, 5])[1]
+    assert "3d6 1 1 5* = 1 (all hits)" in traced("(shadowrun 3).glitch", [1, 1, 5])[1]
 
 
 def test_joint_has_the_value_where_no_tally_is_the_value():
@@ -268,7 +298,7 @@ def test_a_score_by_suit_shows_only_the_best_suit():
 
 def test_a_loop_has_no_figure_of_its_own():
     _, lines = traced("usage 4", [2])
-    assert lines[-2:] == ["now die 0, uses 1", "Result: 1 use."]
+    assert lines[-2:] == ["now die 0, uses 1", "Gone after 1 use."]
 
 
 def test_a_deck_that_runs_down_says_how_many_cards_are_left():

@@ -37,14 +37,11 @@ def test_a_stored_roll_has_every_field_and_can_be_painted(version):
             assert all(str(die["face"]).split()[0] in painted for die in stored["dice"])
 
 
-def test_a_long_working_is_folded_and_its_dice_are_not():
-    steps = boxcars.roll("genesys 1 difficulty=1").to_json()["hands"][0]["steps"]
-    assert {(step["kind"], step["folded"]) for step in steps} == {
-        ("dice", False),
-        ("look", True),
-        ("sum", True),
-    }
-    assert not any(step["folded"] for step in boxcars.roll("ironsworn 2").to_json()["hands"][0]["steps"])
+def test_a_game_roll_has_a_brief_beside_its_whole_working():
+    [hand] = boxcars.roll("genesys 1 difficulty=1").to_json()["hands"]
+    assert {step["kind"] for step in hand["steps"]} == {"dice", "look", "sum"}
+    assert [step["name"] for step in hand["brief"]] == ["ability", "difficulty"]
+    assert boxcars.roll("2d6").to_json()["hands"][0]["brief"] is None
 
 
 @pytest.mark.parametrize(("text", "is_value"), [("pbta", True), ("hc 2", False), ("1d2 vs 1d2", False)])

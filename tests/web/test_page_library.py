@@ -36,6 +36,7 @@ def test_hellcrashers_and_sensation_come_first_and_the_rest_are_found(phone):
     phone.get_by_label("Find a game").fill("dungeons dragons")
     expect(games).to_have_text(["Dungeons & Dragons"])
     games.click()
+    phone.get_by_label("Kind of roll").select_option("Attack")
     phone.get_by_label("Damage dice").fill("1d4 + 1d")
     expect(phone.locator("#options .error:visible")).to_have_count(1)
     phone.get_by_label("Damage dice").fill("1d4 + 1d6")
@@ -45,16 +46,73 @@ def test_hellcrashers_and_sensation_come_first_and_the_rest_are_found(phone):
     expect(phone.get_by_label("Damage dice")).to_have_value("1d4 + 1d6")
 
 
+def test_a_game_is_found_by_what_its_players_call_it(phone):
+    names = {
+        "D&D": "Dungeons",
+        "5e": "Dungeons",
+        "swade": "Savage",
+        "bitd": "Blades",
+        "coc": "Cthulhu",
+        "mork": "BORG",
+    }
+    for typed, title in names.items():
+        phone.get_by_label("Find a game").fill(typed)
+        expect(phone.locator("#picker [aria-pressed]").first).to_contain_text(title)
+
+
+def test_the_form_offers_only_what_the_game_has(phone):
+    forms = phone.get_by_role("radiogroup", name="Who rolls").locator("label")
+    find_game(phone, "hellcrashers")
+    forms.get_by_text("Task").click()
+    find_game(phone, "savage")
+    expect(forms).to_have_text(["Alone", "Opposed", "Team"])
+    expect(phone.get_by_label("Trait die").locator("option")).to_have_text(["d4", "d6", "d8", "d10", "d12"])
+    phone.get_by_label("Trait die").select_option("d10")
+    expect(phone.locator("#text")).to_have_value("savage 10")
+    find_game(phone, "ironsworn")
+    expect(forms).to_have_count(0)
+
+
+def test_the_form_the_keypad_and_the_result_use_the_same_names(phone, server):
+    visit(phone, server, "2x hc 1, hc 1 vs hc 1")
+    expect(phone.locator(".member > legend")).to_have_text(["Members 1 to 3", "Opponent"])
+    visit(phone, server, "2x hc 1, hc 2 vs hc 1")
+    expect(phone.locator(".member > legend")).to_have_text(["Members 1 and 2", "Member 3", "Opponent"])
+    phone.locator("#options").get_by_label("Name").last.fill("Guard")
+    expect(phone.locator("#text")).to_have_value("2x hc 1, hc 2 vs (hc 1)[Guard]")
+    tap_in(phone, "5", "1", "5", "5", "2")
+    expect(phone.locator(".whose")).to_contain_text(["Member 1", "Member 2", "Member 3", "Guard"])
+    press(phone, "Done")
+    expect(phone.locator("#latest .verdict-text")).to_have_text("2 of 3 beat Guard: member 2 lost.")
+
+
+def test_an_earlier_roll_is_listed_by_its_verdict(phone):
+    find_game(phone, "savage")
+    tap_in(phone, "8", "1", "2", "Done")
+    expect(phone.locator("#latest .score")).to_have_text("Success with a raise (9)")
+    phone.reload()
+    expect(phone.locator("#earlier-list summary b")).to_have_text("Success with a raise (9)")
+
+
+def test_back_closes_the_keypad(phone):
+    find_game(phone, "savage")
+    tap_in(phone, "3")
+    phone.go_back()
+    expect(phone.get_by_role("dialog")).to_have_count(0)
+    expect(phone.locator("#latest")).to_be_hidden()
+
+
 def test_symbol_dice_are_tapped_in_by_what_they_show(phone):
     find_game(phone, "genesys")
     for name in ("Ability", "Difficulty"):
         phone.get_by_label(name, exact=True).fill("1")
     tap_in(phone, "success advantage", "triumph", "threat threat")
-    expect(phone.locator(".whose")).to_contain_text(["green", "yellow", "purple"], ignore_case=True)
+    expect(phone.locator(".whose")).to_contain_text(["Ability", "Proficiency", "Difficulty"])
     press(phone, "Done")
     latest = phone.locator("#latest")
     expect(latest.locator(".score")).to_have_text("2")
-    expect(latest.locator(".hand-score")).to_contain_text("advantage -1")
+    expect(latest.locator(".verdict-text")).to_have_text("2 successes, with 1 threat and a triumph.")
+    expect(latest.locator(".symbols")).to_have_text(["✷▲", "✪", "▽▽"])
     assert [label.split(",")[0] for label in shown(latest)] == [
         "green: success advantage",
         "yellow: triumph",
@@ -74,9 +132,11 @@ def test_cards_are_tapped_in_and_none_comes_twice(phone):
     find_game(phone, "poker")
     tap_in(phone, "ace of spades", "ace of hearts")
     expect(phone.get_by_role("button", name="ace of hearts")).to_be_disabled()
+    key = phone.get_by_role("button", name="king of hearts").bounding_box()
+    assert min(key["width"], key["height"]) >= 44
     for key in ("Undo", "ace of hearts", "2 of clubs", "2 of hearts", "2 of spades", "Done"):
         press(phone, key)
-    expect(phone.locator("#latest .score")).to_have_text("Full house")
+    expect(phone.locator("#latest .score")).to_have_text("Full house, twos full of aces")
     expect(phone.locator("#latest .playing:visible")).to_contain_text(["A♠", "A♥", "2♣", "2♥", "2♠"])
     assert phone.evaluate("document.documentElement.scrollWidth") == 320
 
@@ -87,7 +147,8 @@ def test_a_loop_is_asked_for_and_drawn_turn_by_turn(phone):
     tap_in(phone, "12", "1", "9")
     expect(phone.locator(".whose")).to_contain_text(["Turn 1", "Turn 2", "Turn 3"])
     press(phone, "Done")
-    expect(phone.locator("#latest .score")).to_have_text("Dies")
+    expect(phone.locator("#latest .score")).to_have_text("Dies, with 1 success and 3 failures")
+    phone.get_by_text("The working").click()
     turns = phone.locator("#latest .turn")
     expect(turns.locator(".state")).to_contain_text(["1, failures 0", "1, failures 2", "1, failures 3"])
     assert shown(turns) == ["d20: 12", "d20: 1", "d20: 9"]
@@ -129,3 +190,4 @@ def test_the_lines_that_links_refer_to_never_change(page, server):
     lines = page.evaluate("import('/static/page/known-lines.js').then((known) => known.KNOWN_LINES)")
     assert zlib.crc32("\n".join(lines[:297]).encode()) == 4032387407
     assert zlib.crc32("\n".join(lines[:374]).encode()) == 739025679
+    assert zlib.crc32("\n".join(lines[:936]).encode()) == 3866343457

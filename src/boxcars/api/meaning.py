@@ -34,6 +34,7 @@ class MemberView(TypedDict):
     text: str
     call: CallView | None
     count: NotRequired[int]
+    name: NotRequired[str]
 
 
 class OpposedView(TypedDict):
@@ -107,7 +108,10 @@ def _contest(roll: Node) -> OpposedView | TaskView | None:
 
 def _member(member: Node) -> MemberView:
     assert isinstance(member, Member)
-    return MemberView(text=member.text, call=_call(member))
+    view = MemberView(text=member.text, call=_call(member))
+    if name := facts.name_of(member):
+        view["name"] = name
+    return view
 
 
 def _call(roll: Node) -> CallView | None:

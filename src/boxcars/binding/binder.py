@@ -152,6 +152,8 @@ def _apply(ctx: Context, syntax: Apply) -> Node:
     op, operands = syntax.op, syntax.operands
     if op in _OPERATORS:
         return _OPERATORS[op](ctx, syntax)
+    if op in ("min", "max"):
+        return words.extreme(ctx, syntax)
     nodes = [ctx.number(operand) for operand in operands]
     if op == "rem" and all(ends(bounds(node))[0] >= 0 for node in nodes):
         op = "%"

@@ -57,7 +57,7 @@ def _unclear(ctx: Context, syntax: CallText, gives_a_number: bool) -> BoxcarsErr
     else:
         said.append("Its result is not a number, so change the numbers that it is given.")
     if signature.takes_modifiers and is_sum:
-        said.append(f"For a modifier that is rolled, name it: let more = 1d4 in {typed} +more.")
+        said.append(f"For a modifier that is rolled, put its sign on a bracket: {typed} +(1d4).")
     return ctx.error(" ".join(said), syntax.at, fixes)
 
 
@@ -90,10 +90,25 @@ def _argument(ctx: Context, parameter: Parameter, syntax: Syntax) -> Node:
     else:
         node = _whole(ctx, syntax, f"The {parameter.name}")
     if parameter.type != "flag":
-        return _within_limits(ctx, parameter, node, syntax)
+        return (_among_values if parameter.values else _within_limits)(ctx, parameter, node, syntax)
     if isinstance(node, Constant):
         return Constant(int(bool(node.value)), TRUTH)
     return Operation("not", (Operation("not", (node,)),))
+
+
+def _among_values(ctx: Context, parameter: Parameter, node: Node, syntax: Syntax) -> Node:
+    words = {number: word for word, number in parameter.names.items()}
+    *others, last = (words.get(value, str(value)) for value in parameter.values)
+    allowed = f"{', '.join(others)} or {last}" if others else last
+    if isinstance(node, Constant):
+        if node.value not in parameter.values:
+            message = f"The {parameter.name} cannot be {node.value}. Use {allowed}."
+            raise ctx.error(message, syntax.at, kind=Unplayable)
+        return node
+    names = Names()
+    rolled = names.define("", node)
+    cases = tuple((Operation("=", (rolled, Constant(value))), Constant(value)) for value in parameter.values)
+    return names.around(If(cases, Refusal(f"The rolled {parameter.name} must be {allowed}. Keep it so.")))
 
 
 def _within_limits(ctx: Context, parameter: Parameter, node: Node, syntax: Syntax) -> Node:

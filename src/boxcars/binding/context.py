@@ -97,7 +97,10 @@ class Context(ABC):
         return node
 
     def number(self, syntax: Syntax) -> Node:
-        node = self.bind(syntax)
+        return self.as_number(self.bind(syntax), syntax)
+
+    def as_number(self, node: Node, syntax: Syntax) -> Node:
+        """Read what some syntax was bound to as a number."""
         if type(node) is Constant and type(node.value) is int and node.words in (None, TRUTH):
             return node
         kind = kind_of(node := single(node))

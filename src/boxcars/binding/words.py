@@ -116,6 +116,20 @@ def as_words(ctx: Context, node: Node, words: Words, at: Place) -> Node:
     raise ctx.error(f"This result needs one of: {', '.join(map(str, words))}.", at)
 
 
+def extreme(ctx: Context, syntax: Apply) -> Node:
+    """Bind `max` or `min`. Of ranked words, it is the best or the worst."""
+    bound = [(single(ctx.bind(operand)), operand) for operand in syntax.operands]
+    ranks = next((words for node, _ in bound if (words := kind_of(node).words) not in (None, TRUTH)), None)
+    if ranks is None:
+        return ctx.operate(syntax.op, [ctx.as_number(*each) for each in bound], syntax.at)
+    names, nodes = Names(), [as_words(ctx, node, ranks, operand.at) for node, operand in bound]
+    if isinstance(rank := names.define("", ctx.operate(syntax.op, nodes, syntax.at)), Constant):
+        return Constant(rank.value, ranks)
+    *others, best = (Constant(place, ranks) for place in range(len(ranks)))
+    cases = tuple((Operation("=", (rank, Constant(word.value))), word) for word in others)
+    return names.around(If(cases, best))
+
+
 def ranked(ctx: Context, syntax: AsWords) -> Node:
     return as_words(ctx, ctx.value(syntax.roll), syntax.words, syntax.roll.at)
 
@@ -154,6 +168,8 @@ def either(ctx: Context, cases: Sequence[tuple[Node, Node]], otherwise: Node, at
 
     if len(kinds()) > 1:
         results = list(map(single, results))
+    if {(kind.form, kind.words) for kind in map(kind_of, results)} == {("text", None), ("number", None)}:
+        results = list(map(_as_text, results))  # as in "botch", or else the successes
     if len(kinds()) > 1:
         words = next((words for node in results if (words := kind_of(node).words) and words != TRUTH), None)
         if not words or any(
@@ -167,6 +183,13 @@ def either(ctx: Context, cases: Sequence[tuple[Node, Node]], otherwise: Node, at
             )
         results = [as_words(ctx, node, words, at) for node in results]
     return If(tuple(zip([when for when, _ in cases], results, strict=False)), results[-1])
+
+
+def _as_text(node: Node) -> Node:
+    if kind_of(node).form == "text" or isinstance(node, Refusal):
+        return node
+    text = Text("", (Slot(None, None, ""),), (node,))
+    return Constant(text.said([node.value])) if isinstance(node, Constant) else text
 
 
 def bands(ctx: Context, syntax: BandsText) -> Node:

@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from boxcars.bot.markup import Line, Span, code, detail, key, small, strong
-from boxcars.explain.view import DieView, HandView, HintView, RollView, StepView, dice_of
+from boxcars.explain.view import MARKS, DieView, HandView, HintView, RollView, StepView, dice_of, for_players
 
 
 def result_lines(results: Sequence[RollView]) -> Iterator[Line]:
@@ -16,6 +16,9 @@ def result_lines(results: Sequence[RollView]) -> Iterator[Line]:
     if " " in roll["reading"]:  # one word, such as 1d20, is in the heading already
         yield small(roll["reading"])
     yield from _trace(roll)
+    signs = [f"{sign} {word}" for sign, word in roll["legend"].items() if sign not in MARKS]
+    if signs:
+        yield small("  ".join(signs))
     yield key(strong(roll["verdict"]))
 
 
@@ -23,11 +26,11 @@ def brief_lines(results: Sequence[RollView]) -> Iterator[Line]:
     """Yield a line for each of several rolls, and more only for a roll of more steps."""
     for roll in results:
         hand, verdict = roll["hands"][0], strong(roll["verdict"])
-        if roll["form"] != "single" or hand["notes"] or len(hand["steps"]) != 1:
+        if roll["form"] != "single" or hand["notes"] or len(for_players(hand)) != 1:
             yield detail(code(roll["text"]), " · ", verdict)
             yield from _trace(roll)
             continue
-        [step] = hand["steps"]
+        [step] = for_players(hand)
         dice = dice_of(step, hand, roll)
         if step["value"] == str(roll["value"]) and not step["because"]:
             yield detail(*_title(step), *_faces(dice), " = ", strong(str(roll["value"])))
@@ -51,14 +54,14 @@ def _trace(roll: RollView) -> Iterator[Line]:
 
 
 def _hand(hand: HandView, roll: RollView) -> Iterator[Line]:
-    steps = [(step, dice_of(step, hand, roll)) for step in hand["steps"] if not step["folded"]]
+    steps = [(step, dice_of(step, hand, roll)) for step in for_players(hand)]
     lines = [
         detail(*_title(step), *_faces(dice), _ending(step, dice, step["also"] if len(steps) > 1 else None))
         for step, dice in steps
     ]
     if roll["form"] == "single":
         yield from lines
-        if hand["has_tallies"] and len(lines) > 1:
+        if hand["has_tallies"] and len(lines) > 1 and hand["brief"] is None:
             yield detail(hand["summary"])
         return
     who = [strong(hand["name"]), Span(" ")] if hand["name"] else []
@@ -98,7 +101,10 @@ def _faces(dice: Sequence[DieView]) -> Iterator[Span | str]:
 
 
 def _face(die: DieView) -> Span:
-    text, points = f"+{die['face']}" if die["fate"] == "merged" else str(die["face"]), die["points"] or 0
+    text, points = (
+        f"+{die['face']}" if die["fate"] == "merged" else die.get("sign", str(die["face"])),
+        die["points"] or 0,
+    )
     if die["again"]:
         text += "!" if die["again"] == "explodes" else "↻"
     if die["worth"] != die["face"]:

@@ -30,6 +30,7 @@ def boxcars() -> None:
 @seed_option
 @click.option("--faces", metavar="1,5,6", help="Score real dice: a pool at a time, wave by wave.")
 @click.option("--ask", is_flag=True, help="Ask for the faces of real dice as they are needed.")
+@click.option("--working", is_flag=True, help="Show every rule that a game roll works out.")
 @budget_option
 def roll(
     text: str,
@@ -39,14 +40,14 @@ def roll(
     seed: int | None,
     faces: str | None,
     ask: bool,
+    working: bool,
     budget: float,
 ) -> None:
     """Roll TEXT, and show how the result came about."""
     given = None if faces is None else arguments.split_faces(faces)
     if not ask:
-        output.show(
-            api.roll_all(text, seed=seed, faces=given, games=games, dialect=dialect, budget=budget), as_json
-        )
+        thrown = api.roll_all(text, seed=seed, faces=given, games=games, dialect=dialect, budget=budget)
+        output.show(thrown, as_json, working)
         return
     if seed is not None:
         raise BoxcarsError("Real dice need no seed. Give --ask or --seed, not both.")
@@ -57,7 +58,7 @@ def roll(
         click.echo(entry["reading"], err=True)
     rolls = api.play(parts, asker)
     asker.given.finish()
-    output.show(Results(rolls, parts), as_json)
+    output.show(Results(rolls, parts), as_json, working)
 
 
 @boxcars.command(cls=TextCommand)

@@ -31,13 +31,13 @@ def _paint(text: str, role: str) -> str:
     return text if plain else click.style(text, **_STYLES[role])  # click.echo strips colour from a pipe
 
 
-def show(answer: "Results[Any] | Audit", as_json: bool) -> None:
+def show(answer: "Results[Any] | Audit", as_json: bool, working: bool = False) -> None:
     if as_json:
         import json
 
         click.echo(json.dumps(answer.to_json()))
     else:
-        click.echo(answer.to_text(Screen(_paint, _width(), _is_utf8())))
+        click.echo(answer.to_text(Screen(_paint, _width(), _is_utf8(), working)))
 
 
 def show_csv(results: Results[Any]) -> None:
@@ -82,7 +82,9 @@ def list_games(games: list[Game]) -> None:
 def _as_typed(parameter: Parameter, is_first: bool) -> str:
     if parameter.type == "flag":
         return parameter.name
-    setting = "|".join(parameter.choices) or ("(dice)" if parameter.type == "roll" else "N")
+    setting = "|".join(map(str, parameter.choices or parameter.values)) or (
+        "(dice)" if parameter.type == "roll" else "N"
+    )
     return f"{setting} ({parameter.name})" if is_first else f"{parameter.name}={setting}"
 
 

@@ -97,7 +97,7 @@ def reading(node: Node) -> str:
         case Record():
             if _has_tallies(node) or len(node.values) == 1:
                 return reading(node.values[0])
-            return f"{_listed(map(_part, node.values))} together"
+            return f"{listed(map(_part, node.values))} together"
         case Field():
             tally = kind_of(node.record).labels[node.place]
             return f"the {spaced(tally)} of {_part(node.record)}" if tally else reading(node.record)
@@ -126,7 +126,7 @@ def _text(node: Text) -> str:
 def _let(node: Let) -> str:
     match node:
         case Let(((Name(label=""), GameRoll() as game),), Record(labels)):
-            return f"{reading(game)}; its {spaced(_listed(labels))} together"
+            return f"{reading(game)}; its {spaced(listed(labels))} together"
         case Let(shuffles=True):
             return f"{reading(node.body)}, drawn anew"
     *naming, (name, value) = node.naming
@@ -157,9 +157,9 @@ def _branches(node: If) -> str:
 
 
 def _loop(node: Loop) -> str:
-    start = _listed(f"{reading(name)} at {_part(value)}" for name, value in node.state)
+    start = listed(f"{reading(name)} at {_part(value)}" for name, value in node.state)
     changes = _naming(node.turn.naming, "becomes") if isinstance(node.turn, Let) else []
-    turn = f", in which {_listed(changes)}" if changes else ""
+    turn = f", in which {listed(changes)}" if changes else ""
     whole = f"turns that start with {start}{turn}, until {_statement(node.stop)}"
     return "; ".join([whole, *_spent("turn", [node.turn])])
 
@@ -199,7 +199,7 @@ def _phrases(game: GameRoll) -> Sequence[str]:
         return [whole]
     dice = [node for node in facts.walk(game.body) if isinstance(node, Dice | Draw)]
     said = list(dict.fromkeys(map(_briefly, dice)))
-    whole = f"a roll of {_listed([*said[:4], 'others'] if len(said) > 4 else said or ['no dice'])}"
+    whole = f"a roll of {listed([*said[:4], 'others'] if len(said) > 4 else said or ['no dice'])}"
     if any(isinstance(node, Loop) for node in facts.walk(game.body, into_games=False)):
         whole += ", turn by turn"
     return [whole[:_LONGEST_UNWRITTEN]]
@@ -235,7 +235,7 @@ def _source(node: Node) -> str:
         case Group():
             return "{" + ", ".join(in_runs(map(_part, node.members))) + "}"
         case Mixed():
-            return f"{_listed(map(_part, node.pools))} as one pool"
+            return f"{listed(map(_part, node.pools))} as one pool"
         case Without():
             return f"{_part(node.pool)} less each die that one of {_part(node.other)} cancels"
     return _part(node)
@@ -272,11 +272,9 @@ def _operation(node: Operation) -> str:
         return f"{_operation(node.but(op='^'))}, to {ROOT_PLACES} decimal places"
     if suited := by_suit(node):
         pool, score, suits = suited
-        return (
-            f"{_scored(pool, score)}, within the best of {_listed(suit.faces_in_words() for suit in suits)}"
-        )
+        return f"{_scored(pool, score)}, within the best of {listed(suit.faces_in_words() for suit in suits)}"
     if op in ("min", "max"):
-        return f"the {'lowest' if op == 'min' else 'highest'} of {_listed(map(_part, operands))}"
+        return f"the {'lowest' if op == 'min' else 'highest'} of {listed(map(_part, operands))}"
     words = [_part(operands[0])]
     for operand in operands[1:]:
         if isinstance(operand, Operation) and (op, operand.op) in (("+", "negative"), ("*", "inverse")):
@@ -295,7 +293,7 @@ def _is_simple_sum(node: Node) -> bool:
     return isinstance(node, Operation) and node.op in ("+", "*")
 
 
-def _listed(words: Iterable[str]) -> str:
+def listed(words: Iterable[str]) -> str:
     *others, last = words
     return f"{', '.join(others)} and {last}" if others else last
 
@@ -310,20 +308,22 @@ def _sides(*sides: Sequence[Node]) -> tuple[str, list[str], list[str]]:
         shared = [phrase for phrase in phrases[0][1:] if all(phrase in others for others in phrases)]
         own = [[phrase for phrase in said if phrase not in shared] for said in phrases]
         words = [f"{said[0]} ({', '.join(said[1:])})" if said[1:] else "".join(said) for said in own]
+        names = map(facts.name_of, rolls)
+        words = [f"{name}'s {said}" if name else said for name, said in zip(names, words, strict=True)]
     else:
         words = [_part(member.roll if isinstance(member, Member) else member) for member in rolls]
     members = iter(words)
     runs = [[(word, len(list(run))) for word, run in groupby(next(members) for _ in side)] for side in sides]
     return (
         title,
-        [_listed(word if n == 1 else f"{n} members with {word}" for word, n in run) for run in runs],
+        [listed(word if n == 1 else f"{n} members with {word}" for word, n in run) for run in runs],
         shared,
     )
 
 
 def _versus(contest: Versus) -> str:
     title, (team, opponent), shared = _sides(contest.team, [contest.opponent])
-    first, *tiebreak = map(spaced, contest.compared or [""])
+    first, *tiebreak = map(facts.style_of(contest).called, contest.compared or [""])
     ties = f"level results go to the higher {', then '.join(tiebreak)}" if tiebreak else "level results tie"
     if first:
         ties = f"the higher {first} wins, and {ties}"

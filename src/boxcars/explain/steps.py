@@ -63,6 +63,7 @@ class Steps:
         self.looks, self.places = Looks(hand), places
         self.steps: list[StepView] = []
         self.pools: list[PoolView] = []
+        self.places_of_pools: dict[Tray, int] = {}
         self._add(hand.entries, 0, ())
 
     def _add(self, entries: Sequence[Entry], depth: int, unchanged: Collection[str]) -> None:
@@ -119,7 +120,7 @@ class Steps:
             step["dice"] = list(map(die_view, dice))
         self.steps.append(step)
         if is_thrown:
-            places = [self.places[die] for die in thrown]
+            places, self.places_of_pools[tray] = [self.places[die] for die in thrown], len(self.pools)
             self.pools.append(
                 {"text": spelt, "label": tray.label or name, "value": _total(tray), "dice": places}
             )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from boxcars.binding.context import VALUE
-from boxcars.explain.reading import COMPARED
+from boxcars.explain.reading import COMPARED, listed
 from boxcars.explain.values import ROUNDS, Outcome, counted, duration, outcome, shown, spaced, unit_of
 from boxcars.explain.working import because, record_of, settled, value_text, working
 from boxcars.model import facts
@@ -26,7 +26,9 @@ from boxcars.model.tree import (
 )
 from boxcars.play.player import Player, standing
 from boxcars.play.trace import Hand, Worked
-from boxcars.rulebook.game import VERDICT
+from boxcars.rulebook.game import VERDICT, WITH
+
+_MOST_NAMED = 6
 
 
 class Scoring(NamedTuple):
@@ -36,6 +38,13 @@ class Scoring(NamedTuple):
     tallies: dict[str, Outcome]
     phrases: list[str]
     """The value and then each other tally of a game roll, in words: `2 successes`, `total 15`."""
+
+
+class Verdict(NamedTuple):
+    sentence: str
+    headline: str
+    is_value: bool = False
+    """Whether the headline says all that the value and the sentence do."""
 
 
 def value_of(worked: Worked) -> Outcome:
@@ -57,7 +66,7 @@ def _games_and_contests(roll: Node) -> list[Node]:
     return [node for node in nodes if isinstance(node, GameRoll | Until | Versus)]
 
 
-def _games(worked: Worked) -> Iterator[Worked]:
+def games_in(worked: Worked) -> Iterator[Worked]:
     """Yield the game rolls that a value comes from."""
     waiting, seen = [worked], set[int]()
     while waiting:
@@ -72,21 +81,25 @@ def score_of(hand: Hand) -> Scoring:
     value, inner = value_of(hand.worked), _games_and_contests(hand.roll)
     phrases = [_with_unit(value, hand.roll)]
     # Arithmetic on one game roll keeps its tallies.
-    if not (len(inner) == 1 and isinstance(inner[0], GameRoll) and (game := next(_games(hand.worked), None))):
+    if not (
+        len(inner) == 1 and isinstance(inner[0], GameRoll) and (game := next(games_in(hand.worked), None))
+    ):
         return Scoring(value, _plain_tallies(hand.worked, value), phrases)
     kind, fields = kind_of(game.node), record_of(game).parts
-    tallies = {}
+    tallies, style, is_whole = {}, inner[0].wording.style, facts.game_of(hand.roll)
     for place, name in enumerate(kind.reported[1:], 1):
         tallies[name] = tally = outcome(game.value[place], kind.fields[place])
-        if tally is not False and fields[place].node != fields[0].node and facts.game_of(hand.roll):
-            phrases.append(_tally_phrase(name, tally))
-    return Scoring(value, tallies, phrases)
+        is_shown = style.steps is None or name in style.steps or name in kind.compared
+        if is_whole and is_shown and tally is not False and fields[place].node != fields[0].node:
+            phrases.append(_tally_phrase(style.called(name), tally))
+    own = _own_verdict(game) if is_whole else ""
+    return Scoring(value, tallies, [own] if own else phrases)
 
 
 def _tally_phrase(name: str, tally: Outcome) -> str:
     if tally is True:
-        return spaced(name)
-    return tally if isinstance(tally, str) else f"{spaced(name)} {shown(tally)}"
+        return name
+    return tally if isinstance(tally, str) else f"{name} {shown(tally)}"
 
 
 def _plain_tallies(worked: Worked, value: Outcome) -> dict[str, Outcome]:
@@ -110,7 +123,7 @@ def notes(hand: Hand) -> list[str]:
     """Return how each game roll's pool was made up."""
     if not _games_and_contests(hand.roll):
         return []
-    games = (game.node for game in _games(hand.worked))
+    games = (game.node for game in games_in(hand.worked))
     return [note for game in games if isinstance(game, GameRoll) for note in game.wording.notes]
 
 
@@ -118,10 +131,10 @@ def why(hand: Hand, other: Hand, contest: Versus) -> str:
     """Say what decided between two sides, as the first one would tell it."""
     unit, ours, theirs = unit_of(hand.roll), standing(contest, hand.worked), standing(contest, other.worked)
     said, other_said = (_with_unit(value_of(side.worked), side.roll) for side in (hand, other))
-    level = []
+    level, style = [], facts.style_of(hand.roll)
     for label, own, their in zip(contest.compared or [VALUE], ours, theirs, strict=True):
         if own == their:
-            counts = spaced(label) or (unit and unit[1])
+            counts = style.called(label) or (unit and unit[1])
             level.append(f"on {counts}" if counts else f"at {said}")
             continue
         verb = "beats" if ours > theirs else "loses to"
@@ -130,7 +143,7 @@ def why(hand: Hand, other: Hand, contest: Versus) -> str:
         else:
             decided = f"{_tally(hand.worked, label)} {verb} {_tally(other.worked, label)}"
             if not level or label not in kind_of(hand.worked.node).reported:
-                decided = f"{spaced(label)} {decided}"
+                decided = f"{style.called(label)} {decided}"
         if level:
             return f"level {' and '.join(level)}, and {decided}"
         return f"{decided}, and fewer win" if contest.best == "lowest" else decided
@@ -142,22 +155,32 @@ def _tally(record: Worked, name: str) -> str:
     return shown(outcome(record.value[place := kind.labels.index(name)], kind.fields[place]))
 
 
-def verdict(roll: Node, played: Player) -> tuple[str, bool]:
-    """Return the roll's last sentence, and whether that only repeats a value in words."""
-    contest = facts.contest_of(roll)
-    if contest is None:
-        return _of_game(roll, played) if facts.game_of(roll) else (_of_dice(played.worked), False)
-    return _of_task(contest, played) if isinstance(contest, Until) else _of_contest(contest, played), False
+def verdict(roll: Node, played: Player) -> Verdict:
+    """Return the roll's last sentence."""
+    if contest := facts.contest_of(roll):
+        said = _of_task(contest, played) if isinstance(contest, Until) else _of_contest(contest, played)
+        return Verdict(f"{said}.", said.partition(": ")[0])
+    if facts.game_of(roll):
+        return _of_game(roll, played)
+    return Verdict(_of_dice(played.worked), shown(value_of(played.worked)))
 
 
 def _of_contest(contest: Versus, played: Player) -> str:
-    hands, value = played.hands, played.worked.value
+    *team, opponent = hands = played.hands
     if contest.duel:
-        ahead, behind = hands if value else hands[::-1]
-        return f"{('Second wins', 'A tie', 'First wins')[value]}: {why(ahead, behind, contest)}."
-    said = f"{value} of {len(contest.team)} beat the opponent"
-    ties = sum(hand.outcome == CONTEST.index("tie") for hand in hands)
-    return f"{said}, and {ties} tied." if ties else f"{said}."
+        ahead, behind = hands if played.worked.value else hands[::-1]
+        said = "A tie" if CONTEST[played.worked.value] == "tie" else f"{_capital(ahead.name)} wins"
+        return f"{said}: {why(ahead, behind, contest)}"
+    other = opponent.name if facts.name_of(contest.opponent) else "the opponent"
+    said = f"{played.worked.value} of {len(team)} beat {other}"
+    lost = [hand.name for hand in team if hand.outcome == CONTEST.index("lose")]
+    tied = [hand.name for hand in team if hand.outcome == CONTEST.index("tie")]
+    others = [
+        f"{listed(names) if len(names) <= _MOST_NAMED else len(names)} {verb}"
+        for names, verb in ((lost, "lost"), (tied, "tied"))
+        if 0 < len(names) < len(team) or (names and verb == "tied")
+    ]
+    return f"{said}: {', and '.join(others)}" if others else said
 
 
 def _of_task(task: Until, played: Player) -> str:
@@ -165,19 +188,25 @@ def _of_task(task: Until, played: Player) -> str:
     rounds, total = len(progress), progress[-1] if progress else 0
     time = f" ({duration(rounds, task.every)})" if task.every else ""
     state = "Done" if total >= goal else "Not done"
-    return f"{state} after {counted(rounds, ROUNDS)}{time}: {spell_number(total)} of {goal}."
+    return f"{state} after {counted(rounds, ROUNDS)}{time}: {spell_number(total)} of {goal}"
 
 
-def _of_game(roll: Node, played: Player) -> tuple[str, bool]:
-    if own := _own_verdict(next(_games(played.worked))):
-        return own, False
+def _of_game(roll: Node, played: Player) -> Verdict:
     value, has_passed = value_of(played.worked), passed(roll, played.worked)
+    if own := _capital(_own_verdict(next(games_in(played.worked)))):
+        is_a_count = isinstance(value, int) and not isinstance(value, bool) and value > 0
+        return Verdict(_sentence(own), own, is_value=not is_a_count)
+    amount, unit = _with_unit(value, roll), unit_of(roll)
     if has_passed is None or isinstance(value, str):
-        return _sentence(f"Result: {_with_unit(value, roll)}"), isinstance(value, str)
+        return Verdict(_sentence(f"Result: {amount}"), amount, is_value=isinstance(value, str))
     state = "Passes" if has_passed else "Fails"
     if not played.dice:
         state += " automatically"
-    return f"{state}." if isinstance(value, bool) else f"{state}, with {_with_unit(value, roll)}.", False
+    if isinstance(value, bool):
+        return Verdict(f"{state}.", state, is_value=True)
+    if unit and value == 0:
+        amount = f"no {unit[1]}"
+    return Verdict(f"{state}, with {amount}.", amount)
 
 
 def _of_dice(worked: Worked) -> str:
@@ -202,10 +231,17 @@ def _joint_phrase(label: str, value: Outcome) -> str:
 
 
 def _own_verdict(game: Worked) -> str:
-    """Return the sentence that the game's file makes of this roll, if it makes one."""
-    fields = zip(kind_of(game.node).labels, game.value, strict=True)
-    said = ", ".join(phrase for label, phrase in fields if label == VERDICT and phrase)
-    return said and _sentence(said[0].upper() + said[1:])
+    """Return what the game's file says of this roll, if it says anything."""
+    fields = [
+        (label, phrase) for label, phrase in zip(kind_of(game.node).labels, game.value, strict=True) if phrase
+    ]
+    said = ", ".join(phrase for label, phrase in fields if label == VERDICT)
+    things = [phrase for label, phrase in fields if label == WITH]
+    return f"{said}, with {listed(things)}" if said and things else said
+
+
+def _capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
 def _sentence(words: str) -> str:

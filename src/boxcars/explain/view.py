@@ -11,9 +11,9 @@ Figure: TypeAlias = int | str
 """A number. A fraction, or an integer that JavaScript would round, is given as its text."""
 ValueView: TypeAlias = Figure | bool | list["ValueView"]
 Form: TypeAlias = Literal["single", "opposed", "team", "cumulative"]
+MARKS = ("scores", "explodes", "dropped")
+"""The keys of a legend that are not signs."""
 StepKind: TypeAlias = Literal["dice", "look", "sum", "turn", "state"]
-
-_MOST_LOOKS_A_TURN = 3
 
 
 class HintView(TypedDict):
@@ -31,6 +31,8 @@ class DieView(TypedDict):
     again: Literal["explodes", "matches", "rerolled"] | None
     points: int | None
     card: bool
+    sign: NotRequired[str]
+    """In a brief, what its game draws for a face in words."""
 
 
 class PoolView(TypedDict):
@@ -56,8 +58,6 @@ class StepView(TypedDict):
     """The name of the look whose marks a named pool shows."""
     decides: bool
     """Whether the dice that score here are the roll's successes, and not one count among several."""
-    folded: bool
-    """Whether it is part of a long working, which a painter with little room leaves out."""
     pool: NotRequired[int]
     dice: NotRequired[list[DieView]]
 
@@ -78,6 +78,9 @@ class HandView(TypedDict):
     notes: list[str]
     pools: list[PoolView]
     steps: list[StepView]
+    """The whole working."""
+    brief: list[StepView] | None
+    """For a game roll, the steps that its players see."""
 
 
 class RoundView(TypedDict):
@@ -98,8 +101,12 @@ class RollView(TypedDict):
     reading: str
     form: Form
     verdict: str
+    headline: str
+    """The result in as few words as will do, as for a list of rolls."""
     verdict_is_value: bool
-    """Whether the verdict only repeats a value in words, so that a painter need not show both."""
+    """Whether the headline says all that the value and the verdict do, so that a painter needs only it."""
+    legend: dict[str, str]
+    """What the game calls a die that `scores`, `explodes` or is `dropped`, and the word for each sign."""
     comment: str | None
     hands: list[HandView]
     goal: NotRequired[Figure]
@@ -127,7 +134,6 @@ def new_step(
         "label": None,
         "also": None,
         "decides": False,
-        "folded": False,
     }
 
 
@@ -137,21 +143,20 @@ def dice_of(step: StepView, hand: HandView, roll: RollView) -> list[DieView]:
     return step.get("dice", [])
 
 
+def for_players(hand: HandView) -> list[StepView]:
+    return hand["steps"] if hand["brief"] is None else hand["brief"]
+
+
 def weighed(steps: list[StepView]) -> list[StepView]:
-    """Return a hand's steps, with a lone one marked as deciding, and a long working as folded."""
+    """Return a hand's steps, with a lone one marked as deciding."""
     if len(steps) == 1:
         steps[0]["decides"] = True
-        return steps
-    kinds = [step["kind"] for step in steps]
-    if kinds.count("look") > _MOST_LOOKS_A_TURN * max(kinds.count("turn"), 1):
-        for step in steps:
-            step["folded"] = step["kind"] in ("look", "sum")
     return steps
 
 
 def is_current(stored: str) -> bool:
     """Return whether a JSON text holds no roll of an older release."""
-    return '"hands":[' not in stored or '"verdict_is_value":' in stored
+    return '"hands":[' not in stored or '"headline":' in stored
 
 
 def upgraded(stored: Mapping[str, Any]) -> RollView:
@@ -159,10 +164,12 @@ def upgraded(stored: Mapping[str, Any]) -> RollView:
     hands = [_upgraded_hand(hand) for hand in stored["hands"]]
     if stored["form"] == "opposed":
         hands[1]["outcome"] = {"win": "lose", "tie": "tie", "lose": "win"}[stored["value"]]
-    changes = {
+    value = stored["value"]
+    changes: dict[str, object] = {
+        "headline": ", ".join(map(str, value)) if isinstance(value, list) else str(value),
+        "legend": {},
         "dice": [{"card": False, **die} for die in stored["dice"]],
-        "verdict_is_value": stored["verdict"] == f"Result: {stored['value']}."
-        and type(stored["value"]) is str,
+        "verdict_is_value": stored["verdict"] == f"Result: {value}." and type(value) is str,
         "hands": hands,
     }
     return cast(RollView, {"compared": None, **stored, **changes})
@@ -182,5 +189,6 @@ def _upgraded_hand(hand: Mapping[str, Any]) -> HandView:
     changes = {
         "has_tallies": len(hand["tallies"]) > 1 and not isinstance(hand["value"], list),
         "steps": weighed(steps),
+        "brief": None,
     }
     return cast(HandView, {**hand, **changes})

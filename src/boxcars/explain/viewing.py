@@ -3,12 +3,14 @@
 from itertools import pairwise
 
 from boxcars.explain import verdict
+from boxcars.explain.brief import Brief, lone_game
 from boxcars.explain.reading import reading
 from boxcars.explain.steps import Steps, die_view
 from boxcars.explain.values import duration, figure, outcome, value_view
 from boxcars.explain.view import Form, HandView, RollView, RoundView, weighed
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
+from boxcars.model.style import Style
 from boxcars.model.tree import CONTEST, Node, Until, Versus
 from boxcars.play.player import Player
 from boxcars.play.trace import Hand, Thrown
@@ -18,7 +20,7 @@ def view_of(roll: Node, text: str, comment: str | None, played: Player) -> RollV
     contest, worked = facts.contest_of(roll), played.worked
     places = {die: place for place, die in enumerate(played.dice)}
     hands = [_hand(hand, places) for hand in played.hands]
-    said, is_value = verdict.verdict(roll, played)
+    said = verdict.verdict(roll, played)
     compared = verdict.comparison(worked)
     view: RollView = {
         "text": text,
@@ -30,11 +32,15 @@ def view_of(roll: Node, text: str, comment: str | None, played: Player) -> RollV
         "dice": list(map(die_view, played.dice)),
         "reading": reading(roll),
         "form": _form(contest),
-        "verdict": said,
-        "verdict_is_value": is_value,
+        "verdict": said.sentence,
+        "headline": said.headline,
+        "verdict_is_value": said.is_value,
+        "legend": {},
         "comment": comment,
         "hands": hands,
     }
+    if any(hand["brief"] for hand in hands):
+        view["legend"] = _legend(facts.style_of(roll), played.dice)
     if isinstance(contest, Versus):
         for shown, hand in zip(hands, played.hands, strict=True):
             if hand.outcome is not None:
@@ -46,6 +52,13 @@ def view_of(roll: Node, text: str, comment: str | None, played: Player) -> RollV
         goal, *progress = (part.value for part in worked.parts)
         view["goal"], view["rounds"] = figure(goal), _rounds(contest, progress)
     return view
+
+
+def _legend(style: Style, dice: list[Thrown]) -> dict[str, str]:
+    """Return the game's words for marks, and those for the signs on these dice. Cards need none."""
+    faces = {str(die.face.shows) for die in dice if not die.marks.die.is_deck} if style.signs else ()
+    words = {word for face in faces for word in face.split()}
+    return {**style.legend, **{sign: word for word, sign in style.signs.items() if word in words}}
 
 
 def _form(contest: Versus | Until | None) -> Form:
@@ -71,6 +84,9 @@ def _rounds(task: Until, progress: list[int]) -> list[RoundView]:
 def _hand(hand: Hand, places: dict[Thrown, int]) -> HandView:
     score, trace = verdict.score_of(hand), Steps(hand, places)
     with_dice = [step for step in trace.steps if "pool" not in step or trace.pools[step["pool"]]["dice"]]
+    brief = None
+    if game := lone_game(hand.roll):
+        brief = weighed(Brief(hand, game, next(verdict.games_in(hand.worked)), trace).steps)
     return {
         "name": hand.name,
         "round": hand.round,
@@ -84,4 +100,5 @@ def _hand(hand: Hand, places: dict[Thrown, int]) -> HandView:
         "notes": verdict.notes(hand) if hand.round in (None, 1) else [],
         "pools": trace.pools,
         "steps": weighed(with_dice or trace.steps[:1]),
+        "brief": brief,
     }

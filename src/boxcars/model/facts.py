@@ -9,6 +9,7 @@ from boxcars.model.frozen import remembered
 from boxcars.model.kinds import bounds, highest, inner, kind_of, words_of
 from boxcars.model.numbers import ends
 from boxcars.model.steps import Step, ThrowAgain
+from boxcars.model.style import NO_STYLE, Style
 from boxcars.model.tree import (
     CONTEST,
     TRUTH,
@@ -205,6 +206,19 @@ def game_of(node: Node) -> GameRoll | None:
     node = unlabelled(node)
     node = unlabelled(node.record) if isinstance(node, Field) and node.place == 0 else node
     return node if isinstance(node, GameRoll) else None
+
+
+@remembered
+def style_of(node: Node) -> Style:
+    """Return how the game that a roll plays shows its dice, or no style if it plays none, or several."""
+    styles = [part.wording.style for part in walk(node, into_games=False) if isinstance(part, GameRoll)]
+    return styles[0] if styles and all(each.labels == styles[0].labels for each in styles) else NO_STYLE
+
+
+def name_of(member: Node) -> str | None:
+    """Return the label that names a side of a contest, as in `(hc 2)[Scout]`."""
+    roll = member.roll if isinstance(member, Member) else member
+    return roll.label if isinstance(roll, Labelled) and roll.label else None
 
 
 @remembered

@@ -12,6 +12,7 @@ from boxcars.model.frozen import Frozen, remembered
 from boxcars.model.numbers import Number, spell_number
 from boxcars.model.scores import TOTAL, Score
 from boxcars.model.steps import Step, ThrowAgain
+from boxcars.model.style import NO_STYLE, Style
 
 Words: TypeAlias = tuple[str, ...] | tuple[bool, ...]
 """Results such as lose, tie and win. They are numbered from worst to best, and the number is the value."""
@@ -47,7 +48,14 @@ class Slot(NamedTuple):
         if self.words:
             value = str(self.words[int(value)])
         shown = value if isinstance(value, str) else spell_number(value)
-        return (f"{shown} {self.noun[value != 1]}" if self.noun else shown) + self.after
+        if self.noun is None:
+            return shown + self.after
+        if self.noun == ("+", "-") and not isinstance(value, str):  # a term of a sum, as in d20 + 3
+            sign = "+" if value > 0 else "-"
+            return f" {sign} {shown.removeprefix('-')}{self.after}" if value else self.after
+        if value == 1 and self.noun[0].startswith(("a ", "an ")):  # "a raise" needs no 1
+            return self.noun[0] + self.after
+        return f"{shown} {self.noun[value != 1]}{self.after}"
 
 
 class Text(_Node):
@@ -258,6 +266,7 @@ class Wording(NamedTuple):
     """What each throw of the roll costs the player."""
     edited_in: str | None = None
     """The user's file, if its game goes by the name of a shipped one."""
+    style: Style = NO_STYLE
 
 
 class GameRoll(_Node):

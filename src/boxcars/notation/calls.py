@@ -94,7 +94,9 @@ class _CallReader:
         text.go_to(start + 1)
         text.carry_on()
         another_roll = text.call_here() and not ((name := text.sees(NAME)) and text.defines(name[0]))
-        bracket = text.next == "(" and not text.formula
+        # `hc 4 +(1d4)` is a signed number, but `hc 4 + (1d4)` could as well add to the result.
+        is_signed = before < start and text.at == start + 1
+        bracket = text.next == "(" and not text.formula and not is_signed
         text.go_to(before)
         if another_roll:
             return False
@@ -183,6 +185,10 @@ class _CallReader:
             raise text.error(
                 f"The {parameter.name} must be a plain whole number.{advice}", start, text.at + 2
             )
+        if parameter.values and isinstance(number, Sweep):
+            whole = text.ranges[number.place]
+            if existing := tuple(value for value in whole.values if value in parameter.values):
+                text.ranges[number.place] = whole._replace(values=existing)
         return number
 
     def _roll(self, parameter: Parameter) -> Syntax:

@@ -19,6 +19,7 @@ _AFTER_X = re.compile(r"[({]|(?!(?:and|or|mod|in|then|else|vs|until|given|as)\b)
 _HASH = re.compile(rf"({_COPIES})#[^\S\n]*")
 _STARTS_A_ROLL = re.compile(r"[-0-9({\[]|d\s*[0-9%]|df\b|(?:floor|ceil|round|abs|min|max)\(")
 _UNIT = re.compile(r"[a-z_]+")
+_TIME = re.compile(r"[0-9][0-9.]*[^\S\n]*([a-z_]+)")
 _DICE_OR_DAYS = re.compile(r"([0-9]+d)(?=[0-9])")
 UNITS = {
     spelling: unit
@@ -126,17 +127,34 @@ def _read_versus(
 
 def _read_until(text: Reader, team: tuple[MemberText, ...], start: int) -> UntilText:
     goal = _read_count(text, "goal", "until needs a goal, as in until 10.", -1)
-    within = every = None
+    within = every = deadline = None
     while True:
-        if within is None and text.skip_word("within"):
-            within = _read_count(text, "rounds", "within needs a number of rounds, as in within 2.", 1)
+        if not (within or deadline) and text.skip_word("within"):
+            if (time := text.sees(_TIME)) and time[1] in UNITS:
+                deadline = _read_time(text, "within")
+            else:
+                within = _read_count(text, "rounds", "within needs a number of rounds, as in within 2.", 1)
         elif every is None and text.skip_word("every"):
-            every = _read_time(text)
+            every = _read_time(text, "every")
         else:
             break
+    if deadline:
+        within = _rounds_within(text, deadline, every)
     if within is None:
         text.turn_ranges(start)  # the value is rounds, and fewer are better
     return UntilText(text.place(start), team, goal, within, every)
+
+
+def _rounds_within(text: Reader, deadline: tuple[Syntax, str], every: tuple[Syntax, str] | None) -> Syntax:
+    """Return how many whole rounds fit in a time: 2 for `within 9h every 4h`."""
+    amount, unit = deadline
+    if every is None:
+        raise text.error("For a time after within, say how long a round is, as in every 1h.", *amount.at)
+    if unit != every[1] and not (unit in _SECONDS and every[1] in _SECONDS):
+        raise text.error(f"Give this time in {every[1]}s, as the time of a round is.", *amount.at)
+    scale = Ready(amount.at, Constant(tidy(Fraction(_SECONDS.get(unit, 1), _SECONDS.get(every[1], 1)))))
+    rounds = Apply(amount.at, "*", (amount, scale, Apply(every[0].at, "inverse", (every[0],))))
+    return Apply(amount.at, "floor", (rounds,))
 
 
 def _read_count(text: Reader, name: str, missing: str, sense: int) -> Syntax:
@@ -145,7 +163,7 @@ def _read_count(text: Reader, name: str, missing: str, sense: int) -> Syntax:
     return number
 
 
-def _read_time(text: Reader) -> tuple[Syntax, str]:
+def _read_time(text: Reader, word: str) -> tuple[Syntax, str]:
     """Read `4h`, `1.5 days` or `1h30m`. Several units are added up in the first."""
     start, parts = text.at, list[tuple[Syntax, str | None]]()
     if days := text.sees(_DICE_OR_DAYS):
@@ -165,6 +183,6 @@ def _read_time(text: Reader) -> tuple[Syntax, str]:
         and first in _SECONDS
     ]
     if first is None or (others and len(numbers) < len(parts)):
-        message = "every needs a time, as in 4h, 90m, 1h30m or 2 days."
+        message = f"{word} needs a time, as in 4h, 90m, 1h30m or 2 days."
         raise text.error(message, start, max(text.ended, start + 1))
     return Ready(text.place(start), Constant(tidy(sum(numbers, Fraction())))) if others else amount, first

@@ -34,6 +34,8 @@ class Parameter(NamedTuple):
     alone: int | None = None
     """The number that its word gives with no `=`."""
     choice_labels: Mapping[str, str] = {}
+    values: tuple[int, ...] = ()
+    """The only numbers that it can be, if not every one from `min` to `max` exists."""
 
     @property
     def required(self) -> bool:

@@ -11,6 +11,7 @@ from boxcars.errors import IMPOSSIBLE, NEVER_STOPS, LimitError, NeverEnds
 from boxcars.model import decks, facts
 from boxcars.model import tree as nodes
 from boxcars.model.dice import UNMARKED, Die, Face, dice_count
+from boxcars.model.frozen import remembered
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import Number, calculate, spell_number, whole
 from boxcars.model.rolled import filled
@@ -390,9 +391,9 @@ class Player:
         return hand
 
     def _versus(self, node: nodes.Versus, hands: list[Hand] | None = None) -> Worked:
-        names = ["first"] if node.duel else [f"member {n}" for n in range(1, len(node.team) + 1)]
+        *names, last = names_of(node)
         team = [self._turn(member, name, None, hands) for member, name in zip(node.team, names, strict=True)]
-        opponent = self._turn(node.opponent, "second" if node.duel else "opponent", None, hands)
+        opponent = self._turn(node.opponent, last, None, hands)
         theirs, *ours = (standing(node, hand.worked) for hand in (opponent, *team))
         for hand, own in zip(team, ours, strict=True):
             hand.outcome = nodes.CONTEST.index("win" if own > theirs else "tie" if own == theirs else "lose")
@@ -409,11 +410,28 @@ class Player:
         while total < goal and len(parts) - 1 != within:
             if len(parts) > limits.ROUNDS:
                 raise limits.too_many_rounds()
-            for place, member in enumerate(node.team, 1):
-                name = f"member {place}" if len(node.team) > 1 else ""
+            for member, name in zip(node.team, names_of(node), strict=True):
                 total = calculate("+", [total, self._turn(member, name, len(parts), hands).worked.value])
             parts.append(Worked(node.goal, total))
         return Worked(node, len(parts) - 1 if within is None else int(total >= goal), parts)
+
+
+@remembered
+def names_of(contest: nodes.Versus | nodes.Until) -> list[str]:
+    """Return each roller's label or else place, with the opponent last. Namesakes are numbered."""
+    rollers, places = list(contest.team), [f"member {n}" for n in range(1, len(contest.team) + 1)]
+    if isinstance(contest, nodes.Versus):
+        rollers.append(contest.opponent)
+        places = ["first", "second"] if contest.duel else [*places, "opponent"]
+    elif len(rollers) == 1:
+        places = [""]
+    names = [facts.name_of(roller) or place for roller, place in zip(rollers, places, strict=True)]
+    shared, seen = Counter(names), Counter[str]()
+    for place, name in enumerate(names):
+        if shared[name] > 1:
+            seen[name] += 1
+            names[place] = f"{name} {seen[name]}"
+    return names
 
 
 def standing(contest: nodes.Versus, worked: Worked) -> list[Number]:

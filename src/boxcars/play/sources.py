@@ -9,6 +9,7 @@ from typing import Protocol, TypeAlias
 
 from boxcars import limits
 from boxcars.errors import BoxcarsError, DiceNeeded, printable
+from boxcars.model import facts
 from boxcars.model.dice import Die, Face
 from boxcars.play.trace import Hand, Thrown
 
@@ -37,11 +38,15 @@ class Ask:
     def who(self) -> str:
         """Whose dice they are."""
         hand, name = self.thrower.hand, self.thrower.naming
+        style = facts.style_of(hand.roll)
+        if name not in style.labels and self.die.name in style.labels:
+            name = self.die.name
+        called = style.called(name) if name else ""
         parts = (
             hand.round and f"round {hand.round}",
             hand.name,
             self.thrower.turn,
-            name and name.replace("_", " "),
+            None if called == self.die.name else called,
         )
         return ", ".join(map(str, filter(None, parts)))
 

@@ -18,6 +18,8 @@ class Screen(NamedTuple):
     paint: Paint = _unpainted
     width: int = 80
     has_blocks: bool = True
+    shows_working: bool = False
+    """Whether a game roll's trace is its whole working, and not the steps that its players see."""
 
 
 PLAIN = Screen()

@@ -11,7 +11,7 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 def blocks_text(blocks: Iterable[Block], screen: Screen) -> str:
-    paint, width, _ = screen
+    paint, width = screen.paint, screen.width
     lines: list[str] = []
     for block in blocks:
         if isinstance(block, Grid):
@@ -29,7 +29,7 @@ def blocks_text(blocks: Iterable[Block], screen: Screen) -> str:
 
 def _grid(grid: Grid, screen: Screen) -> Iterator[str]:
     """Yield a table's lines. Columns that do not fit go into another below, which repeats the labels."""
-    paint, width, blocks = screen
+    paint, width, blocks = screen.paint, screen.width, screen.has_blocks
     table = [grid.header, *grid.rows]
     sizes = [
         0 if name == "fraction" else max(len(row[n]) for row in table) for n, name in enumerate(grid.header)

@@ -1,25 +1,27 @@
 """A roll's view, painted for the terminal."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
 from boxcars.explain.values import spaced
-from boxcars.explain.view import DieView, HandView, RollView, StepView, dice_of
+from boxcars.explain.view import DieView, HandView, RollView, StepView, dice_of, for_players
 from boxcars.render.screen import Paint
 
 _WIDTH = 80
 _WIDEST_NAME = 30
 _NARROWEST_DICE = 24
 _KEY = {
-    "*": "* scores",
-    "x": "x takes one off",
-    "!": "! explodes",
-    "[": "[ ] counts as",
-    "~": "~ goes again",
-    "(": "( ) does not count",
+    "*": ("*", "scores", "scores"),
+    "x": ("x", None, "takes one off"),
+    "!": ("!", "explodes", "explodes"),
+    "[": ("[ ]", None, "counts as"),
+    "~": ("~", None, "goes again"),
+    "(": ("( )", "dropped", "does not count"),
 }
+"""How each mark is shown in the key, its name in a game's legend, and what it means otherwise."""
 
 
 class _Row(NamedTuple):
@@ -30,21 +32,25 @@ class _Row(NamedTuple):
     because: str | None = None
 
 
-def trace_text(roll: RollView, paint: Paint) -> str:
+def trace_text(roll: RollView, paint: Paint, shows_working: bool = False) -> str:
     heading = f"{roll['reading']}  # {roll['comment']}" if roll["comment"] else roll["reading"]
     lines = [paint(line, "reading") for line in _wrapped(heading)]
     marks: set[str] = set()
     for number, hands in groupby(roll["hands"], itemgetter("round")):
-        rows = [row for hand in hands for row in _rows(hand, roll, marks)]
+        rows = [row for hand in hands for row in _rows(hand, roll, marks, shows_working)]
         if number:
             done = roll["rounds"][number - 1]
             line = f"  round {number}: {done['gain']} more makes {done['progress']} of {roll['goal']}"
             lines.append(f"{line}, after {done['time']}" if done["time"] else line)
         lines += _aligned(rows, "    " if number else "  ", paint)
     if marks:
-        lines.append(
-            paint("  " + "   ".join([words for mark, words in _KEY.items() if mark in marks]), "gone")
-        )
+        legend = {} if shows_working else roll["legend"]
+        key = [
+            f"{sign} {legend.get(name or '', usual)}"
+            for mark, (sign, name, usual) in _KEY.items()
+            if mark in marks
+        ]
+        lines.append(paint("  " + "   ".join(key), "gone"))
     lines += [paint(line, "verdict") for line in _wrapped(roll["verdict"])]
     return "\n".join(lines)
 
@@ -57,25 +63,35 @@ def _wrapped(text: str, lead: str = "", hang: str = "") -> list[str]:
     return textwrap.wrap(text, _WIDTH, initial_indent=lead, subsequent_indent=hang)
 
 
-def _rows(hand: HandView, roll: RollView, marks: set[str]) -> Iterator[_Row]:
+def _rows(hand: HandView, roll: RollView, marks: set[str], shows_working: bool) -> Iterator[_Row]:
     """Yield a hand's rows, and add each mark that they use to `marks`, for the key."""
-    name, steps, result = hand["name"], hand["steps"], f"= {hand['summary']}"
+    name, result = hand["name"], f"= {hand['summary']}"
+    is_brief = hand["brief"] is not None and not shows_working
+    steps = for_players(hand) if is_brief else hand["steps"]
     indent = "  " if name else ""
     if roll["form"] == "team" and hand["outcome"]:
         result += f": {hand['outcome']}"
     for note in hand["notes"]:
         yield _Row(name, [], note)
         name = ""
-    if len(steps) == 1 and "pool" in (only := steps[0]) and only["value"] == str(hand["value"]):
-        title = _labelled(hand["pools"][only["pool"]]["text"], only)
-        yield _Row(name or title, _faces(dice_of(only, hand, roll), marks), result)
+    if len(steps) == 1 and (title := _title_of_one_line(steps[0], hand, is_brief)) is not None:
+        yield _Row(name or title, _faces(dice_of(steps[0], hand, roll), marks, is_brief), result)
         return
     if name and steps:
         yield _Row(name, [], hand["text"])
     for step in steps:
-        yield _row(step, indent + "  " * step["depth"], dice_of(step, hand, roll), marks)
-    if roll["form"] != "single" or (hand["has_tallies"] and steps and not _shows_each_tally(hand)):
+        yield _row(step, indent + "  " * step["depth"], dice_of(step, hand, roll), marks, is_brief)
+    lacks_tallies = hand["has_tallies"] and steps and not (is_brief or _shows_each_tally(hand))
+    if roll["form"] != "single" or lacks_tallies:
         yield _Row(f"{indent}in all" if steps else name, [], result)
+
+
+def _title_of_one_line(only: StepView, hand: HandView, is_brief: bool) -> str | None:
+    """Return the title of a hand's only step, if the hand's summary can stand for that step's value."""
+    is_result = "pool" in only and only["value"] == str(hand["value"])
+    if not is_brief:
+        return _labelled(hand["pools"][only["pool"]]["text"], only) if is_result else None
+    return _title(only) if only["kind"] == "dice" and (hand["name"] or (is_result and only["also"])) else None
 
 
 def _shows_each_tally(hand: HandView) -> bool:
@@ -87,36 +103,47 @@ def _labelled(title: str, step: StepView) -> str:
     return f"{title} [{step['label']}]" if step["label"] else title
 
 
-def _row(step: StepView, indent: str, dice: list[DieView], marks: set[str]) -> _Row:
+def _title(step: StepView) -> str:
+    name, text = step["name"] or "", step["text"]
+    return _labelled(f"{name}: {text}" if name and text else name or text, step)
+
+
+def _row(step: StepView, indent: str, dice: list[DieView], marks: set[str], is_brief: bool) -> _Row:
     kind, name, text, value = step["kind"], step["name"] or "", step["text"], step["value"]
     if kind in ("turn", "state"):
         return _Row(indent + name, [], text)
     if kind == "sum":
         return _Row(indent + name, [(text, "")] if text else [], f"= {value}", step["because"])
-    title = indent + _labelled(f"{name}: {text}" if name and text else name or text, step)
+    title = indent + _title(step)
     if value is None:
-        return _Row(title, _faces(dice, marks), "")
+        return _Row(title, _faces(dice, marks, is_brief), "")
     end = f"= {value} ({step['also']})" if step["also"] else f"= {value}"
-    return _Row(title, _faces(dice, marks) if dice or kind == "dice" else [], end)
+    return _Row(title, _faces(dice, marks, is_brief) if dice or kind == "dice" else [], end)
 
 
-def _faces(dice: list[DieView], marks: set[str]) -> list[tuple[str, str]]:
+def _faces(dice: list[DieView], marks: set[str], is_brief: bool) -> list[tuple[str, str]]:
     if not dice:
         return [("no dice", "")]
-    faces, wave = [], dice[0]["wave"]
-    for die in dice:
-        text, role = _face(die, marks)
-        faces.append((text if die["wave"] == wave else f"-> {text}", role))
-        wave = die["wave"]
+    faces, wave = list[tuple[str, str]](), dice[0]["wave"]
+    has_words = is_brief and any(" " in str(die["face"]) for die in dice)
+    for die, following in zip_longest(dice, dice[1:]):
+        text, role = _face(die, marks, is_brief)
+        if die["wave"] != wave:
+            text, wave = f"-> {text}", die["wave"]
+        if has_words and following and following["wave"] == wave:
+            text += "," if die["card"] else "  |"
+        faces.append((text, role))
     return faces
 
 
-def _face(die: DieView, marks: set[str]) -> tuple[str, str]:
+def _face(die: DieView, marks: set[str], is_brief: bool) -> tuple[str, str]:
     """Return a die's face with its marks, and the role in which to paint it."""
     face, fate, points = die["face"], die["fate"], die["points"]
     text, role = f"+{face}" if fate == "merged" else str(face), ""
-    if " " in text:
+    if " " in text and not is_brief:
         text = text.replace(" ", "-" if die["card"] else "+")
+    elif " " in text and not die["card"]:
+        text = ", ".join(f"{n} {word}" if n > 1 else word for word, n in Counter(text.split()).items())
     if die["again"]:
         mark = "!" if die["again"] == "explodes" else "~"
         text += mark

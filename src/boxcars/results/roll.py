@@ -117,7 +117,12 @@ class Roll:
         return view_of(self._row.roll, self.text, self._row.comment, self._played)
 
     def to_text(self, screen: Screen = PLAIN) -> str:
-        return trace_text(self.to_json(), screen.paint)
+        return trace_text(self.to_json(), screen.paint, screen.shows_working)
+
+    @property
+    def working(self) -> str:
+        """The trace with every rule that a game roll worked out, where `print` gives what its players see."""
+        return self.to_text(Screen(shows_working=True))
 
     def __str__(self) -> str:
         if len(self._played.dice) > _FEW_DICE:

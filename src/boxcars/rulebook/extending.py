@@ -6,7 +6,7 @@ from typing import Any
 from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.sections import Section
 
-_NOT_INHERITED = ("name", "title", "aliases", "about", "examples")
+_NOT_INHERITED = ("name", "title", "aliases", "keywords", "about", "examples")
 
 
 def extended(top: Section, base: Section) -> Section:
@@ -35,7 +35,7 @@ def _kept(roll: Mapping[str, Any], changes: object) -> Mapping[str, Any]:
         return roll
     kept = dict(roll)
     if changes.get("value", roll.get("value")) != roll.get("value"):
-        for key in ("without", "compare", "verdict"):
+        for key in ("without", "compare", "verdict", "steps", "marks", "contests"):
             kept.pop(key, None)
         kept["tiebreak"] = [name for name in roll.get("tiebreak", ()) if name in roll.get("tallies", ())]
     if "tiebreak" in changes:

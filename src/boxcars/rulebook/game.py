@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from boxcars.errors import BoxcarsError
 from boxcars.model.dice import Die
 from boxcars.model.numbers import Bound
+from boxcars.model.style import NO_STYLE, Style
 from boxcars.notation.syntax import Parameter, Signature, Syntax
 from boxcars.rulebook.sections import Section
 
@@ -15,6 +16,9 @@ MAIN = "main"
 MODIFIERS = "modifiers"
 VERDICT = "(verdict)"
 """The label of each field of a game roll's record that holds one phrase of its verdict."""
+WITH = "(with)"
+"""The same for one of the things that the verdict lists after "with"."""
+CONTESTS = ("opposed", "team", "task")
 
 
 class Formula(NamedTuple):
@@ -71,6 +75,10 @@ class Mechanic(NamedTuple):
     refuse: tuple[Clause, ...] = ()
     compare: str | None = None
     verdict: tuple[Clause, ...] = ()
+    verdict_with: tuple[Clause, ...] = ()
+    style: Style = NO_STYLE
+    contests: tuple[str, ...] | None = None
+    """Those that the game has. If its file does not say, loading finds those that its value allows."""
     spends: tuple[Clause, ...] = ()
     throws: tuple[str, ...] = ()
     needs_one_of: tuple[str, ...] = ()
@@ -87,7 +95,7 @@ class Mechanic(NamedTuple):
     @property
     def clauses(self) -> list[Clause]:
         """Every line of the roll that says something."""
-        lines = [*self.reading, *self.verdict, *self.spends, *self.refuse]
+        lines = [*self.reading, *self.verdict, *self.verdict_with, *self.spends, *self.refuse]
         return [*lines, self.again] if self.again else lines
 
     @property
@@ -120,6 +128,7 @@ class Game:
     name: str
     title: str
     aliases: tuple[str, ...]
+    keywords: tuple[str, ...]
     about: str
     credit: str
     rulings: tuple[str, ...]
@@ -179,6 +188,7 @@ class Game:
             "name": self.name,
             "title": self.title,
             "aliases": list(self.aliases),
+            "keywords": list(self.keywords),
             "about": self.about,
             "credit": self.credit,
             "rulings": list(self.rulings),
@@ -190,8 +200,9 @@ class Game:
                     "label": mechanic.label,
                     "help": mechanic.help,
                     "modifiers": mechanic.signature.takes_modifiers,
-                    "parameters": [_parameter_json(parameter) for parameter in mechanic.signature.parameters],
+                    "parameters": list(map(_parameter_json, mechanic.signature.parameters)),
                     "needs_one_of": list(mechanic.needs_one_of),
+                    "contests": list(mechanic.contests or ()),
                 }
                 for mechanic in self.mechanics.values()
             ],
@@ -199,5 +210,6 @@ class Game:
 
 
 def _parameter_json(parameter: Parameter) -> dict[str, Any]:
-    listed = {"names": dict(parameter.names), "choices": list(parameter.choices)}
-    return parameter._asdict() | listed | {"choice_labels": dict(parameter.choice_labels)}
+    listed = {"choices": list(parameter.choices), "values": list(parameter.values)}
+    tables = {"names": dict(parameter.names), "choice_labels": dict(parameter.choice_labels)}
+    return parameter._asdict() | listed | tables

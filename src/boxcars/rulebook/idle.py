@@ -9,10 +9,10 @@ from boxcars.model import facts
 from boxcars.model.dice import symbols_in
 from boxcars.model.kinds import kind_of
 from boxcars.model.scores import TOTAL
-from boxcars.model.tree import Deck, GameRoll, Name, Scored
+from boxcars.model.tree import TRUTH, Deck, GameRoll, Name, Scored
 from boxcars.notation.syntax import Named, Piece, Syntax
 from boxcars.rulebook.definitions import READERS
-from boxcars.rulebook.game import MODIFIERS, Game, Mechanic
+from boxcars.rulebook.game import CONTESTS, MODIFIERS, Game, Mechanic
 from boxcars.rulebook.pieces import Pieces, parts_of
 from boxcars.rulebook.sections import NAME, Section
 
@@ -20,9 +20,10 @@ from boxcars.rulebook.sections import NAME, Section
 def _deciding(pieces: Pieces, mechanic: Mechanic) -> list[Syntax]:
     """Return the formulas and names that the roll's result comes from."""
     conditions = [line.when for line in (*mechanic.refuse, mechanic.again) if line and line.when]
+    names = (*mechanic.tallies, *mechanic.tiebreak, mechanic.compare)
     return [
         *map(pieces.formula, (mechanic.value, *conditions)),
-        *(Named((0, 0), name) for name in (*mechanic.tallies, *mechanic.tiebreak, mechanic.compare) if name),
+        *(Named((0, 0), name) for name in (*names, mechanic.pass_at) if isinstance(name, str)),
     ]
 
 
@@ -47,17 +48,40 @@ def with_warnings(pieces: Pieces, own: Section, tried: list[GameRoll]) -> Game:
     for key, mechanic in game.mechanics.items():
         signature, used = mechanic.signature, pieces.reached_from(_deciding(pieces, mechanic))
         idle = tuple(name for name in mechanic.takes if name not in used)
-        mechanics[key] = mechanic._replace(signature=signature._replace(idle=idle))
+        contests = _contests(signature.name, tried) if mechanic.contests is None else mechanic.contests
+        mechanics[key] = mechanic._replace(signature=signature._replace(idle=idle), contests=contests)
         warnings += [
             f"{signature.name} takes {name}, but its result never uses it. {advice}, or take it out of takes."
             for name in idle
         ]
     formulas = [piece for piece in game.parsed.values() if isinstance(piece, Piece)]
     warnings += [warning for roll in tried for warning in _fixed_totals(roll)]
-    warnings += [*_untaken_parameters(game, own), *_uncounted_symbols(game, formulas)]
+    warnings += [
+        *_untaken_parameters(game, own),
+        *_uncounted_symbols(game, formulas),
+        *_unworked_steps(pieces),
+    ]
     for piece in formulas:
         warnings += [f"{game.file.place(piece.where.key)[1]}: {message}" for message, _ in piece.hints]
     return replace(game, mechanics=mechanics, warnings=tuple(dict.fromkeys(warnings)))
+
+
+def _contests(name: str, tried: list[GameRoll]) -> tuple[str, ...]:
+    """Return the contests that a roll's value allows. Only numbers add up to a task's goal."""
+    if (roll := next((each for each in tried if each.wording.call.name == name), None)) is None:
+        return ()
+    if (kind := kind_of(roll).fields[0]).form == "number" and kind.words in (None, TRUTH):
+        return CONTESTS
+    return ("opposed", "team") if kind.form == "number" or roll.compared else ()
+
+
+def _unworked_steps(pieces: Pieces) -> Iterator[str]:
+    """Yield a warning for each rule that a trace is to show, but that is never worked out."""
+    for mechanic in pieces.game.mechanics.values():
+        used = pieces.reached_from(pieces.of_roll(mechanic))
+        for name in (*(mechanic.style.steps or ()), *(mechanic.style.marks or ())):
+            if name not in used:
+                yield f"{mechanic.signature.name} never works out {name}, so cannot show it. Make it a tally."
 
 
 def _fixed_totals(roll: GameRoll) -> Iterator[str]:

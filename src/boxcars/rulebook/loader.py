@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from boxcars.errors import BoxcarsError, suggestion
 from boxcars.rulebook import shipped
+from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.extending import extended
 from boxcars.rulebook.files import as_game_file, read_file, read_toml
 from boxcars.rulebook.game import Game
@@ -16,7 +17,7 @@ from boxcars.rulebook.pieces import Pieces
 from boxcars.rulebook.samples import tried_rolls
 from boxcars.rulebook.schema import read_game
 from boxcars.rulebook.sections import Section
-from boxcars.rulebook.upgrade import FORMAT, as_base_of, before_format_3, format_of, upgraded
+from boxcars.rulebook.upgrade import FORMAT, as_base_of, format_of, upgraded
 
 _DEEPEST_EXTENDS = 10
 
@@ -24,14 +25,19 @@ _DEEPEST_EXTENDS = 10
 def parse_game(text: str, source: str, folder: str | None = None) -> Game:
     """Read and check a file's text. Without the `folder` in which it lies, it can extend no other file."""
     own = read_toml(as_game_file(text, source, is_file=folder is not None), source)
-    try:
-        return _checked(own, _base(own, folder, shipped.file))
-    except BoxcarsError:
-        if "extends" in own.entries and format_of(own) < FORMAT:
-            # An older house rule may clash with what the shipped game has gained since it was written.
-            with suppress(BoxcarsError):
-                return _checked(own, _base(own, folder, before_format_3))
-        raise
+    base = _base(own, folder, shipped.file)
+    if base is None or format_of(own) == FORMAT:
+        return _checked(own, base)
+    # An older house rule may clash with what the shipped game has gained since it was written.
+    earlier = _base(own, folder, shipped.file_of_format_2)
+    if earlier and not _names(own) & (_names(base) - _names(earlier)):
+        with suppress(BoxcarsError):
+            return _checked(own, base)
+    return _checked(own, earlier)
+
+
+def _names(top: Section) -> set[str]:
+    return {name for kind in ("parameters", *READERS) for name in top.section(kind).entries}
 
 
 def _checked(own: Section, base: Section | None) -> Game:

@@ -63,7 +63,9 @@ def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
             typed[name] = Constant(value[1:-1] if name in call.rolled else value)  # without its brackets
         elif name in call.rolled:
             rolled.append(f"{name} {value}")
-    rolled += [f"a modifier of {value}" for value, _ in call.modifiers if isinstance(value, str)]
+    more = [f"a modifier of {value}" for value, _ in call.modifiers if isinstance(value, str)]
+    if more:  # the file's lines speak of the others
+        typed[MODIFIERS] = Constant(sum(value for value, _ in call.modifiers if isinstance(value, int)))
     lines = []
     for when, text in mechanic.reading:
         holds = Constant(1) if when is None else ctx.number(pieces.formula(when))
@@ -75,10 +77,10 @@ def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
         if line is not None and isinstance(holds, Constant):
             if holds.value:
                 lines.append(line)
-        elif not rolled:
+        elif not (rolled or more):
             raise _too_early(pieces, text if line is None or when is None else when)
     lines += [f"{name} is not used" for name in given if name not in mechanic.takes]
-    return (*rolled, *lines) if mechanic.reading else ()
+    return (*rolled, *lines, *more) if mechanic.reading else ()
 
 
 def spends(ctx: Context, pieces: Pieces, mechanic: Mechanic) -> tuple[str, ...]:

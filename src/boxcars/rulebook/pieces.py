@@ -25,7 +25,7 @@ from boxcars.notation.syntax import (
     Where,
     Written,
 )
-from boxcars.rulebook.game import MODIFIERS, Bands, Formula, Game, Rule, Turns
+from boxcars.rulebook.game import MODIFIERS, Bands, Formula, Game, Mechanic, Rule, Turns
 
 _NOWHERE = (0, 0)
 _BRACED_COUNT = re.compile(r"""[^'"]*?(\{\s*(\w+)\s*\}\s*(d[0-9]+))""")
@@ -102,19 +102,16 @@ class Pieces:
         names = self.game.definitions.keys() - self.game.dice.keys()
         return [
             *(self.definition(name) for name in self.game.definitions if name in names),
-            *self._of_rolls(),
+            *(part for form in self.game.forms for part in self.of_roll(form)),
         ]
 
-    def _of_rolls(self) -> Iterator[Syntax]:
-        for form in self.game.forms:
-            yield self.formula(form.value)
-            yield from (self.formula(when) for when, _ in form.clauses if when)
-            yield from (self.template(text) for _, text in form.clauses if "{" in text.text)
-            names = (*form.tallies, *form.tiebreak, *form.working, form.compare)
-            yield from (Named(_NOWHERE, name) for name in names if name)
-
-    def used_by_rolls(self) -> set[str]:
-        return self.reached_from(self._of_rolls())
+    def of_roll(self, form: Mechanic) -> Iterator[Syntax]:
+        """Yield all that one form of a roll is made of."""
+        yield self.formula(form.value)
+        yield from (self.formula(when) for when, _ in form.clauses if when)
+        yield from (self.template(text) for _, text in form.clauses if "{" in text.text)
+        names = (*form.tallies, *form.tiebreak, *form.working, form.compare)
+        yield from (Named(_NOWHERE, name) for name in names if name)
 
     def definition(self, name: str) -> Syntax:
         if (found := self.game.parsed.get(name)) is None:

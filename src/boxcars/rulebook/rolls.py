@@ -14,7 +14,7 @@ from boxcars.binding.context import VALUE, Names, single
 from boxcars.errors import BoxcarsError, Unplayable, suggestion
 from boxcars.model import facts
 from boxcars.model.dice import Die
-from boxcars.model.kinds import kind_of
+from boxcars.model.kinds import NUMBER, kind_of
 from boxcars.model.scores import TOTAL
 from boxcars.model.tree import (
     TRUTH,
@@ -29,18 +29,21 @@ from boxcars.model.tree import (
     Mixed,
     Name,
     Node,
+    Operation,
     Record,
     Refusal,
     Scored,
+    Text,
     Wording,
 )
-from boxcars.notation.syntax import Parameter, Syntax, Where
+from boxcars.notation.syntax import Parameter, Piece, Quoted, Syntax, Where
 from boxcars.rulebook import phrases
-from boxcars.rulebook.game import MODIFIERS, VERDICT, Bands, Clause, Formula, Game, Mechanic
+from boxcars.rulebook.game import MODIFIERS, VERDICT, WITH, Bands, Clause, Formula, Game, Mechanic
 from boxcars.rulebook.pieces import Pieces
 
 _DEEPEST_RULE = 30
 _MOST_RULES_BOUND = 50_000
+_NOTHING = Constant("")
 
 
 class Trail:
@@ -148,7 +151,9 @@ class RollScope:
                     body = If(((when, Refusal(message)),), body)
             notes = phrases.working(self.binder, self.pieces, mechanic, call)
         edited_in = self.game.source if self.game.is_edited else None
-        wording = Wording(call, self.game.title, said, notes, mechanic.unit, spends, edited_in)
+        wording = Wording(
+            call, self.game.title, said, notes, mechanic.unit, spends, edited_in, mechanic.style
+        )
         roll = GameRoll(self._whole(body), self._compared(), self._pass_at(body), wording)
         self._refuse_large(roll, self.key)
         return roll
@@ -189,12 +194,31 @@ class RollScope:
                 raise self.game.file.error(self.key, f"{name} has no order, so a contest cannot compare it.")
             if name not in self.mechanic.tallies:
                 yield name, node
-        for line in self.mechanic.verdict:
-            phrase = self.binder.bind(self.pieces.template(line.then))
-            if line.when is None:
-                yield VERDICT, phrase
-            elif when := self._when(line):
-                yield VERDICT, If(((when, phrase),), Constant(""))
+        for label, lines in ((VERDICT, self.mechanic.verdict), (WITH, self.mechanic.verdict_with)):
+            for line in lines:
+                when = self._when(line) if line.when else Constant(1)
+                if not (when or self.checking):
+                    continue
+                phrase = self._listed(line.then) if label == WITH else self._phrase(line.then)
+                if when:
+                    yield label, phrase if isinstance(when, Constant) else If(((when, phrase),), _NOTHING)
+
+    def _phrase(self, text: Formula) -> Node:
+        return self.binder.bind(self.pieces.template(text))
+
+    def _listed(self, text: Formula) -> Node:
+        """Bind a phrase that is left out where its first number is 0 or less."""
+        piece, phrase = self.pieces.template(text), self._phrase(text)
+        assert isinstance(piece, Piece)
+        if isinstance(phrase, Text):
+            first = phrase.values[0]
+        elif isinstance(piece.syntax, Quoted) and (blanks := piece.syntax.blanks):
+            first = self.binder.bind(piece.but(syntax=blanks[0][0]))
+        else:
+            return phrase
+        if kind_of(first) != NUMBER:
+            return phrase
+        return If(((Operation(">", (first, Constant(0))), phrase),), _NOTHING)
 
     def _tally(self, name: str) -> Node:
         if isinstance(found := self.value(name), Die):
@@ -219,15 +243,19 @@ class RollScope:
         if (mark := self.mechanic.pass_at) is None:
             return None
         kind = kind_of(body).fields[0]
-        if isinstance(mark, int) and kind.form == "number" and kind.words in (None, TRUTH):
-            return mark
+        if kind.form == "number" and kind.words in (None, TRUTH):
+            if isinstance(mark, int):
+                return mark
+            if mark in self.mechanic.takes:  # a mark that is itself rolled gives no pass or fail
+                given = self.known[mark]
+                return given.value if isinstance(given, Constant) else None
         known = [word for word in kind.words or () if isinstance(word, str)]
         if mark in known:
             return known.index(str(mark))
         advice = (
             suggestion(str(mark), known)
             if known
-            else "Use a whole number, or list the words under [outcomes]."
+            else "Use a whole number or a parameter, or list the words under [outcomes]."
         )
         raise self.game.file.error(f"{self.key}.pass_at", f'"{mark}" is not a value of this roll. {advice}')
 

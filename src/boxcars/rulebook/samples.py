@@ -18,6 +18,8 @@ def sample(parameter: Parameter, number: int = 2) -> int | str:
         return parameter.choices[0]
     if parameter.type == "roll":
         return f"({number}d6)"
+    if parameter.values:
+        return min(parameter.values, key=lambda value: abs(value - number))
     number = number if parameter.min is None else max(parameter.min, number)
     return number if parameter.max is None else min(parameter.max, number)
 

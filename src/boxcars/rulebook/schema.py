@@ -6,9 +6,11 @@ from typing import cast
 
 from boxcars import limits
 from boxcars.model.dice import Die
+from boxcars.model.style import Style
 from boxcars.notation.syntax import Parameter, Signature
 from boxcars.rulebook.definitions import READERS, formula, line
 from boxcars.rulebook.game import (
+    CONTESTS,
     MAIN,
     MODIFIERS,
     Bands,
@@ -19,19 +21,23 @@ from boxcars.rulebook.game import (
     Game,
     Mechanic,
     Rule,
+    Turns,
 )
 from boxcars.rulebook.sections import WORD, Section
 
 _RESULT_KEYS = (
-    "takes value tallies compare tiebreak working reading verdict spends unit pass_at again refuse throws"
+    "takes value tallies compare tiebreak working reading verdict steps marks spends unit pass_at again "
+    "refuse throws"
 )
+_KEPT_WITHOUT_A_TARGET = ("compare", "steps", "marks")
+_DIE = re.compile("d([0-9]{1,9})")
 _CHANCE = re.compile(r"-?[0-9]{1,999}(/0{0,9}[1-9][0-9]{0,999}|\.[0-9]{1,99})?%?")
 
 
 def read_game(top: Section) -> Game:
     top.allow(
-        "format name title aliases about credit rulings extends parameters outcomes rolls examples sheet "
-        + " ".join(READERS)
+        "format name title aliases keywords about credit rulings extends parameters outcomes labels legend "
+        f"signs rolls examples sheet {' '.join(READERS)}"
     )
     name = top.name("name", top.need("name", '"my-game"', str), WORD)
     section = top.section("parameters")
@@ -44,19 +50,20 @@ def read_game(top: Section) -> Game:
         elif isinstance(found, Bands):
             words.update(text.text for _, _, text in found.bands)
     plain = Signature(name, (), False, tuple(sorted(words)))
-    section = top.section("rolls")
+    style, section = _style(top, parameters, definitions), top.section("rolls")
     mechanics = {
-        key: _mechanic(plain, section.word(key, key), section.section(key), parameters, definitions)
+        key: _mechanic(plain, section.word(key, key), section.section(key), parameters, definitions, style)
         for key in section.entries
     }
     for key in (section := top.section("tables")).entries:
-        mechanics.setdefault(key, _table_roll(plain, key, section.section(key), parameters))
+        mechanics.setdefault(key, _table_roll(plain, key, section.section(key), parameters, style))
     if not mechanics:
         raise top.error("rolls", 'the game has no roll. Add [rolls.main], with a line such as value = "2d6".')
     return Game(
         name=name,
         title=top.get("title", str) or name,
         aliases=tuple(top.name("aliases", alias, WORD) for alias in top.list_of("aliases", str)),
+        keywords=top.list_of("keywords", str),
         about=top.get("about", str) or "",
         credit=top.get("credit", str) or "",
         rulings=top.list_of("rulings", str),
@@ -92,6 +99,21 @@ def _definitions(top: Section, parameters: Collection[str]) -> dict[str, Definit
     return definitions
 
 
+def _style(top: Section, parameters: Collection[str], definitions: Mapping[str, Definition]) -> Style:
+    """Read what the players call things, which holds for all of the file's rolls."""
+    labels, legend, signs = (top.section(key) for key in ("labels", "legend", "signs"))
+    loops = [each for each in definitions.values() if isinstance(each, Turns)]
+    names = [*definitions, *parameters, *(name for loop in loops for name, _ in (*loop.start, *loop.turn))]
+    for name in labels.entries:
+        labels.among(name, [name], names, "a name of this file")
+    legend.allow("scores explodes dropped")
+    return Style(_texts(labels), _texts(legend), _texts(signs))
+
+
+def _texts(section: Section) -> dict[str, str]:
+    return {key: section.check(key, text, str) for key, text in section.entries.items()}
+
+
 def _label(section: Section, name: str) -> str:
     return section.get("label", str) or name.replace("_", " ").replace("-", " ").capitalize()
 
@@ -122,20 +144,49 @@ def _parameter(name: str, section: Section) -> Parameter:
 
 
 def _number(plain: Parameter, section: Section) -> Parameter:
-    section.allow("type help label min max names default optional more_is_worse alone")
+    section.allow("type help label min max values names default optional more_is_worse alone")
     low, high, default, alone = (section.get(key, int) for key in ("min", "max", "default", "alone"))
+    values, names = _values(section)
     named = section.section("names")
-    names = {named.word(key, key): named.need(key, "1", int) for key in named.entries}
+    names |= {named.word(key, key): named.need(key, "1", int) for key in named.entries}
+    if values:
+        values = tuple(n for n in values if (low is None or low <= n) and (high is None or n <= high))
+        if not values:
+            raise section.error("values", "none of these is within min and max. Change one or the other.")
+        low, high = values[0], values[-1]
+        names = {word: number for word, number in names.items() if number in values or word in named.entries}
     given = {"max": high, "default": default, "alone": alone} | {f"names.{k}": n for k, n in names.items()}
     for key, number in given.items():
         if number is not None and (
             (low is not None and number < low) or (high is not None and number > high)
         ):
             raise section.error(key, f"{number} is outside min and max. Change one or the other.")
+        if number is not None and values and number not in values:
+            raise section.error(key, f"{number} is not among the values. Change one or the other.")
     optional, worse = (bool(section.get(key, bool)) for key in ("optional", "more_is_worse"))
     return plain._replace(
-        min=low, max=high, names=names, default=default, optional=optional, more_is_worse=worse, alone=alone
+        min=low,
+        max=high,
+        names=names,
+        default=default,
+        optional=optional,
+        more_is_worse=worse,
+        alone=alone,
+        values=values,
     )
+
+
+def _values(section: Section) -> tuple[tuple[int, ...], dict[str, int]]:
+    """Read the numbers that a parameter can be, and the names of those that are written as dice."""
+    values, dice = set[int](), dict[str, int]()
+    for written in section.list_of("values", int, str):
+        if isinstance(written, int):
+            values.add(written)
+        elif die := _DIE.fullmatch(str(written)):
+            dice[die[0]] = int(die[1])
+        else:
+            raise section.error("values", f'"{written}" is neither a whole number nor a die, such as "d8".')
+    return tuple(sorted({*values, *dice.values()})), dice
 
 
 def _signature(game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter]) -> Signature:
@@ -149,10 +200,15 @@ def _signature(game: Signature, key: str, section: Section, parameters: Mapping[
 
 
 def _mechanic(
-    game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter], names: Collection[str]
+    game: Signature,
+    key: str,
+    section: Section,
+    parameters: Mapping[str, Parameter],
+    names: Collection[str],
+    style: Style,
 ) -> Mechanic:
-    section.allow(f"label help needs_one_of without {_RESULT_KEYS}")
-    roll = _form(game, key, section, parameters, names)
+    section.allow(f"label help contests needs_one_of without {_RESULT_KEYS}")
+    roll = _form(game, key, section, parameters, names, style)
     own = {parameter.name: parameter for parameter in roll.signature.parameters}
     without, forms = section.section("without"), list[tuple[str, Mechanic]]()
     for target in without.entries:
@@ -162,9 +218,9 @@ def _mechanic(
             part = without.section(target)
             part.allow(_RESULT_KEYS)
             part.among("takes", part.list_of("takes", str), rest, "one of the roll's other parameters")
-            kept = {"takes": rest, "compare": roll.compare} if roll.compare else {"takes": rest}
-            part = without.within(target, {**kept, **part.entries})
-            forms.append((target, _form(game, key, part, parameters, names)))
+            kept = {each: section.entries[each] for each in _KEPT_WITHOUT_A_TARGET if each in section.entries}
+            part = without.within(target, {"takes": rest, **kept, **part.entries})
+            forms.append((target, _form(game, key, part, parameters, names, style)))
     # The parser must let through whatever some form of the roll can do without.
     listed = tuple(
         each._replace(optional=True)
@@ -172,7 +228,9 @@ def _mechanic(
         else each
         for name, each in own.items()
     )
+    contests = section.among("contests", section.list_of("contests", str), CONTESTS, "a kind of contest")
     return roll._replace(
+        contests=contests if "contests" in section.entries else None,
         signature=roll.signature._replace(parameters=listed),
         needs_one_of=section.among(
             "needs_one_of", section.list_of("needs_one_of", str), own, "a parameter that this roll takes"
@@ -182,7 +240,12 @@ def _mechanic(
 
 
 def _form(
-    game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter], names: Collection[str]
+    game: Signature,
+    key: str,
+    section: Section,
+    parameters: Mapping[str, Parameter],
+    names: Collection[str],
+    style: Style,
 ) -> Mechanic:
     """Read the keys that say how a roll is worked out and worded."""
 
@@ -200,6 +263,7 @@ def _form(
         raise section.error("refuse", 'each line here needs a "when".')
     if (compare := section.get("compare", str)) is not None:
         section.among("compare", [compare], names, "under [rules]")
+    said, listed = _verdict(section)
     return Mechanic(
         key=key,
         signature=_signature(game, key, section, parameters),
@@ -212,7 +276,9 @@ def _form(
         working=rules("working"),
         throws=rules("throws", [*names, *parameters]),
         reading=_phrases(section, "reading"),
-        verdict=_phrases(section, "verdict"),
+        verdict=said,
+        verdict_with=listed,
+        style=style.but(**{each: rules(each) for each in ("steps", "marks") if each in section.entries}),
         spends=_phrases(section, "spends"),
         unit=(unit[0], unit[1]) if unit else None,
         pass_at=cast(int | str | None, section.get("pass_at", int, str)),
@@ -229,12 +295,25 @@ def _phrases(section: Section, key: str) -> tuple[Clause, ...]:
     return tuple(line(each, "say") for each in section.sections(key))
 
 
-def _table_roll(game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter]) -> Mechanic:
+def _verdict(section: Section) -> tuple[tuple[Clause, ...], tuple[Clause, ...]]:
+    """Read the lines of a verdict that say something, and those that it lists after "with"."""
+    if isinstance(section.entries.get("verdict"), str):
+        return _phrases(section, "verdict"), ()
+    lines = list(section.sections("verdict"))
+    said = tuple(line(each, "say") for each in lines if "with" not in each.entries)
+    listed = tuple(line(each, "with") for each in lines if "with" in each.entries)
+    if listed and not said:
+        raise section.error("verdict", 'add a line that the rest can follow, such as { say = "{result}" }.')
+    return said, listed
+
+
+def _table_roll(
+    game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter], style: Style
+) -> Mechanic:
     """Return the roll of a random table."""
     label, place = _label(section, key), section.path.removesuffix(".")
-    reading = Clause(
-        None, Formula(f"the {(game.name if key == MAIN else key).replace('_', ' ')} table", place)
-    )
+    table = "the table" if key == MAIN else f"the {key.replace('_', ' ')} table"
+    reading = Clause(None, Formula(f"a roll on {table}", place))
     signature = _signature(game, key, section, parameters)
     return Mechanic(
         key,
@@ -243,6 +322,7 @@ def _table_roll(game: Signature, key: str, section: Section, parameters: Mapping
         section.get("help", str) or "",
         Formula(key, place),
         reading=(reading,),
+        style=style,
         place=place,
     )
 

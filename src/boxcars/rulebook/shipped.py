@@ -17,13 +17,18 @@ def names() -> dict[str, str]:
 
 
 @cache
-def file(name: str) -> Section:
+def file(name: str, folder: str = "") -> Section:
     from boxcars.rulebook.extending import extended
     from boxcars.rulebook.files import read_toml
 
-    with open(os.path.join(_FOLDER, f"{name}.toml"), encoding="utf-8") as toml:
+    with open(os.path.join(_FOLDER, folder, f"{name}.toml"), encoding="utf-8") as toml:
         top = read_toml(toml.read(), f"{name}.toml")
-    return extended(top, file(base)) if (base := top.get("extends", str)) else top
+    return extended(top, file(base, folder)) if (base := top.get("extends", str)) else top
+
+
+def file_of_format_2(name: str) -> Section:
+    """Return the file as house rules of formats 1 and 2 knew it, if the game shipped then."""
+    return file(name, "format2" if os.path.exists(os.path.join(_FOLDER, "format2", f"{name}.toml")) else "")
 
 
 @cache

@@ -21,20 +21,21 @@ from boxcars.notation.syntax import (
     Where,
     Written,
 )
-from boxcars.rulebook import shipped
 from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.game import MODIFIERS, Clause, Formula, Game, Mechanic, Rule
 from boxcars.rulebook.library import Library
 from boxcars.rulebook.pieces import Parse, Pieces
-from boxcars.rulebook.schema import read_game
 from boxcars.rulebook.sections import Section
 
 FORMAT = 3
-_SECTIONS_SINCE = dict.fromkeys((*READERS.keys() - {"rules"}, "sheet"), 2)
+_SECTIONS_SINCE = dict.fromkeys((*READERS.keys() - {"rules"}, "sheet"), 2) | dict.fromkeys(
+    ("keywords", "labels", "legend", "signs"), 3
+)
 _KEYS_SINCE = {
-    "parameters": dict.fromkeys(("label", "labels", "alone"), 2),
+    "parameters": dict.fromkeys(("label", "labels", "alone"), 2) | {"values": 3},
     "rolls": dict.fromkeys(("label", "again", "refuse"), 2)
-    | dict.fromkeys(("without", "needs_one_of", "compare", "verdict", "spends", "throws"), 3),
+    | dict.fromkeys(("without", "needs_one_of", "compare", "verdict", "spends", "throws"), 3)
+    | dict.fromkeys(("steps", "marks", "contests"), 3),
 }
 
 
@@ -79,18 +80,6 @@ def as_base_of(top: Section, base: Section) -> Section:
     return Section(
         {**base.entries, "parameters": parameters, "rolls": rolls, "sheet": sheet}, base.source, base.text
     )
-
-
-def before_format_3(name: str) -> Section:
-    """Return a shipped game's file without the keys of format 3, and without the rules that only they use."""
-    game, newest = shipped.game(name), [key for key, since in _KEYS_SINCE["rolls"].items() if since == 3]
-    rolls = {key: _without(roll, *newest) for key, roll in game.file.section("rolls").entries.items()}
-    for roll in rolls.values():
-        roll["tiebreak"] = [each for each in roll.get("tiebreak", ()) if each in roll.get("tallies", ())]
-    older = read_game(Section({**game.file.entries, "rolls": rolls}, game.source, game.text))
-    gained = Pieces(game, Library()).used_by_rolls() - Pieces(older, Library()).used_by_rolls()
-    rules = _without(game.file.section("rules").entries, *gained)
-    return Section({**older.file.entries, "rules": rules}, game.source, game.text)
 
 
 def _without(entries: Mapping[str, Any], *keys: str) -> dict[str, Any]:

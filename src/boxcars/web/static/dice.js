@@ -1,10 +1,11 @@
 // A roll's view (explain/view.py), painted as a picture: its verdict, and its dice wave by wave.
 import { MEANINGS, drawDie, drawMark, marksOf } from "./die.js";
-import { button, el } from "./dom.js";
+import { el } from "./dom.js";
 import { capital, plural, valueText } from "./format.js";
 
 // Past these, more pictures only slow the page down. What is left out is always counted in words.
 const MOST = { dice: 300, hands: 40, rounds: 12, steps: 200 };
+const LEGEND_KEYS = { success: "scores", counted: "scores", explodes: "explodes", out: "dropped" };
 export const VERBS = { win: "wins", tie: "ties", lose: "loses" };
 export const TONES = { win: "good", tie: "gold", lose: "bad" };
 
@@ -32,10 +33,10 @@ function nested(steps) {
   return open[0];
 }
 
-const drawSum = ({ name, text, value, because, folded }) =>
+const drawSum = ({ name, text, value, because }) =>
   el(
     "p",
-    { class: folded ? "step-name sum folded" : "step-name sum" },
+    { class: "step-name sum" },
     name && el("b", {}, capital(name)),
     text && [" ", el("code", {}, text)],
     " = ",
@@ -71,6 +72,7 @@ class Tray {
     this.room = MOST.dice;
     this.stepsLeft = MOST.steps;
     this.marks = new Set();
+    this.isBrief = false;
   }
 
   dice(all, heading, { scoring, isPartlyOld }) {
@@ -94,14 +96,13 @@ class Tray {
     const scoring = step.decides ? "success" : "counted";
     const heading = [
       name && [el("b", {}, capital(name)), " "],
-      !(name && kind === "look") && el("code", {}, text),
+      text && !(name && kind === "look") && el("code", {}, text),
       label && ` ${label}`,
       value != null && [" = ", el("b", {}, valueText(value))],
       also && ` (${also})`,
     ];
-    const drawn = this.dice(dice, isNamed && heading, { scoring, isPartlyOld: Boolean(step.dice) });
+    const drawn = this.dice(dice, isNamed && heading, { scoring, isPartlyOld: Boolean(step.dice) && !this.isBrief });
     drawn.classList.toggle("look", kind === "look");
-    drawn.classList.toggle("folded", step.folded);
     return drawn;
   }
 
@@ -120,18 +121,32 @@ class Tray {
       if (step.kind === "turn") return [step === turns[skipped.size] && leftOut(skipped.size, "earlier turn"), this.turn(step, hand)];
       if (step.kind === "state") return el("p", { class: "state" }, `${capital(step.name)}: ${step.text}`);
       if (step.kind === "sum") return drawSum(step);
-      return this.throw(step, hand, hand.steps.length > 1 || Boolean(step.label));
+      return this.throw(step, hand, this.stepsOf(hand).length > 1 || Boolean(step.label || (this.isBrief && step.name)));
     };
     return el("div", { class: "pools" }, shown.map(drawStep), leftOut(wanted.length - shown.length, "more step"));
+  }
+
+  stepsOf(hand) {
+    return this.isBrief ? hand.brief : hand.steps;
+  }
+
+  /** A hand's whole working, which is drawn when its fold is first opened. */
+  working(hand) {
+    if (!hand.brief || hand.steps.length < 2) return null;
+    const ontoggle = () => {
+      const tray = new Tray({ ...this.roll, legend: {} }, this.names);
+      fold.append(tray.steps(nested(hand.steps), hand), tray.legend() || "");
+    };
+    const fold = el("details", { class: "working" }, el("summary", {}, "The working"));
+    fold.addEventListener("toggle", ontoggle, { once: true });
+    return fold;
   }
 
   hand(hand) {
     const verb = VERBS[hand.outcome];
     const name = this.names[hand.name] ?? capital(hand.name);
-    const drawn = this.steps(nested(hand.steps), hand);
-    const isLong = hand.steps.some((step) => step.folded);
-    drawn.classList.toggle("brief", isLong);
-    const toggle = ({ currentTarget }) => (currentTarget.ariaExpanded = !drawn.classList.toggle("brief"));
+    this.isBrief = Boolean(hand.brief);
+    const drawn = this.steps(nested(this.stepsOf(hand)), hand);
     return el(
       "div",
       { class: `hand ${name ? "named" : ""} ${hand.outcome ?? ""}` },
@@ -143,17 +158,17 @@ class Tray {
           el("code", {}, hand.text),
           verb && el("span", { class: `badge ${TONES[hand.outcome]}` }, capital(verb)),
         ),
-      !name && hand.has_tallies && hand.steps.length > 1 && el("p", { class: "hand-score" }, capital(hand.summary)),
+      !name && !hand.brief && hand.has_tallies && hand.steps.length > 1 && el("p", { class: "hand-score" }, capital(hand.summary)),
       drawn,
-      isLong && button("The working", toggle, { class: "quiet working", "aria-expanded": "false" }),
       name &&
         el(
           "p",
           { class: "hand-score" },
-          hand.summary,
+          capital(hand.summary),
           this.roll.form === "team" && hand.why && el("span", { class: "muted" }, capital(hand.why)),
         ),
       hand.notes.map((note) => el("p", { class: "muted small" }, capital(note))),
+      this.roll.form !== "single" && this.working(hand),
     );
   }
 
@@ -207,7 +222,7 @@ class Tray {
   }
 
   legend() {
-    const entry = (mark) => el("li", {}, drawMark(mark), MEANINGS[mark]);
+    const entry = (mark) => el("li", {}, drawMark(mark), this.roll.legend?.[LEGEND_KEYS[mark]] ?? MEANINGS[mark]);
     const marks = Object.keys(MEANINGS).filter((mark) => this.marks.has(mark));
     // Each die's own label says the same to a screen reader.
     return marks.length > 0 && el("ul", { class: "legend", "aria-hidden": "true" }, marks.map(entry));
@@ -225,8 +240,9 @@ export function drawProgress(progress, goal) {
 
 function drawVerdict(roll) {
   const tone = roll.value === "tie" ? "gold" : { true: "good", false: "bad" }[roll.passed];
-  const value = capital(valueText(roll.value));
-  const isRepeated = roll.verdict_is_value;
+  // "Lose" would contradict "Guard wins".
+  const isRepeated = roll.verdict_is_value || (roll.form === "opposed" && roll.hands[0].name !== "first");
+  const value = capital((isRepeated && roll.headline) || valueText(roll.value));
   return el(
     "div",
     { class: value.length > 5 || isRepeated ? "verdict wordy" : "verdict" },
@@ -236,6 +252,7 @@ function drawVerdict(roll) {
       value,
     ),
     el("p", { class: isRepeated ? "verdict-text unseen" : "verdict-text" }, roll.verdict),
+    isRepeated && roll.form === "opposed" && el("p", { "aria-hidden": "true" }, capital(roll.hands[0].why)),
     el("p", { class: "muted small" }, capital(roll.reading)),
     roll.comment && el("p", { class: "comment" }, roll.comment),
   );
@@ -254,5 +271,6 @@ export function drawRoll(roll, { names = {}, animate = false, legend = true } = 
     drawVerdict(roll),
     dice,
     legend && tray.legend(),
+    roll.form === "single" && tray.working(roll.hands[0]),
   );
 }

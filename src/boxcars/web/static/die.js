@@ -86,7 +86,7 @@ export function cardSign(face) {
 }
 
 /** Words need more room than a die's outline has, so these are tiles that grow. */
-function drawTile({ die, face, card }, marks, label) {
+function drawTile({ die, face, card, sign: symbols }, marks, label) {
   const sign = cardSign(face);
   // Symbol dice often go by their colour.
   const style = /^[a-z]+$/i.test(die) && CSS.supports("color", die) ? { "--tint": die } : {};
@@ -94,6 +94,7 @@ function drawTile({ die, face, card }, marks, label) {
   return el(
     "span",
     { class: ["die", ...kinds.filter(Boolean), ...marks].join(" "), role: "img", "aria-label": label, style },
+    symbols && !sign && el("span", { class: "symbols" }, symbols),
     el("span", { class: "words" }, sign ?? valueText(face)),
     marks.filter((mark) => mark in BADGES).map((mark) => el("span", { class: `corner at-${mark}` }, drawMark(mark))),
   );

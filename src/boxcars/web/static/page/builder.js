@@ -4,7 +4,7 @@ import { button, byId, el, show } from "../dom.js";
 import { Fields, drawSwitch, labelOf } from "./fields.js";
 import { indexIn } from "./mirror.js";
 import { Picker } from "./picker.js";
-import { findRoll, firstCall, recast, reformed, setupOf, spell } from "./setup.js";
+import { allows, findRoll, firstCall, recast, reformed, setupOf, spell } from "./setup.js";
 
 const FORMS = Object.entries({ single: "Alone", opposed: "Opposed", team: "Team", cumulative: "Task" });
 const MOST_MEMBERS = 20;
@@ -14,6 +14,13 @@ const WITHIN = { label: "Rounds allowed", min: 1, help: "Left empty, the task go
 const EVERY = { label: "Time of a round", min: 0, step: "any" };
 
 const fold = (title, content, open) => el("details", { open }, el("summary", {}, title), el("div", { class: "stack" }, content));
+
+/** What the result calls the rollers of one entry of a team: "Member 1", or "Members 4 and 5". */
+function membersAt(team, place) {
+  const first = team.slice(0, place).reduce((sum, { count }) => sum + (count ?? 0), 1);
+  const last = first + (team[place].count ?? 1) - 1;
+  return last <= first ? `Member ${first}` : `Members ${first} ${last === first + 1 ? "and" : "to"} ${last}`;
+}
 
 export class Builder {
   #games = [];
@@ -77,6 +84,11 @@ export class Builder {
   #write(change = this.page.type) {
     this.#written = spell(this.#setup, this.#games);
     change({ text: this.#written.text });
+    if (["team", "cumulative"].includes(this.#setup.form)) {
+      const { team } = this.#setup;
+      const legends = byId("options").querySelectorAll(".member > legend");
+      for (const place of team.keys()) show(legends[place], membersAt(team, place));
+    }
   }
 
   /** Draw a change to the form's own shape, and put the focus back. A step is one that leaves entries out. */
@@ -104,8 +116,9 @@ export class Builder {
       const next = reformed(setup, form, newMember);
       this.#reshape(next, ".switch :checked", next.team.length < setup.team.length);
     };
+    const forms = FORMS.filter(([form]) => form === setup.form || allows(roll, form));
     return [
-      drawSwitch("Who rolls", FORMS, setup.form, reform),
+      forms.length > 1 && drawSwitch("Who rolls", forms, setup.form, reform),
       game?.rolls.length > 1 && this.#rollChoice(game, roll),
       roll?.help && el("p", { class: "muted small" }, roll.help),
       setup.form === "single" ? this.#member(setup.team[0], true) : this.#contest(newMember),
@@ -142,18 +155,19 @@ export class Builder {
     const setup = this.#setup;
     const { form, team, opponent } = setup;
     const box = (name, ...content) => el("fieldset", { class: "member stack" }, el("legend", {}, name), content);
+    const roller = (member) => [this.#member(member), member.call && this.#fields.name(member)];
     const drawMember = (member, place) => {
-      const name = `Member ${place + 1}`;
+      const name = membersAt(team, place);
       const remove = () => this.#reshape({ ...setup, team: team.filter((each) => each !== member) }, "#add-member");
       const removal = team.length > 1 && button("Remove", remove, { class: "quiet", "aria-label": `Remove ${name}` });
-      return box(name, this.#fields.number(member, "count", COUNT, removal), this.#member(member));
+      return box(name, this.#fields.number(member, "count", COUNT, removal), roller(member));
     };
     const add = () => this.#reshape({ ...setup, team: [...team, newMember()] }, "#add-member");
     return [
       form === "opposed"
-        ? box("You", this.#member(team[0]))
+        ? box("First", roller(team[0]))
         : [team.map(drawMember), button("Add a member", add, { id: "add-member", class: "add", disabled: team.length + 1 >= MOST_MEMBERS })],
-      form === "cumulative" ? box("The task", this.#task()) : box("Opponent", this.#member(opponent)),
+      form === "cumulative" ? box("The task", this.#task()) : box(form === "opposed" ? "Second" : "Opponent", roller(opponent)),
     ];
   }
 

@@ -6,6 +6,9 @@ import { bare } from "./setup.js";
 const NEW_MODIFIER = -1;
 let made = 0;
 
+// Square brackets would end a label early.
+const asLabel = (typed) => typed.replaceAll("[", "(").replaceAll("]", ")").trim();
+
 export const labelOf = ({ label }) => capital(label);
 
 /** Radio buttons that look like one control. `options` is [[value, label]]. */
@@ -91,6 +94,17 @@ export class Fields {
     });
   }
 
+  /** A number of which only some values exist, such as the size of a die. */
+  listed(owner, key, parameter) {
+    const { values, names, optional, default: usual, help } = parameter;
+    const onchange = ({ target }) => this.set(owner, key, target.value === "" ? null : Number(target.value));
+    const wordFor = (value) => Object.keys(names).find((word) => names[word] === value) ?? String(value);
+    const option = (value) => el("option", { value, selected: value === (owner[key] ?? usual) }, wordFor(value));
+    return this.#field(owner, key, labelOf(parameter), help, (attributes) =>
+      el("select", { onchange, ...attributes }, optional && el("option", { value: "" }, "not set"), values.map(option)),
+    );
+  }
+
   choice(owner, key, parameter) {
     const { choices, choice_labels: labels, default: usual, help } = parameter;
     const onchange = ({ target }) => this.set(owner, key, target.value === usual ? null : target.value);
@@ -108,6 +122,14 @@ export class Fields {
     );
   }
 
+  /** What the result calls one side of a contest. */
+  name(member) {
+    const oninput = ({ target }) => this.set(member, "name", asLabel(target.value) || null);
+    return this.#field(member, "name", "Name", null, (attributes) =>
+      el("input", { value: member.name, placeholder: "Optional", autocomplete: "off", oninput, ...attributes }),
+    );
+  }
+
   flag(owner, key, parameter) {
     const onchange = ({ target }) => this.set(owner, key, target.checked);
     const box = el("input", { type: "checkbox", checked: Boolean(owner[key]), onchange });
@@ -118,14 +140,13 @@ export class Fields {
     const { name, type } = parameter;
     // A number that was typed as dice has no place in a stepper.
     const isPlain = ["flag", "choice"].includes(type) || (type === "number" && typeof call.arguments[name] !== "string");
+    if (isPlain && parameter.values.length > 0) return this.listed(call.arguments, name, parameter);
     return this[isPlain ? type : "text"](call.arguments, name, parameter);
   }
 
   modifiers({ modifiers }) {
     const drawRow = (modifier) => {
-      // Square brackets would end the label early.
-      const oninput = ({ target }) =>
-        this.set(modifier, "label", target.value.replaceAll("[", "(").replaceAll("]", ")").trim());
+      const oninput = ({ target }) => this.set(modifier, "label", asLabel(target.value));
       const remove = () => {
         modifiers.splice(modifiers.indexOf(modifier), 1);
         row.remove();
@@ -136,7 +157,9 @@ export class Fields {
         el(
           "div",
           { class: "modifier" },
-          stepper("Modifier", modifier.value, { default: 0 }, (value) => this.set(modifier, "value", value), attributes),
+          typeof modifier.value === "string"
+            ? el("code", attributes, modifier.value)
+            : stepper("Modifier", modifier.value, { default: 0 }, (value) => this.set(modifier, "value", value), attributes),
           el("input", { value: modifier.label, placeholder: "Why?", "aria-label": "Reason for the modifier", oninput }),
           button("×", remove, { class: "quiet", "aria-label": "Remove modifier" }),
         ),

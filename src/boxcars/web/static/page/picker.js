@@ -51,9 +51,12 @@ export class Picker {
       const isHandy = (game) => this.#first.includes(game) || game === this.#current || played.includes(game.name);
       return this.#showsAll ? this.#games : this.#games.filter(isHandy);
     }
-    const having = (texts) => this.#games.filter((game) => texts(game).some((text) => plain(text).includes(wanted)));
-    const byName = having(({ title, name, aliases }) => [title, name, ...aliases]);
-    return byName.length > 0 ? byName : having(({ about, credit }) => [about, credit]);
+    const namesOf = ({ title, name, aliases, keywords }) => [title, name, ...aliases, ...keywords];
+    const named = (fits) => this.#games.filter((game) => namesOf(game).map(plain).some(fits));
+    // The best fits come first: a whole name, the start of one, and then any part.
+    const byName = [(name) => name === wanted, (name) => name.startsWith(wanted), (name) => wanted.length > 2 && name.includes(wanted)].flatMap(named);
+    if (byName.length > 0) return [...new Set(byName)];
+    return this.#games.filter(({ about, credit }) => plain(about + credit).includes(wanted));
   }
 
   #focus(game) {

@@ -1,7 +1,7 @@
 // What the form holds, and the text that says the same.
 //
 // A setup is {form, team, opponent, goal, within, every, comment}, as in a reading's "contest", with the
-// form "single" for one roll. A member is {call, count}, or {text, count} if it is no game roll.
+// form "single" for one roll. A member is {call, count, name}, or {text, count} if it is no game roll.
 import { shortName } from "./games.js";
 
 const FIRST_GOAL = 10;
@@ -9,7 +9,12 @@ const FIRST_GOAL = 10;
 const GAP = "?";
 
 const isRequired = (parameter) => parameter.type !== "flag" && parameter.default == null && !parameter.optional;
-const clamped = (number, { min, max }) => Math.min(max ?? Infinity, Math.max(min ?? -Infinity, number));
+const clamped = (number, { min, max, values }) =>
+  values.find((value) => value >= number) ?? Math.min(max ?? Infinity, Math.max(min ?? -Infinity, number));
+const CONTESTS = { opposed: "opposed", team: "team", cumulative: "task" };
+
+/** Whether a game has this form of a roll. A roll that is no game's has every form. */
+export const allows = (roll, form) => form === "single" || !roll || roll.contests.includes(CONTESTS[form]);
 
 /** Dice that stand for one value need brackets round them, unless they have them. */
 const bracketed = (value) =>
@@ -63,14 +68,15 @@ function carriedOver(before, roll) {
 /** Another roll. The people of a contest stay and, in another game, so does a first number of like size. */
 export function recast(setup, roll, games) {
   if (!setup) return { form: "single", team: [{ call: firstCall(roll), count: 1 }] };
+  if (!allows(roll, setup.form)) return recast(reformed(setup, "single", () => null), roll, games);
   const firstOf = (of, call = of && firstCall(of)) => call?.arguments[of.parameters[0]?.name];
-  const member = ({ call: before, count }) => {
+  const member = ({ call: before, count, name }) => {
     const { game, roll: old } = findRoll(games, before);
-    if (game?.rolls.includes(roll)) return { call: carriedOver(before, roll), count };
+    if (game?.rolls.includes(roll)) return { call: carriedOver(before, roll), count, name };
     const [call, [parameter]] = [firstCall(roll), roll.parameters];
     const isAlike = Math.abs(firstOf(roll) - firstOf(old)) <= 2 && Number.isInteger(firstOf(old, before));
     if (isAlike && setup.form !== "single") call.arguments[parameter.name] = clamped(firstOf(old, before), parameter);
-    return { call, count };
+    return { call, count, name };
   };
   const { team, bench, opponent } = setup;
   return { ...setup, team: team.map(member), bench: bench?.map(member), opponent: opponent && member(opponent) };
@@ -89,9 +95,9 @@ export function spell(setup, games) {
     if (owner) spans.push({ start, end: text.length, owner, key });
   };
 
-  function sayCall(call) {
+  function sayCall(call, opening = "") {
     const { game, roll } = findRoll(games, call);
-    say(roll.name.replace(game.name, shortName(game)));
+    say(opening + roll.name.replace(game.name, shortName(game)));
     for (const [place, parameter] of roll.parameters.entries()) {
       const { name, type } = parameter;
       const value = call.arguments[name] ?? (isRequired(parameter) ? GAP : null);
@@ -102,11 +108,17 @@ export function spell(setup, games) {
     }
     for (const modifier of call.modifiers) {
       const value = modifier.value ?? 0;
-      say(value < 0 ? value : `+${value}`, modifier, "value", modifier.label);
+      say(/^-/.test(value) ? value : `+${value}`, modifier, "value", modifier.label);
     }
   }
 
-  const sayMember = (member) => (member.call ? sayCall(member.call) : say(member.text || GAP, member, "text"));
+  function sayMember(member) {
+    if (!member.call) return say(member.text || GAP, member, "text");
+    if (!member.name || setup.form === "single") return sayCall(member.call);
+    sayCall(member.call, "(");
+    text += `)[${member.name}]`;
+  }
+
   const { form, team, opponent, goal, within, every, comment } = setup;
   for (const [place, member] of team.entries()) {
     if (place > 0) text += ",";

@@ -11,6 +11,9 @@ const MOST_NAMED = 5;
 const MOST_STORED = 20_000;
 let latest = null;
 
+// A throw that an older release kept has no headline.
+const headlineOf = (roll) => roll.headline ?? valueText(roll.value);
+
 function drawThrow({ results, isReal }, animate) {
   const drawOne = (roll, place) => [
     el(
@@ -21,21 +24,21 @@ function drawThrow({ results, isReal }, animate) {
     ),
     drawRoll(roll, { animate, legend: results.length === 1 || place === 0 }),
   ];
-  const rest = results.slice(MOST_DRAWN).map((roll) => valueText(roll.value));
+  const rest = results.slice(MOST_DRAWN).map(headlineOf);
   return [
     results.slice(0, MOST_DRAWN).map(drawOne),
-    rest.length > 0 && el("p", {}, el("b", {}, `${plural(rest.length, "more roll")}: `), rest.join(", ")),
+    rest.length > 0 && el("p", {}, el("b", {}, `${plural(rest.length, "more roll")}: `), rest.join("; ")),
   ];
 }
 
 function addEarlier(thrown) {
-  const values = thrown.results.slice(0, MOST_NAMED).map((roll) => capital(valueText(roll.value)));
+  const values = thrown.results.slice(0, MOST_NAMED).map((roll) => capital(headlineOf(roll)));
   const dice = el("div", { class: "stack" });
   const summary = el(
     "summary",
     {},
     el("code", {}, shortened(thrown.text)),
-    el("b", {}, values.join(", "), thrown.results.length > MOST_NAMED && "…"),
+    el("b", {}, values.join("; "), thrown.results.length > MOST_NAMED && "…"),
   );
   const ontoggle = () =>
     show(dice, thrown.isBare ? el("p", { class: "muted small" }, "This roll had too many dice to keep.") : drawThrow(thrown, false));
@@ -46,7 +49,7 @@ function addEarlier(thrown) {
 }
 
 function store(thrown) {
-  const values = thrown.results.slice(0, MOST_NAMED + 1).map(({ value }) => ({ value }));
+  const values = thrown.results.slice(0, MOST_NAMED + 1).map(({ value, headline }) => ({ value, headline }));
   const kept = JSON.stringify(thrown).length > MOST_STORED ? { text: shortened(thrown.text), results: values, isBare: true } : thrown;
   keep("throws", [...(recall("throws") ?? []), kept].slice(-MOST_EARLIER));
 }
