@@ -131,6 +131,10 @@ class FractionsOverBudget(OverBudget):
     advice = "Use simulate for an estimate, leave out --exact, or raise the limit with --budget."
 
 
+class ChoiceOverBudget(OverBudget):
+    advice = "Or raise the limit with --budget."
+
+
 class OverMemory(OverBudget):
     advice = "Use simulate for an estimate."
 

@@ -11,6 +11,7 @@ from oracle import TooLarge, assert_odds_match_play, assert_simulation_matches
 
 import boxcars
 from boxcars import api
+from boxcars.choosing.chooser import BestChooser
 from boxcars.errors import OverBudget, Unplayable
 from boxcars.exact.algebra import polynomials
 from boxcars.exact.general.pools import PointsAfterSteps
@@ -82,8 +83,9 @@ def test_odds_equal_exhaustive_play_for_every_kind_of_node(counted_time):
     kinds |= {kind for family in families for kind in family.__subclasses__()} - {*families}
     of_dialects = {steps.Pick, selectors.AnyOf, scores.Revalued}  # test_dialects_agree.py has these
     of_game_files = {scores.Symbol, scores.Which}  # and test_format_2.py these
-    of_no_text = {tree.KnownDice, tree.Redrawn, PointsAfterSteps}
-    assert kinds - checked.keys() == of_dialects | of_game_files | of_no_text
+    of_choices = {tree.Chosen}  # test_choices.py has this
+    of_no_text = {tree.KnownDice, steps.Shift, tree.Redrawn, PointsAfterSteps}
+    assert kinds - checked.keys() == of_dialects | of_game_files | of_choices | of_no_text
     assert checked["rolls"] > 0.55 * len(rolls(330, 0))
 
 
@@ -103,7 +105,8 @@ def test_listed_faces_replay_the_roll(counted_time):
 def assert_fast_equals_general(text, budget=10):
     roll = api.parse(text)[0].rows[0].roll
     fast, general = (
-        list_odds(roll, Solver(Work(budget, exact=False, quick=quick))) for quick in (True, False)
+        list_odds(roll, Solver(Work(budget, exact=False, quick=quick), BestChooser()))
+        for quick in (True, False)
     )
     ours, theirs = chances_in(fast), chances_in(general)
     assert min(sum(ours.values()), sum(theirs.values())) > 1 - 2e-12, text
@@ -151,7 +154,9 @@ def test_the_general_method_uses_no_fast_path(monkeypatch):
         "2d2kh1": 1.75,
         "2d2 matches": 1.5,
     }.items():
-        table = list_odds(api.parse(text)[0].rows[0].roll, Solver(Work(10, exact=False, quick=False))).table
+        table = list_odds(
+            api.parse(text)[0].rows[0].roll, Solver(Work(10, exact=False, quick=False), BestChooser())
+        ).table
         assert float(table.known_mean()) == pytest.approx(mean)
 
 

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from boxcars import limits
 from boxcars.api.budget import new_work
-from boxcars.api.rolling import checked_seed
+from boxcars.api.rolling import Faces, checked_seed
 from boxcars.api.texts import Names, is_program, parse
+from boxcars.binding.rows import Part, stands_for_several
+from boxcars.choosing.chooser import BestChooser
 from boxcars.errors import BoxcarsError, LimitError
 from boxcars.model import facts
+from boxcars.model.choices import Chooser
 from boxcars.model.tree import Given, Loop, Node
 from boxcars.play.player import Player
-from boxcars.play.sources import seeded_source
+from boxcars.play.sources import RealDice, seeded_source
 from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
 
@@ -35,6 +38,7 @@ _T = TypeVar("_T", "Odds", "Simulation")
 def odds(
     text: str,
     *,
+    faces: Faces | None = None,
     exact: bool = False,
     budget: float = limits.BUDGET_SECONDS,
     games: Iterable[Game] = (),
@@ -43,14 +47,18 @@ def odds(
 ) -> Odds:
     """Work out the exact odds.
 
+    `faces` are those of the dice that are already thrown, in the order in which `roll` takes them.
     `exact` finds true fractions wherever it can, and `budget` is the limit in seconds.
     """
-    return _one_or_all(odds_all(text, exact=exact, budget=budget, games=games, dialect=dialect, names=names))
+    return _one_or_all(
+        odds_all(text, faces=faces, exact=exact, budget=budget, games=games, dialect=dialect, names=names)
+    )
 
 
 def odds_all(
     text: str,
     *,
+    faces: Faces | None = None,
     exact: bool = False,
     budget: float = limits.BUDGET_SECONDS,
     games: Iterable[Game] = (),
@@ -65,17 +73,47 @@ def odds_all(
     if is_program(text, dialect):
         from boxcars.api import programs
 
+        _refuse_faces(faces)
         return programs.odds(text, new_work(budget, exact))
     from boxcars.exact.listing import list_odds
+    from boxcars.exact.solver import Solver
+    from boxcars.results.choices import advice_by_row
     from boxcars.results.odds import Odds
 
-    parts, solver = parse(text, games, dialect, names=names), _solver(budget, exact)
-    solve, rows = partial(_list_odds, budget, exact), [row for part in parts for row in part.rows]
-    found: dict[int, Odds] = {}
+    solver = Solver(new_work(budget, exact), chooser := BestChooser(budget))
+    parts, so_far = _after_faces(parse(text, games, dialect, names=names), faces, chooser)
+    rows, found = [row for part in parts for row in part.rows], dict[int, "Listing"]()
     for place in solver.work.sampled(len(rows)):
         watch(len(found), len(rows))
-        found[place] = Odds(rows[place], list_odds(rows[place].roll, solver), exact, solve)
-    return Results([found[place] for place in range(len(rows))], parts)
+        found[place] = list_odds(rows[place].to_come, solver)
+    solve = partial(_list_odds, budget, exact)
+    advice = [lines for part in parts for lines in advice_by_row(part, chooser.made)]
+    return Results(
+        [Odds(row, found[n], exact, solve, notes=so_far, advice=advice[n]) for n, row in enumerate(rows)],
+        parts,
+    )
+
+
+def _after_faces(
+    parts: Sequence[Part], faces: Faces | None, chooser: Chooser
+) -> tuple[Sequence[Part], list[str]]:
+    """Return the parts with what is left of the roll after these faces, and a note that says so."""
+    if faces is None or not (real := RealDice(faces)).faces:
+        return parts, []
+    if stands_for_several(parts):
+        raise BoxcarsError(
+            "Faces belong to one roll. Take out the range, the ; or the repeat, and ask again."
+        )
+    from boxcars.play.resuming import rest_of
+
+    [row] = parts[0].rows
+    rows = [row._replace(rest=rest_of(row.roll, real, chooser))]
+    return [parts[0]._replace(rows=rows)], [f"Already thrown: {', '.join(map(str, real.faces))}."]
+
+
+def _refuse_faces(faces: Faces | None) -> None:
+    if faces:
+        raise BoxcarsError("An AnyDice program throws no dice, so its odds take no faces. Leave them out.")
 
 
 def _list_odds(budget: float, exact: bool, roll: Node) -> Listing:
@@ -89,12 +127,15 @@ def simulate(
     n: float = 1_000_000,
     *,
     seed: int | Random | None = None,
+    faces: Faces | None = None,
     games: Iterable[Game] = (),
     dialect: str | None = None,
     names: Names | None = None,
 ) -> Simulation:
     """Roll the text `n` times, and count what comes up."""
-    return _one_or_all(simulate_all(text, n, seed=seed, games=games, dialect=dialect, names=names))
+    return _one_or_all(
+        simulate_all(text, n, seed=seed, faces=faces, games=games, dialect=dialect, names=names)
+    )
 
 
 def simulate_all(
@@ -102,12 +143,15 @@ def simulate_all(
     n: float = 1_000_000,
     *,
     seed: int | Random | None = None,
+    faces: Faces | None = None,
     games: Iterable[Game] = (),
     dialect: str | None = None,
     names: Names | None = None,
 ) -> Results[Simulation]:
     """Simulate as `simulate` does, but always give a `Results`."""
-    results, run = start_simulation(text, n, seed=seed, games=games, dialect=dialect, names=names)
+    results, run = start_simulation(
+        text, n, seed=seed, faces=faces, games=games, dialect=dialect, names=names
+    )
     for _ in run:
         pass
     return results
@@ -118,6 +162,7 @@ def start_simulation(
     n: float,
     *,
     seed: int | Random | None = None,
+    faces: Faces | None = None,
     games: Iterable[Game] = (),
     dialect: str | None = None,
     names: Names | None = None,
@@ -134,18 +179,21 @@ def start_simulation(
     if is_program(text, dialect):
         from boxcars.api import programs
 
+        _refuse_faces(faces)
         return programs.start_simulation(text, n, seed, new_work(budget, exact=False))
-    parts = parse(text, games, dialect, names=names)
+    chooser = BestChooser(budget)
+    parts, so_far = _after_faces(parse(text, games, dialect, names=names), faces, chooser)
     from boxcars.results.simulation import Simulation
     from boxcars.simulation.runs import count_outcomes
 
     rows = [row for part in parts for row in part.rows]
     for row in rows:  # on arrays, it would take far longer to find that a loop does not end
         if any(isinstance(node, Loop | Given) for node in facts.walk(row.roll)):
-            Player(row.roll, row.text, seeded_source(0))
+            Player(row.roll, row.text, seeded_source(0), chooser)
     counts: list[dict[Any, int]] = [{} for _ in rows]
-    run = count_outcomes([row.roll for row in rows], counts, n, seed, seconds)
-    return Results([Simulation(row, seen, n) for row, seen in zip(rows, counts, strict=True)], parts), run
+    run = count_outcomes([row.to_come for row in rows], counts, n, seed, chooser, seconds)
+    results = [Simulation(row, seen, n, notes=so_far) for row, seen in zip(rows, counts, strict=True)]
+    return Results(results, parts), run
 
 
 def estimate(
@@ -195,7 +243,7 @@ def audit(
 def _solver(budget: float, exact: bool) -> Solver:
     from boxcars.exact.solver import Solver
 
-    return Solver(new_work(budget, exact))
+    return Solver(new_work(budget, exact), BestChooser(budget))
 
 
 def _one_or_all(results: Results[_T]) -> _T:

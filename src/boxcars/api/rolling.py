@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from numbers import Integral
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 
 from boxcars import limits
 from boxcars.api.budget import new_work
 from boxcars.api.texts import Names, is_program, parse
 from boxcars.binding.rows import Part, stands_for_several
+from boxcars.choosing.chooser import BestChooser
 from boxcars.errors import BoxcarsError, LimitError
 from boxcars.model import facts
 from boxcars.play.decks import HeldDecks
@@ -23,6 +24,7 @@ from boxcars.rulebook.game import Game
 if TYPE_CHECKING:
     from random import Random
 
+Faces: TypeAlias = Sequence[int | str]
 _R = TypeVar("_R")
 
 
@@ -30,7 +32,7 @@ def roll(
     text: str,
     *,
     seed: int | Random | None = None,
-    faces: Sequence[int | str] | None = None,
+    faces: Faces | None = None,
     games: Iterable[Game] = (),
     dialect: str | None = None,
     names: Names | None = None,
@@ -42,32 +44,33 @@ def roll(
     if stands_for_several(parts):
         return cast(Roll, Results(_thrown(seed, faces, partial(play, parts)), parts))
     row = parts[0].rows[0]
-    return Roll(row, _thrown(seed, faces, partial(Player, row.roll, row.text)))
+    return Roll(row, _thrown(seed, faces, lambda source: Player(row.roll, row.text, source, BestChooser())))
 
 
 def roll_all(
     text: str,
     *,
     seed: int | Random | None = None,
-    faces: Sequence[int | str] | None = None,
+    faces: Faces | None = None,
     games: Iterable[Game] = (),
     dialect: str | None = None,
     names: Names | None = None,
     max_dice: int = limits.DICE_IN_ALL,
     budget: float = limits.BUDGET_SECONDS,
 ) -> Results[Roll]:
-    """Roll as `roll` does, but always give a `Results`. `budget` limits the work on an AnyDice program."""
+    """Roll as `roll` does, but always give a `Results`.
+
+    `budget` limits the work on a choice or an AnyDice program.
+    """
     if is_program(text, dialect):
         from boxcars.api import programs
 
         return _thrown(seed, faces, lambda source: programs.roll(text, source, new_work(budget, exact=False)))
     parts = parse(text, games, dialect, names=names)
-    return Results(_thrown(seed, faces, lambda source: play(parts, source, max_dice)), parts)
+    return Results(_thrown(seed, faces, lambda source: play(parts, source, max_dice, budget=budget)), parts)
 
 
-def _thrown(
-    seed: int | Random | None, faces: Sequence[int | str] | None, throw: Callable[[Source], _R]
-) -> _R:
+def _thrown(seed: int | Random | None, faces: Faces | None, throw: Callable[[Source], _R]) -> _R:
     if faces is None:
         return throw(SYSTEM if seed is None else seeded_source(checked_seed(seed)))
     if seed is not None:
@@ -79,9 +82,13 @@ def _thrown(
 
 
 def play(
-    parts: Sequence[Part], source: Source, max_dice: int = limits.DICE_IN_ALL, held: HeldDecks | None = None
+    parts: Sequence[Part],
+    source: Source,
+    max_dice: int = limits.DICE_IN_ALL,
+    held: HeldDecks | None = None,
+    budget: float = limits.BUDGET_SECONDS,
 ) -> list[Roll]:
-    rolls, left, effort = [], max_dice, 0
+    rolls, left, effort, chooser = [], max_dice, 0, BestChooser(budget)
     too_many = f"These rolls are past the limit of {max_dice:,} dice in all. Ask for fewer."
     rows = [row for part in parts for row in part.rows]
     if len(rows) > 1 and sum(facts.fewest_dice(row.roll) for row in rows) > max_dice:
@@ -89,7 +96,7 @@ def play(
     if len(rows) > 1 and sum(facts.fewest_rounds(row.roll) for row in rows) > limits.ROUNDS:
         raise LimitError(f"These rolls are past the limit of {limits.ROUNDS:,} rounds in all. Ask for fewer.")
     for row in rows:
-        played = Player(row.roll, row.text, source, min(max_dice, limits.DICE), held)
+        played = Player(row.roll, row.text, source, chooser, min(max_dice, limits.DICE), held)
         if (left := left - len(played.dice)) < 0:
             raise LimitError(too_many)
         if (effort := effort + played.effort) > EFFORT_PER_DIE * min(max_dice, limits.DICE):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from boxcars import limits
@@ -50,6 +50,9 @@ class Scope(Protocol):
 
     def names(self) -> Iterable[str]: ...
 
+    def unseen(self, options: Sequence[Syntax]) -> Collection[Name]:
+        """Return the names that are thrown only after a choice which lies inside these options of others."""
+
     def game_roll(self, call: Call, arguments: Mapping[str, Node], modifiers: Sequence[Node]) -> GameRoll: ...
 
     def located(self, error: BoxcarsError, where: Where) -> BoxcarsError:
@@ -65,6 +68,8 @@ class Context(ABC):
         """A file's arithmetic on known numbers is done here. A user's is kept, for the trace to show."""
         self.dialect = BOXCARS
         self.local: Mapping[str, Node] = {}
+        self.options: list[Syntax] = []
+        """The options of `best` that are being bound, each inside the one before."""
         self.hints: list[Hint] = []
         self.endless: list[str] | None = None
         """If it is a list, why a roll can never end is noted there, and binding goes on."""

@@ -35,6 +35,13 @@ class Row(NamedTuple):
     """Why it can never end. Only a lenient reading gives such a row, and its tree means nothing."""
     hints: tuple[Hint, ...] = ()
     """Those of the whole text, where this is its only roll."""
+    rest: Node | None = None
+    """What is left of the roll, if some of its faces are known."""
+
+    @property
+    def to_come(self) -> Node:
+        """The roll whose odds are wanted."""
+        return self.rest or self.roll
 
 
 class Part(NamedTuple):

@@ -58,6 +58,12 @@ game_option = click.option(
     help="A game file of your own, or a random table. May be repeated.",
 )
 seed_option = click.option("--seed", type=int, metavar="N", help="Give the same dice every time.")
+so_far_option = click.option(
+    "--faces",
+    metavar="1,5,6",
+    callback=lambda ctx, option, typed: typed and split_faces(typed),
+    help="Start from the dice that are already thrown.",
+)
 budget_option = click.option(
     "--budget",
     type=float,

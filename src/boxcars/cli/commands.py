@@ -7,7 +7,14 @@ import click
 
 from boxcars import api
 from boxcars.cli import arguments, hosting, output, progress
-from boxcars.cli.arguments import TextCommand, budget_option, game_option, seed_option, takes_a_roll
+from boxcars.cli.arguments import (
+    TextCommand,
+    budget_option,
+    game_option,
+    seed_option,
+    so_far_option,
+    takes_a_roll,
+)
 from boxcars.errors import BoxcarsError, printable
 from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
@@ -63,6 +70,7 @@ def roll(
 
 @boxcars.command(cls=TextCommand)
 @takes_a_roll
+@so_far_option
 @click.option("--exact", is_flag=True, help="Add true fractions.")
 @click.option("--at-least", metavar="N", help="Give the chance of N or more.")
 @click.option("--csv", is_flag=True, help="Print a table for a spreadsheet.")
@@ -73,6 +81,7 @@ def odds(
     as_json: bool,
     games: list[Game],
     dialect: str | None,
+    faces: list[int | str] | None,
     exact: bool,
     at_least: str | None,
     csv: bool,
@@ -87,7 +96,9 @@ def odds(
     if chart is not None:
         chart_format(chart)
     with progress.shown("Working out the odds") as watch:
-        results = api.odds_all(text, exact=exact, budget=budget, games=games, dialect=dialect, watch=watch)
+        results = api.odds_all(
+            text, faces=faces, exact=exact, budget=budget, games=games, dialect=dialect, watch=watch
+        )
     if at_least is not None:
         results = results.asking(arguments.read_value(at_least))
     if chart is not None:
@@ -110,6 +121,7 @@ def odds(
     help="How many times to roll.",
 )
 @seed_option
+@so_far_option
 @budget_option
 def simulate(
     text: str,
@@ -118,10 +130,13 @@ def simulate(
     dialect: str | None,
     count: int,
     seed: int | None,
+    faces: list[int | str] | None,
     budget: float,
 ) -> None:
     """Roll TEXT many times, and count what comes up. Ctrl-C stops early and reports."""
-    results, run = api.start_simulation(text, count, seed=seed, games=games, dialect=dialect, budget=budget)
+    results, run = api.start_simulation(
+        text, count, seed=seed, faces=faces, games=games, dialect=dialect, budget=budget
+    )
     try:
         with progress.shown("Rolling (Ctrl-C stops and reports)") as watch:
             for done in accumulate(run):

@@ -30,11 +30,13 @@ from boxcars.exact.general.names import Question
 from boxcars.exact.general.simplify import folded, picked, said, simplified, truth_of, vague
 from boxcars.exact.work import Work
 from boxcars.model import facts
+from boxcars.model.choices import Chooser
 from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.kinds import bounds, highest, kind_of
-from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, estimate, whole
+from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, Value, estimate, whole
 from boxcars.model.tree import (
     Beats,
+    Chosen,
     Constant,
     Deck,
     Dice,
@@ -71,8 +73,8 @@ Spread: TypeAlias = Mapping[Any, int]
 class Solver:
     """Finds the odds of trees that are simplified, and that use no name from outside."""
 
-    def __init__(self, work: Work) -> None:
-        self.work = work
+    def __init__(self, work: Work, chooser: Chooser) -> None:
+        self.work, self.chooser = work, chooser
 
     def of(self, roll: Node) -> Weights:
         """Return the odds of any number as it was bound, simplified or not."""
@@ -116,6 +118,8 @@ class Solver:
                 return self._together(node.values)
             case Text():
                 return mapped(self._together(node.values), partial(said, node), self.work)
+            case Chosen():
+                return mapped(self._together(node.seen), partial(self._chosen, node), self.work)
             case If():
                 return self._if(node)
             case Let():
@@ -178,6 +182,12 @@ class Solver:
         found, are_values = names.settle(let, self._rows, self.work)
         kept(found, self.work)
         return found if are_values else self._mixed(((weight, rest) for rest, weight in found.items()), let)
+
+    def _chosen(self, node: Chosen, seen: tuple[Any, ...]) -> Value:
+        """Return the place of the option that is taken. In the far tail of an endless roll, it may be any."""
+        if any(isinstance(value, Span) for value in seen):
+            return bounds(node)
+        return self.chooser.decide(node.choice, seen).place
 
     def _if(self, node: If) -> Weights | Spread:
         parts, reached = list[tuple[int, Node]](), 1

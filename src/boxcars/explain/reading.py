@@ -15,6 +15,7 @@ from boxcars.model.scores import TOTAL, Revalued, Score, Which
 from boxcars.model.steps import Keep, adds_dice
 from boxcars.model.tree import (
     Beats,
+    Chosen,
     Constant,
     Deck,
     Dice,
@@ -87,6 +88,8 @@ def reading(node: Node) -> str:
             return reading(node.roll)
         case If():
             return _branches(node)
+        case Chosen():
+            return f"the choice of {' or '.join(node.choice.labels)}"
         case Let():
             return _let(node)
         case Given():
@@ -127,6 +130,9 @@ def _let(node: Let) -> str:
     match node:
         case Let(((Name(label=""), GameRoll() as game),), Record(labels)):
             return f"{reading(game)}; its {spaced(listed(labels))} together"
+        case Let(body=If() as options) if chosen := facts.choice_of(node):
+            aim = "best chance" if chosen.choice.is_of_chances else "highest mean"
+            return f"whichever has the {aim} of {listed(_part(then) for _, then in options.lines)}"
         case Let(shuffles=True):
             return f"{reading(node.body)}, drawn anew"
     *naming, (name, value) = node.naming

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from itertools import pairwise
 
+from boxcars.explain.advice import reason_for
 from boxcars.explain.values import by_suit, outcome, shown, spaced
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
@@ -10,6 +11,7 @@ from boxcars.model.numbers import COMPARISONS, LOGIC, spell_number
 from boxcars.model.scores import Which
 from boxcars.model.tree import (
     TRUTH,
+    Chosen,
     Constant,
     Field,
     If,
@@ -23,7 +25,7 @@ from boxcars.model.tree import (
     Versus,
 )
 from boxcars.notation.spelling import WHOLE, joined, number_part, spell
-from boxcars.play.trace import Tray, Worked
+from boxcars.play.trace import Decided, Tray, Worked
 
 _OPPOSITES = {">=": "<", "<=": ">", ">": "<=", "<": ">=", "=": "is not", "same": "is not"}
 _MOST_REASONS = 3
@@ -110,8 +112,12 @@ def because(worked: Worked) -> str | None:
     """Say why a test came out as it did, or why this branch was taken."""
     while isinstance(worked.node, Labelled):
         worked = worked.parts[0]
+    if isinstance(worked, Decided) and isinstance(worked.node, Chosen):
+        return reason_for(worked.node.choice, worked.value, worked.means)
     if isinstance(worked.node, If):
         *tried, _ = worked.parts
+        if any(isinstance(name.like, Chosen) for name in facts.mentions(tried[0].node)):
+            return None  # the choice has a line of its own
         if not tried[-1].value:
             return _all_of(
                 [*(test for test, later in pairwise(tried) if not _are_rungs(test, later)), tried[-1]]

@@ -22,6 +22,7 @@ from boxcars.rulebook.game import Game
 from boxcars.rulebook.samples import sample
 
 _ESTIMATE_SECONDS = 2.0
+_FORECAST_SECONDS = 1.0
 _MOST_EXAMPLES = 12
 _Reply = TypeVar("_Reply", covariant=True)
 
@@ -110,6 +111,34 @@ class DrawOdds(_OddsOrEstimate[Json]):
             return None
 
 
+class Forecast(TypedDict):
+    figure: str | None
+    caption: str | None
+    advice: list[str]
+
+
+class ForecastRoll(Question[Forecast | None]):
+    """Says how a roll stands while its real dice go in. Where that is slow, it says nothing."""
+
+    name = "page/forecast"
+
+    faces: tuple[int | str, ...] = ()
+
+    def run(self) -> Forecast | None:
+        try:
+            results = api.odds_all(
+                self.text, faces=self.faces, budget=_FORECAST_SECONDS, games=self.games, dialect=self.dialect
+            )
+        except BoxcarsError:
+            return None
+        if results.is_several:
+            return None
+        headline = answer_json(report_from(results), brief=True)["headline"]
+        return Forecast(
+            figure=headline["figure"], caption=headline["caption"], advice=list(results[0].advice)
+        )
+
+
 class SaveOdds(_OddsOrEstimate[str]):
     name = "page/odds.csv"
 
@@ -160,4 +189,4 @@ class TryGame(Job[TriedGame]):
         return TriedGame(examples=tried, unplayable=examples.unplayable(game))
 
 
-JOBS: tuple[type[Job[object]], ...] = (OfferGames, DrawOdds, SaveOdds, OpenFile, TryGame)
+JOBS: tuple[type[Job[object]], ...] = (OfferGames, DrawOdds, ForecastRoll, SaveOdds, OpenFile, TryGame)

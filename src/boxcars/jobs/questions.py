@@ -8,13 +8,14 @@ from msgspec import Meta, Struct
 
 from boxcars import api
 from boxcars.api.meaning import Meanings
+from boxcars.api.rolling import Faces
 from boxcars.render.json_form import SCHEMA, Json
 from boxcars.results.odds import Odds
 from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
 
 BUDGET_SECONDS = 4.0
-_PROGRAM_SECONDS = 1.0  # a roll of an AnyDice program must not keep other rolls waiting
+_PROGRAM_SECONDS = 1.0  # a choice or an AnyDice program must not keep other rolls waiting
 _Reply = TypeVar("_Reply", covariant=True)
 
 
@@ -47,9 +48,9 @@ class Question(Job[_Reply]):
     def games(self) -> list[Game]:
         return [] if self.game is None else [game_in(self.game)]
 
-    def odds(self, exact: bool = False) -> Results[Odds]:
+    def odds(self, exact: bool = False, faces: Faces | None = None) -> Results[Odds]:
         return api.odds_all(
-            self.text, exact=exact, budget=BUDGET_SECONDS, games=self.games, dialect=self.dialect
+            self.text, faces=faces, exact=exact, budget=BUDGET_SECONDS, games=self.games, dialect=self.dialect
         )
 
 
@@ -83,18 +84,20 @@ class FindOdds(Question[Json]):
     name = "odds"
 
     exact: bool = False
+    faces: list[int | str] | None = None
 
     def run(self) -> Json:
-        return self.odds(self.exact).to_json()
+        return self.odds(self.exact, self.faces).to_json()
 
 
 class FindOddsAsCsv(Question[str]):
     name = "odds.csv"
 
     exact: bool = False
+    faces: list[int | str] | None = None
 
     def run(self) -> str:
-        return self.odds(self.exact).to_csv()
+        return self.odds(self.exact, self.faces).to_csv()
 
 
 class AuditText(Question[Json]):

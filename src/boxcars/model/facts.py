@@ -13,6 +13,7 @@ from boxcars.model.style import NO_STYLE, Style
 from boxcars.model.tree import (
     CONTEST,
     TRUTH,
+    Chosen,
     Constant,
     Dice,
     Draw,
@@ -130,11 +131,21 @@ def always_played(node: Node) -> tuple[Node, ...]:
     return children(node)
 
 
+def choice_of(node: Node) -> Chosen | None:
+    """Return the choice, if this is a `best`: a name for the choice, around a branch for each option."""
+    match node:
+        case Let(((_, Chosen() as chosen),)):
+            return chosen
+    return None
+
+
 @remembered
 def needs(node: Node) -> frozenset[Name]:
     """Return the names that it is sure to use, with those behind them."""
     if isinstance(node, Name):
         return needs(node.like) | {node}
+    if chosen := choice_of(node):  # dice that every option needs are still thrown after the choice
+        return needs(chosen)
     found = frozenset[Name]().union(*map(needs, always_played(node)))
     if isinstance(node, If):
         later = If(node.cases[1:], node.otherwise) if 1 < len(node.cases) < 20 else None

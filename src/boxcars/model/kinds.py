@@ -28,6 +28,7 @@ from boxcars.model.tree import (
     CONTEST,
     TRUTH,
     Beats,
+    Chosen,
     Constant,
     Deck,
     Dice,
@@ -105,6 +106,8 @@ def kind_of(node: Node) -> Kind:
             return Kind("number", node.words) if node.words else NUMBER
         case Scored() | Beats() | Refusal():
             return NUMBER
+        case Chosen():
+            return Kind("number", node.choice.labels)
         case Operation():
             return YES_OR_NO if node.op in TESTS else NUMBER
         case Dice(die=die) | Deck(cards=die):
@@ -225,6 +228,8 @@ def reach(node: Node) -> Any:
         case Field():
             found = reach(node.record)
             return found[node.place] if isinstance(found, tuple) else ANYTHING
+        case Chosen():
+            return Span(0, len(node.choice.options) - 1)
         case Versus():
             return Span(0, 2 if node.duel else len(node.team))
         case Until():

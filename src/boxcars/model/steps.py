@@ -163,6 +163,25 @@ class AtMost(Clamp):
 
 
 @final
+class Shift(Change):
+    """Adds to each die. No text has this step: it carries what a half-thrown die is worth so far."""
+
+    amount: int
+
+    def changed(self, worth: Value, marks: Marks) -> Value:
+        return worth + self.amount
+
+    def bounds(self, size: Value, worth: Value, fresh: Value, bounded: Bounded) -> tuple[Value, Value]:
+        return size, worth + self.amount
+
+    def spelling(self, die: Die | None) -> str:
+        return f" each {self.amount:+}"
+
+    def phrase(self) -> str:
+        return f"{self.amount:+} to each"
+
+
+@final
 class ThrowAgain(_Step):
     """Throws the picked dice again, wave after wave, until none is picked."""
 

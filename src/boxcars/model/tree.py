@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, TypeGuard
 
 from boxcars import limits
 from boxcars.errors import LimitError, Unplayable
+from boxcars.model.choices import Choice
 from boxcars.model.dice import Die, Shows
 from boxcars.model.frozen import Frozen, remembered
 from boxcars.model.numbers import Number, spell_number
@@ -97,6 +98,13 @@ class If(_Node):
     def lines(self) -> tuple[tuple[Node, Node], ...]:
         """The cases, and `otherwise` as a last one that is always true."""
         return (*self.cases, (Constant(1), self.otherwise))
+
+
+class Chosen(_Node):
+    """The place of the option that `best` takes. `seen` gives the value of each name of the choice."""
+
+    seen: tuple[Node, ...]
+    choice: Choice
 
 
 class Name(_Node):
@@ -316,6 +324,7 @@ Node: TypeAlias = (
     | Labelled
     | Refusal
     | If
+    | Chosen
     | Name
     | Let
     | Given

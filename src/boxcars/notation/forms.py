@@ -1,14 +1,17 @@
-"""The forms that name and branch: `let`, `if` and `repeat`."""
+"""The forms that name and branch: `let`, `if`, `best` and `repeat`."""
 
 from collections.abc import Callable
 
+from boxcars.errors import printable
 from boxcars.notation.reader import Reader
 from boxcars.notation.scanner import NAME
-from boxcars.notation.syntax import IfText, LetText, LoopText, Namings, Syntax
+from boxcars.notation.syntax import BestText, IfText, LetText, LoopText, Namings, Syntax
 
 _LET = "let hit = 1d20 in hit + hit"
 _IF = "if 1d20 >= 10 then 2d6 else 0"
+_BEST = "let a = 1d6 in best(a, 1d6)"
 _LOOP = "from hp = 10, hits = 0 repeat hp = hp - 1d6, hits = hits + 1 until hp <= 0"
+_LONGEST_LABEL = 24
 _TAKEN = ("let", "in", "if", "then", "else", "given", "and", "or", "not", "vs", "until", "df")
 
 
@@ -33,7 +36,7 @@ def _read_naming(text: Reader, example: str) -> Namings:
             and text.ranges[-1].at[1] == text.ended
             and text.ranges[-1].name == "number"
         ):
-            text.ranges[-1] = text.ranges[-1]._replace(name=name[0])
+            text.ranges[-1] = text.ranges[-1]._replace(name=name[0], written=text.text[start : name.end()])
         text.names.append(name[0])
         return name[0], value
 
@@ -64,6 +67,24 @@ def read_if(text: Reader, start: int) -> IfText:
             text.expect("else", _IF)
         otherwise = text.expression()
     return IfText(text.place(start), tuple(cases), otherwise)
+
+
+def read_best(text: Reader, start: int) -> BestText:
+    def option() -> tuple[Syntax, str | None]:
+        begins, found = text.at, text.expression()
+        written = printable(" ".join(text.since(begins).split()))
+        return found, text.label_just_read() or (written if len(written) <= _LONGEST_LABEL else None)
+
+    text.skip("best")
+    options, labels = zip(*text.between("(", ")", lambda: text.listed(option)), strict=True)
+    if len(options) < 2:
+        message = (
+            f"best takes two or more options, as in {_BEST}. For the highest dice, write kh, as in 4d6kh3."
+        )
+        raise text.error(message, start, text.ended)
+    return BestText(
+        text.place(start), options, tuple(label or f"option {n}" for n, label in enumerate(labels, 1))
+    )
 
 
 def read_loop(text: Reader, start: int) -> LoopText:

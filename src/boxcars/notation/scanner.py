@@ -157,6 +157,12 @@ class Scanner:
             return printable(self.text[match.start(1) : match.end(1)]).strip()
         return None
 
+    def label_just_read(self) -> str | None:
+        """Return the label that ends what has been read, if one does."""
+        start, end = self.prose[-1] if self.prose else (0, 0)
+        is_last = end == self.ended and self.text[start] == "["
+        return printable(self.text[start + 1 : end - 1]).strip() if is_last else None
+
     def integer(self, name: str, sense: int, signed: bool = False) -> Syntax:
         """Read the digits here, or the range that starts with them.
 

@@ -242,6 +242,13 @@ class IfText(Written):
     otherwise: Syntax
 
 
+class BestText(Written):
+    """An option with no label of its own goes by its text."""
+
+    options: tuple[Syntax, ...]
+    labels: tuple[str, ...]
+
+
 class Band(NamedTuple):
     low: Bound
     high: Bound
@@ -316,6 +323,7 @@ Syntax: TypeAlias = (
     | LetText
     | GivenText
     | IfText
+    | BestText
     | BandsText
     | AsWords
     | LoopText
@@ -334,6 +342,8 @@ class Range(NamedTuple):
     with_sign: bool
     sense: int
     """1 where more should be better for the roller, -1 where it should be worse, 0 where it is neither."""
+    written: str | None = None
+    """The name that a `let` gives it, with the user's capitals."""
 
     def spell(self, value: int | str) -> str:
         return f"{value:+}" if self.with_sign else str(value)

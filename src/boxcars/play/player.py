@@ -10,6 +10,7 @@ from boxcars import limits
 from boxcars.errors import IMPOSSIBLE, NEVER_STOPS, LimitError, NeverEnds
 from boxcars.model import decks, facts
 from boxcars.model import tree as nodes
+from boxcars.model.choices import Chooser
 from boxcars.model.dice import UNMARKED, Die, Face, dice_count
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import kind_of
@@ -20,7 +21,7 @@ from boxcars.model.tree import Name, Node
 from boxcars.play import pools
 from boxcars.play.decks import Cards, HeldDecks, Out, Shoe
 from boxcars.play.sources import Ask, Source
-from boxcars.play.trace import Hand, Named, Pass, Thrown, Tray, Worked
+from boxcars.play.trace import Decided, Hand, Named, Pass, Thrown, Tray, Worked, plain_value
 
 # A turn takes time even if it throws nothing. It is weighed in nodes, with more for itself.
 _EFFORT_PER_TURN = 6
@@ -45,10 +46,11 @@ class Player:
         roll: Node,
         text: str,
         source: Source,
+        chooser: Chooser,
         most_dice: int = limits.DICE,
         held: HeldDecks | None = None,
     ) -> None:
-        self.source, self.most_dice, self.held = source, most_dice, held
+        self.source, self.chooser, self.most_dice, self.held = source, chooser, most_dice, held
         self.out: Out = held.out() if held else {}
         self.dice: list[Thrown] = []
         self.hand = hand = Hand("", text, roll)
@@ -65,7 +67,7 @@ class Player:
                 self.worked = self._until(contest, self.hands)
         if held:
             held.keep_out(self.out)
-        del self.source, self.held  # they are no part of the result, and may not pickle
+        del self.source, self.chooser, self.held  # they are no part of the result, and may not pickle
 
     def play(self, node: Node) -> Worked:
         return (_METHODS.get(type(node)) or _method_for(node))(self, node)
@@ -123,6 +125,13 @@ class Player:
                 break
         parts.append(self.play(taken))
         return Worked(node, parts[-1].value, parts)
+
+    def _chosen(self, node: nodes.Chosen) -> Worked:
+        naming, self.naming = self.naming, None
+        seen, self.naming = list(map(self.play, node.seen)), naming
+        return Decided(
+            node, self.chooser.decide(node.choice, tuple(plain_value(each.value) for each in seen)), seen
+        )
 
     def _name(self, name: Name) -> Worked:
         """Throw a name's dice the first time that it is needed, and give the same ever after."""
@@ -464,6 +473,8 @@ def _method_for(node: Node) -> _Method:
             method = Player._refusal
         case nodes.If():
             method = Player._if
+        case nodes.Chosen():
+            method = Player._chosen
         case nodes.Name():
             method = Player._name
         case nodes.Let():

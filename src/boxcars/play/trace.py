@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
 
+from boxcars.model.choices import Decision
 from boxcars.model.dice import Face, Marks
 from boxcars.model.numbers import Number
 from boxcars.model.scores import Score
@@ -63,6 +64,21 @@ class Worked:
 
     def __init__(self, node: Node, value: Any, parts: Sequence[Worked] = ()) -> None:
         self.node, self.value, self.parts = node, value, parts
+
+
+class Decided(Worked):
+    """A choice that was made. Its parts are what the chooser saw."""
+
+    def __init__(self, node: Node, decision: Decision, seen: Sequence[Worked]) -> None:
+        super().__init__(node, decision.place, seen)
+        self.means = decision.means
+
+
+def plain_value(value: Any) -> Any:
+    """Return a value as the odds know it, in which a pool is only what its dice show."""
+    if isinstance(value, Tray):
+        return tuple(sorted((die.worth, die.marks) for die in value.kept))
+    return tuple(map(plain_value, value)) if isinstance(value, tuple) else value
 
 
 class Named:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from boxcars.binding.rows import Row
+from boxcars.choosing.chooser import BestChooser
 from boxcars.explain.view import RollView
 from boxcars.model.dice import Die
 from boxcars.model.tree import Constant, Dice, Scored
@@ -20,7 +21,7 @@ class Drawn(Roll):
         self, text: str, weights: Mapping[int, int], source: Source, name: str, notes: Sequence[str]
     ) -> None:
         roll = Scored(Dice(Constant(1), Die.numbered("d{odds}", weights)))
-        super().__init__(Row(text, roll), Player(roll, text, source))
+        super().__init__(Row(text, roll), Player(roll, text, source, BestChooser()))
         self.name, self.notes = name, tuple(notes)
 
     @property

@@ -265,7 +265,7 @@ def _sampled_throws(row: Row, solver: Solver) -> tuple[float, float]:
         return source(ask)
 
     for _ in range(_SAMPLE_ROLLS):
-        Player(row.roll, row.text, counting)
+        Player(row.roll, row.text, counting, solver.chooser)
     return sum(waves) / _SAMPLE_ROLLS, len(waves) / _SAMPLE_ROLLS
 
 

@@ -39,8 +39,11 @@ class Odds(Distribution):
         solve: Callable[[Node], Listing] | None,
         name: str | None = None,
         notes: Sequence[str] = (),
+        advice: Sequence[str] = (),
     ) -> None:
-        super().__init__(row, name, notes)
+        super().__init__(row, name, [*notes, *advice])
+        self.advice = tuple(advice)
+        """What to do at each choice of `best`. These lines are among the notes too."""
         self._listing, self._table, self._exact, self._solve = listing, listing.table, exact, solve
         if given := listing.given:
             chance = _share(given.known.get(1, 0), given.total)

@@ -63,7 +63,7 @@ def kind_in(row: Row | Subject) -> Kind:
 
 def compared(row: Row, sign: str, number: Number) -> Node:
     """Return the roll that asks whether this one is at least, at most or exactly a number."""
-    return Operation(sign, (row.roll, Constant(number)))
+    return Operation(sign, (row.to_come, Constant(number)))
 
 
 def report_of(parts: Sequence[Part], answers: Sequence[_T], hints: Sequence[Hint]) -> Report[_T]:

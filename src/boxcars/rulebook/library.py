@@ -5,14 +5,14 @@ The code that reads and binds game files is imported late, so that plain dice do
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from boxcars.errors import BoxcarsError
 from boxcars.model.dice import Die
 from boxcars.model.numbers import Number
-from boxcars.model.tree import Call, Constant, GameRoll, Node
-from boxcars.notation.syntax import Signature, Where
+from boxcars.model.tree import Call, Constant, GameRoll, Name, Node
+from boxcars.notation.syntax import Signature, Syntax, Where
 from boxcars.rulebook import shipped
 from boxcars.rulebook.game import MAIN, Game, Mechanic
 
@@ -50,6 +50,9 @@ class Library:
         game = self.game(title)
         mechanic = game.mechanics.get(key or MAIN) if game else None
         return (game, mechanic) if game and mechanic else None
+
+    def unseen(self, options: Sequence[Syntax]) -> Collection[Name]:
+        return ()
 
     def signature(self, name: str) -> Signature | None:
         found = self.find(name)

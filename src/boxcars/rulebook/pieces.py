@@ -13,6 +13,7 @@ from boxcars.notation.syntax import (
     AsWords,
     Band,
     BandsText,
+    BestText,
     IfText,
     LoopText,
     Named,
@@ -180,23 +181,33 @@ class Pieces:
         stop = self.formula(loop.until, state)
         return LoopText(_NOWHERE, tuple(steps[: len(loop.start)]), tuple(steps[len(loop.start) :]), stop)
 
-    def reached_from(self, roots: Iterable[Syntax]) -> set[str]:
+    def used_before_choosing(self, roll: Mechanic, taken: Sequence[Syntax]) -> set[str]:
+        """Return the names that a roll uses outside the options of `best`, or in those that it has taken."""
+        lines = (*roll.refuse, roll.again)
+        formulas = [roll.value, *(line.when for line in lines if line and line.when)]
+        names = (*roll.throws, *roll.tallies, *roll.tiebreak, roll.compare)
+        roots = [*map(self.formula, formulas), *(Named(_NOWHERE, name) for name in names if name), *taken]
+        return self.reached_from(roots, into_options=False)
+
+    def reached_from(self, roots: Iterable[Syntax], into_options: bool = True) -> set[str]:
         """Return every name of the file that these use, through any number of definitions."""
         reached, waiting = set[str](), list(roots)
         while waiting:
-            for name in {part.name for part in parts_of(waiting.pop()) if isinstance(part, Named)} - reached:
+            parts = parts_of(waiting.pop(), into_options)
+            for name in {part.name for part in parts if isinstance(part, Named)} - reached:
                 reached.add(name)
                 if not isinstance(self.game.definitions.get(name), Die | None):
                     waiting.append(self.definition(name))
         return reached
 
 
-def parts_of(syntax: Syntax) -> Iterator[Syntax]:
+def parts_of(syntax: Syntax, into_options: bool = True) -> Iterator[Syntax]:
     """Yield the syntax and all within it, in written order."""
     waiting: list[Any] = [syntax]
     while waiting:
         if isinstance(part := waiting.pop(), Written):
             yield cast(Syntax, part)
-            waiting += reversed(part.contents()[1:])
+            if into_options or not isinstance(part, BestText):
+                waiting += reversed(part.contents()[1:])
         elif isinstance(part, tuple) and not isinstance(part, Signature):
             waiting += reversed(part)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
@@ -323,6 +323,10 @@ class RollScope:
 
     def names(self) -> Iterable[str]:
         return self.pieces.names()
+
+    def unseen(self, options: Sequence[Syntax]) -> Collection[Name]:
+        seen = self.pieces.used_before_choosing(self.mechanic, options)
+        return {name for name, _ in self.defined.naming if name.label not in seen}
 
     def game_roll(self, call: Call, arguments: Mapping[str, Node], modifiers: Sequence[Node]) -> GameRoll:
         return self.games.game_roll(call, arguments, modifiers, self.trail)

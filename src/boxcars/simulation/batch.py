@@ -11,6 +11,7 @@ import numpy as np
 from boxcars import limits
 from boxcars.errors import LimitError
 from boxcars.model import facts
+from boxcars.model.choices import Chooser
 from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.dice import Die, dice_count
 from boxcars.model.frozen import remembered
@@ -19,6 +20,7 @@ from boxcars.model.numbers import BINARY, UNARY, Number, whole
 from boxcars.model.rolled import filled
 from boxcars.model.tree import (
     Beats,
+    Chosen,
     Constant,
     Deck,
     Dice,
@@ -98,8 +100,8 @@ def _sign_of_lead(ours: Number, theirs: Number) -> int:
 
 
 class Batch:
-    def __init__(self, random: np.random.Generator, size: int, deadline: float) -> None:
-        self.bag, self.size = Bag(random, size, deadline), size
+    def __init__(self, random: np.random.Generator, size: int, deadline: float, chooser: Chooser) -> None:
+        self.bag, self.size, self.chooser = Bag(random, size, deadline), size, chooser
         self.known: dict[Name, tuple[Array, Values]] = {}
         self.widest = size
         """The most entries that one array has held, which sets the size of the next batch."""
@@ -130,6 +132,11 @@ class Batch:
                 return self._redrawn(node, rolls)
             case Text():
                 return self._together(node.values, rolls).mapped(node.said)
+            case Chosen():
+                seen = Column.together(
+                    [self._plain(self.play(each, rolls)) for each in node.seen], rolls.size
+                )
+                return seen.mapped(lambda values: self.chooser.decide(node.choice, values).place)
             case If():
                 return self._if(node.lines, rolls)
             case Record():
@@ -158,6 +165,12 @@ class Batch:
 
     def _together(self, nodes: Sequence[Node], rolls: Array) -> Column:
         return Column.together([self.play(node, rolls) for node in nodes], rolls.size)
+
+    def _plain(self, values: Values) -> Column:
+        """Return values of any kind as one column, in which a pool is what its dice show."""
+        if isinstance(values, list):
+            return Column.together(list(map(self._plain, values)), values[0].places.size)
+        return values if isinstance(values, Column) else self.bag.hands(values)
 
     def _by_value(self, column: Column, find: Callable[[Any, Array], Values]) -> Values:
         """Split the rolls by a value. `find` is given each that comes up, and the places of the rolls with

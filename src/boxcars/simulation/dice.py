@@ -13,7 +13,7 @@ from boxcars import limits
 from boxcars.model.dice import UNMARKED, Die, Marks, Shows, refuse_short_deck
 from boxcars.model.numbers import COMPARISONS
 from boxcars.model.selectors import Condition
-from boxcars.simulation.columns import Array, numbered
+from boxcars.simulation.columns import Array, Column, numbered
 
 _SAFE_IN_64_BITS = 10**12
 _SMALL_SIDES = 2**12
@@ -130,6 +130,17 @@ class Bag:
         worths, rank = numbered(pools.worth)
         ranks = np.argsort(sorted(range(len(self.marks)), key=self.marks.__getitem__))
         return np.argsort((pools.roll * np.int64(len(worths)) + rank) * len(ranks) + ranks[pools.mark])
+
+    def hands(self, pools: Pools) -> Column:
+        """Return what each roll's dice show, from the lowest up."""
+        dice = pools.only_dice(self.in_order(pools))
+        worths, worth = numbered(dice.worth)
+        table = np.full((pools.rolls, max(pools.sizes().max(), 1)), -1)  # a row for each roll
+        table[dice.roll, places_in_runs(dice.roll)] = worth * len(self.marks) + dice.mark
+        rows, places = np.unique(table, axis=0, return_inverse=True)
+        shown = [(each, marks) for each in worths for marks in self.marks]
+        hands = [tuple(shown[code] for code in row if code >= 0) for row in rows.tolist()]
+        return Column.picking(hands, places.ravel())
 
     def count(self, dice: int) -> int:
         self.check_time()

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from boxcars.errors import LimitError
+from boxcars.model.choices import Chooser
 from boxcars.model.tree import Node
 from boxcars.simulation.batch import Batch
 from boxcars.simulation.dice import OutOfTime
@@ -31,6 +32,7 @@ class _Run(NamedTuple):
     counts: dict[Any, int]
     seeds: np.random.SeedSequence
     deadline: float
+    chooser: Chooser
 
 
 class _Order(NamedTuple):
@@ -52,6 +54,7 @@ def count_outcomes(
     counts: Sequence[dict[Any, int]],
     n: int,
     seed: int | None,
+    chooser: Chooser,
     seconds: float = math.inf,
 ) -> Iterator[int]:
     """Fill in `counts`, and yield the size of each batch. The rolls take turns, so all have some early.
@@ -62,7 +65,7 @@ def count_outcomes(
     # each batch's arrays back to the system, and half the time goes on getting them again.
     np.empty(30_000_000, np.uint8)
     seeds, deadline = np.random.SeedSequence(seed).spawn(len(rolls)), monotonic() + seconds
-    runs = [_Run(*each, deadline) for each in zip(rolls, counts, seeds, strict=True)]
+    runs = [_Run(*each, deadline, chooser) for each in zip(rolls, counts, seeds, strict=True)]
     outcomes = 0
     with suppress(OutOfTime):
         for order, seen, _ in _batches(runs, n):
@@ -118,7 +121,8 @@ def _in_threads(orders: Iterable[_Order], threads: int) -> Iterator[_Played]:
 
 
 def _play(order: _Order) -> _Played:
-    batch = Batch(np.random.Generator(np.random.SFC64(order.seed)), order.size, order.run.deadline)
+    random = np.random.Generator(np.random.SFC64(order.seed))
+    batch = Batch(random, order.size, order.run.deadline, order.run.chooser)
     column = batch.result(order.run.roll)
     seen = list(zip(column.values, np.bincount(column.places).tolist(), strict=False))
     return _Played(order, seen, batch.widest)

@@ -18,7 +18,16 @@ QUESTION_BYTES = 2_000_000  # a game file of 1 MB, with room for JSON's escapes
 # A larger body holds a long game file. Reading that is slow work, which must not keep rolls waiting.
 QUICK_BYTES = 32_000
 QUICK_JOBS = ("roll", "read", "games", "page/games")
-SLOW_JOBS = ("odds", "odds.csv", "audit", "page/odds", "page/odds.csv", "page/open", "page/examples")
+SLOW_JOBS = (
+    "odds",
+    "odds.csv",
+    "audit",
+    "page/odds",
+    "page/odds.csv",
+    "page/forecast",
+    "page/open",
+    "page/examples",
+)
 _STATUSES = {jobs.Ending.ANSWERED: 200, jobs.Ending.REFUSED: 400, jobs.Ending.FAULT: 500}
 
 

@@ -9,12 +9,13 @@ from typing import Any, TypeAlias
 from boxcars.errors import NEVER_STOPS, LimitError, NeverEnds, OverBudget, Unplayable
 from boxcars.exact.algebra.weights import mapped, mixed, of_fractions
 from boxcars.exact.general.formulas import formula, is_formula
-from boxcars.exact.general.simplify import folded, picked, replaced, standing_for, truth_of
+from boxcars.exact.general.simplify import folded, picked, replaced, truth_of
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.frozen import Frozen
 from boxcars.model.kinds import bounds, kind_of
 from boxcars.model.numbers import Span, ends
+from boxcars.model.substitution import standing_for
 from boxcars.model.tree import Field, If, Let, Loop, Name, Node, Operation, Record
 
 Solve: TypeAlias = Callable[[Node], Mapping[Any, int]]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from boxcars.errors import Unplayable
 from boxcars.exact.algebra.weights import Rows, mapped
 from boxcars.exact.general.formulas import formula, largest_formulas
-from boxcars.exact.general.simplify import folded, refusal, replaced, standing_for
+from boxcars.exact.general.simplify import folded, refusal, replaced
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.frozen import remembered
@@ -18,6 +18,7 @@ from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import COMPARISONS
 from boxcars.model.scores import Count
 from boxcars.model.steps import ThrowAgain
+from boxcars.model.substitution import standing_for
 from boxcars.model.tree import (
     Beats,
     Constant,

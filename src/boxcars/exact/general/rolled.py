@@ -6,11 +6,12 @@ from typing import Any
 from boxcars.exact.algebra.weights import Found, as_rows, as_weights, mixed, mixed_weights
 from boxcars.exact.general.names import Question
 from boxcars.exact.general.pools import Solving, treats_dice_alone
-from boxcars.exact.general.simplify import folded, replaced, standing_for, vague
+from boxcars.exact.general.simplify import folded, replaced, vague
 from boxcars.model.dice import Die
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import ANYTHING, Span
 from boxcars.model.scores import Points
+from boxcars.model.substitution import standing_for
 from boxcars.model.tree import (
     Beats,
     Constant,

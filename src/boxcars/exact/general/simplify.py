@@ -43,7 +43,6 @@ from boxcars.model.tree import (
     Text,
     Versus,
     Without,
-    is_node,
     rebuilt,
 )
 
@@ -93,19 +92,6 @@ def replaced(node: Node, found: Mapping[Node, Node]) -> Node:
         return new
 
     return replace(node) if found else node
-
-
-def standing_for(value: Any, kind: Kind) -> Node:
-    """Return the node that gives this value."""
-    if is_node(value):
-        return value
-    if not isinstance(value, tuple):
-        return Constant(value)
-    return (
-        KnownDice(value)
-        if kind.form == "pool"
-        else Record(kind.labels, tuple(map(standing_for, value, kind.fields)))
-    )
 
 
 def vague(node: Node) -> Any:

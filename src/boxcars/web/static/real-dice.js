@@ -33,17 +33,20 @@ function drawKeys({ die, faces, left, low, high }, tap) {
  * `rehearse(faces)` is optional, and must answer as `send` does but record nothing. With it, the dialog
  * goes on to added dice by itself, and Done is pressed once.
  *
+ * `forecast(faces, signal)` is optional too. It answers as the engine's page/forecast does, and the dialog
+ * then shows how the roll stands after each die.
+ *
  * Resolves with send's answer, or with null if the player gives up or a keypad is open already.
  * A mistake in the roll itself rejects, before any dialog opens.
  */
-export async function askRealDice(send, rehearse) {
+export async function askRealDice(send, rehearse, forecast) {
   if (isAsking) return null;
   isAsking = true;
   try {
     return await send([]);
   } catch (error) {
     if (!error.needs) throw error;
-    return await new Promise((resolve) => openDialog(send, rehearse, error.needs, resolve));
+    return await new Promise((resolve) => openDialog({ send, rehearse, forecast }, error.needs, resolve));
   } finally {
     isAsking = false;
   }
@@ -60,10 +63,35 @@ function drawThrow({ needs: { die, count, who, left }, faces }) {
 const isSpent = ({ needs, faces }, face) =>
   Boolean(needs.left) && faces.filter((each) => each === face).length >= needs.left[needs.faces.indexOf(face)];
 
-function openDialog(send, rehearse, firstNeeds, resolve) {
+/** A line that shows the forecast for the latest faces. An older one is never left standing as if it were true. */
+function forecastLine(forecast) {
+  const node = el("div", { class: "forecast", role: "status", hidden: !forecast });
+  let asking = new AbortController();
+  let asked = "";
+
+  async function follow(faces) {
+    if (!forecast || asked === JSON.stringify(faces)) return;
+    asked = JSON.stringify(faces);
+    asking.abort();
+    asking = new AbortController();
+    const { signal } = asking;
+    node.ariaBusy = "true";
+    // The dice can be scored without it, so a failure only leaves the line empty.
+    const found = await forecast(faces, signal).catch(() => null);
+    if (signal.aborted) return;
+    node.ariaBusy = null;
+    show(node, found && [el("p", {}, el("b", {}, found.figure), ` ${found.caption}`), found.advice.map((line) => el("p", {}, line))]);
+  }
+
+  return { node, follow };
+}
+
+function openDialog({ send, rehearse, forecast }, firstNeeds, resolve) {
   // One for each prompt so far, with the faces tapped in answer to it.
   const throws = [{ needs: firstNeeds, faces: [] }];
   const missing = () => throws.at(-1).needs.count - throws.at(-1).faces.length;
+  const facesSoFar = () => throws.flatMap(({ faces }) => faces);
+  const outlook = forecastLine(forecast);
   let answer = null;
   let keysFor = null;
   let hasTyped = false;
@@ -82,7 +110,7 @@ function openDialog(send, rehearse, firstNeeds, resolve) {
     show(problem);
     dialog.ariaBusy = true;
     try {
-      return await ask(throws.flatMap(({ faces }) => faces));
+      return await ask(facesSoFar());
     } catch (error) {
       if (error.needs) throws.push({ needs: error.needs, faces: [] });
       else show(problem, error.message);
@@ -120,6 +148,7 @@ function openDialog(send, rehearse, firstNeeds, resolve) {
     show(prompt, missing() ? capital(needs.prompt) : "Are these right?");
     announce(missing() && faces.length ? `${missing()} to go` : prompt.textContent);
     show(entered, throws.map(drawThrow));
+    outlook.follow(facesSoFar());
     (entered.querySelector(".blank") ?? entered.lastChild).scrollIntoView({ block: "nearest" });
     const pad = JSON.stringify([needs.die, needs.faces]);
     if (keysFor !== pad) show(keys, drawKeys(needs, tap));
@@ -166,6 +195,7 @@ function openDialog(send, rehearse, firstNeeds, resolve) {
       { class: "stack" },
       el("div", {}, el("p", { class: "eyebrow" }, "Real dice"), prompt),
       entered,
+      outlook.node,
       problem,
       keys,
       el("div", { class: "row ends" }, button("Cancel", () => dialog.close(), { class: "quiet" }), button("Undo", undo), done),

@@ -286,7 +286,8 @@ async function throwDice(asked, isReal) {
   const fields = body();
   const { signal } = (throwing = new AbortController());
   const send = (faces) => ask("roll", { ...fields, faces }, isReal ? null : signal);
-  const answer = await (isReal ? askRealDice(send, send) : send()).catch((error) => {
+  const forecast = (faces, signal) => ask("page/forecast", { ...fields, faces }, signal);
+  const answer = await (isReal ? askRealDice(send, send, forecast) : send()).catch((error) => {
     if (!signal.aborted) lastThrow.asked = null;
     throw error;
   });

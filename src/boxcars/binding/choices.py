@@ -1,0 +1,143 @@
+"""`best(A, B)`: branches that are taken by a choice, and the options as the chooser sees them."""
+
+from collections.abc import Collection, Iterable
+
+from boxcars.binding.context import Context, Names, single
+from boxcars.binding.words import either
+from boxcars.model import decks, facts
+from boxcars.model.choices import Choice
+from boxcars.model.kinds import kind_of
+from boxcars.model.steps import ThrowAgain
+from boxcars.model.substitution import dealt_out, with_names
+from boxcars.model.tree import (
+    TRUTH,
+    Chosen,
+    Constant,
+    Field,
+    Given,
+    Let,
+    Mixed,
+    Name,
+    Node,
+    Operation,
+    Scored,
+    Stepped,
+    children,
+    rebuilt,
+)
+from boxcars.notation.spelling import Unspellable, spell
+from boxcars.notation.syntax import BestText, Syntax
+
+
+def best(ctx: Context, syntax: BestText) -> Node:
+    def bound(option: Syntax) -> Node:
+        ctx.options.append(option)
+        try:
+            return ctx.bind(option)
+        finally:
+            ctx.options.pop()
+
+    options = list(map(bound, syntax.options))
+    values = list(map(single, options))
+    for value, written in zip(values, syntax.options, strict=True):
+        if (kind := kind_of(value)).form != "number" or kind.words not in (None, TRUTH):
+            example = f"({ctx.written(written.at)}) = {kind.words[-1]}" if kind.words else "(...) >= 3"
+            raise ctx.error(f"best weighs numbers or chances, not words. Compare it: {example}.", written.at)
+    if len({kind_of(value).words for value in values}) > 1:
+        message = "These options are of different kinds. Make them all numbers, or all true or false."
+        raise ctx.error(message, syntax.at)
+    sight = _Sight(
+        ctx.scope.unseen(ctx.options), [node for node in ctx.local.values() if isinstance(node, Name)]
+    )
+    weighed = tuple(sight.option(value, label) for value, label in zip(values, syntax.labels, strict=True))
+    choice = Choice(tuple(sight.names.values()), weighed, syntax.labels, kind_of(values[0]).words == TRUTH)
+    names = Names()
+    taken = names.define("choice", Chosen(tuple(sight.names), choice))
+    cases = [(Operation("=", (taken, Constant(place))), option) for place, option in enumerate(options)]
+    return names.around(either(ctx, cases[:-1], options[-1], syntax.at))
+
+
+class _Sight:
+    """Rewrites options so that each look at dice which are already thrown is a name of the choice.
+
+    The fewer values those looks can have, the fewer cases there are to weigh: for `let p = 9d6 in best(p
+    count=6, ...)` the chooser sees one count, and not nine dice.
+    """
+
+    def __init__(self, unseen: Collection[Name], in_scope: Iterable[Name]) -> None:
+        self.unseen, self.in_scope = unseen, list(in_scope)
+        self.names: dict[Node, Name] = {}
+        """For each look, the name that stands for it."""
+        self.seen: set[Name] = set()
+
+    def option(self, option: Node, label: str) -> Node:
+        unseen = self._behind(option, {})
+        inside = Let(tuple((name, name.like) for name in unseen), option) if unseen else option
+        self.seen = set(facts.mentions(inside))
+        if not facts.throws(inside) and len(set(self._looks(inside))) > 1:
+            return self._named(option, label)  # it is settled already, so its value is all that matters
+        gone = [dealt_out(deck, hand) for deck in decks.draws(inside) for hand in self._hands_from(deck)]
+        naming = tuple((name, name.like) for name in (*unseen, *gone))
+        self.seen = set(facts.mentions(whole := Let(naming, option, tuple(gone))))
+        return self._rewritten(whole)
+
+    def _behind(self, node: Node, found: dict[Name, None]) -> list[Name]:
+        """Return the names that are thrown only after the choice, each after those that it uses."""
+        for name in facts.mentions(node):
+            if name not in found and not name.is_state and (name in self.unseen or _is_deck(name)):
+                self._behind(name.like, found)
+                found[name] = None
+        return list(found)
+
+    def _hands_from(self, deck: decks.NamedDeck) -> list[Node]:
+        """Return the cards from a deck that the chooser has seen, as one pool, if there are any."""
+        behind = (each for name in (*self.in_scope, *self.seen) for each in (name, *decks.hands_behind(name)))
+        hands = [name for name in dict.fromkeys(behind) if name not in self.unseen and _is_hand(name, deck)]
+        return [Mixed(tuple(hands))] if hands else []
+
+    def _is_look(self, node: Node) -> bool:
+        if isinstance(node, Field):
+            return self._is_look(node.record)
+        if isinstance(node, Scored | Stepped):
+            throws = isinstance(node, Stepped) and isinstance(node.step, ThrowAgain)
+            return not throws and not node.numbers and self._is_look(node.pool)
+        return node in self.seen
+
+    def _looks(self, node: Node) -> list[Node]:
+        if self.seen.isdisjoint(facts.mentions(node)):
+            return []
+        return (
+            [node] if self._is_look(node) else [look for part in children(node) for look in self._looks(part)]
+        )
+
+    def _rewritten(self, node: Node) -> Node:
+        """Return the node with the choice's name in place of each look."""
+        if self.seen.isdisjoint(facts.mentions(node)):
+            return node
+        if self._is_look(node):
+            return self._named(node, _label(node))
+        changed = rebuilt(node, self._rewritten)
+        return with_names(changed, changed.naming, {}) if isinstance(changed, Let | Given) else changed
+
+    def _named(self, look: Node, label: str) -> Name:
+        return self.names.setdefault(look, Name(label, look))
+
+
+def _is_deck(name: Name) -> bool:
+    """Say whether it is a pool that no dice decide."""
+    is_fixed = not facts.throws(name.like) and all(map(_is_deck, facts.mentions(name.like)))
+    return kind_of(name).form == "pool" and is_fixed and not name.is_state
+
+
+def _is_hand(name: Name, deck: decks.NamedDeck) -> bool:
+    return kind_of(name).form == "pool" and not name.is_state and deck in decks.draws(name.like)
+
+
+def _label(look: Node) -> str:
+    """Return what to call a look in advice: the name of its dice, with any score, or its tally."""
+    if isinstance(look, Field):
+        return kind_of(look.record).labels[look.place] or _label(look.record)
+    try:
+        return spell(look).replace("_", " ")
+    except Unspellable:
+        return next(iter(facts.mentions(look))).label
