@@ -222,3 +222,22 @@ def test_heaviness_equals_exhaustive_play(text):
 )
 def test_other_findings(text, kind, rolls):
     assert [finding.rolls for finding in found(text, kind)] == rolls
+
+
+def cells(text):
+    return [line.split() for line in str(boxcars.odds(text)).splitlines()]
+
+
+def test_two_rolls_are_printed_with_their_difference():
+    # At least 3 is 1/2 on a d4, and 2/3 on a d6.
+    assert ["3", "25.00%", "16.67%", "50.00%", "66.67%", "+16.67"] in cells("1d4; 1d6")
+    assert ["mean", "2.50", "3.50", "+1.00"] in cells("1d4; 1d6")
+    assert ["B", "-", "A", "-25.00", "+25.00"] in cells("1d4 > 1; 1d4 > 2")
+    assert "B - A" not in str(boxcars.odds("1d4; 1d6; 1d8")) + str(boxcars.odds("1d4 > 1; 1d6"))
+
+
+def test_two_sweeps_over_one_range_are_one_table():
+    table = cells("1..2d4; 1..2d6")
+    assert table[-2:] == [["1", "2.50", "3.50", "+1.00"], ["2", "5.00", "7.00", "+2.00"]]
+    assert ["2", "50.00%", "75.00%", "+25.00"] in cells("dnd 1..2 dc=13; dnd 1..2 dc=13 advantage")
+    assert "B - A" not in str(boxcars.odds("1..2d4; 1..3d6"))

@@ -257,20 +257,17 @@ def _sweep_panels(view: OddsView, scale: dict[Setting, int]) -> list[tuple[str, 
         return _Series(label, steps, [measure.of(entry.now) for entry in section.answers])
 
     sections, summaries = view.sections, view.summaries
-    first, headline = summaries[0], measures.headline(summaries)
-    if len(sections) == 1 and first.kind == "word":
+    if len(sections) > 1:
+        lead = measures.leading(summaries)
+        return [(each.name, each.is_chance, [line(_name(s), s, each) for s in sections]) for each in lead]
+    [only], first, headline = sections, summaries[0], measures.headline(summaries)
+    if first.kind == "word":
         words = reversed(first.words or ())
-        return [("chance", True, [line(shown(word), sections[0], measures.exactly(word)) for word in words])]
-    panels = [(headline.name, headline.is_chance, [line(_name(each), each, headline) for each in sections])]
-    if len(sections) == 1 and first.kind == "number":
-        steps = figures.thresholds(summaries, 5)
-        panels.append(
-            ("chance", True, [line(f"at least {n}", sections[0], measures.at_least(n)) for n in steps])
-        )
-    elif first.kind == "number" and all(each.passing is not None for each in summaries):
-        panels.append(
-            ("chance to pass", True, [line(_name(each), each, measures.PASSING) for each in sections])
-        )
+        return [("chance", True, [line(shown(word), only, measures.exactly(word)) for word in words])]
+    panels = [(headline.name, headline.is_chance, [line(_name(only), only, headline)])]
+    if first.kind == "number":
+        steps = measures.by_value(summaries, 5)
+        panels.append(("chance", True, [line(each.name.lower(), only, each) for each in steps]))
     return panels
 
 

@@ -13,6 +13,8 @@ from boxcars.render.report import Chance, Finding, Report, Sampled, Section, Sum
 _MOST_ROWS = 45
 _TAIL = 0.0001
 _SIDE_BY_SIDE = 3
+_MOST_THRESHOLDS = 6
+_GAIN = "B - A"
 _LONGEST_LABEL = 40
 _FINDINGS = {
     "never-ends": "Can never end",
@@ -39,6 +41,7 @@ class Grid(NamedTuple):
 
 
 Block = Paragraph | Grid
+_IN_POINTS = Paragraph("A difference of two chances is in percentage points.", "note")
 
 
 def lay_out(report: Report[Summary]) -> Iterator[Block]:
@@ -48,6 +51,8 @@ def lay_out(report: Report[Summary]) -> Iterator[Block]:
             yield from _single(view.summaries[0])
         case "compared":
             yield from _compared(view.summaries)
+        case "sweeps" if _are_a_pair(view.sections):
+            yield from _two_sweeps(*view.sections)
         case "sweeps" | "grid" | "mixed":
             for section in view.sections:
                 if section is not view.sections[0]:
@@ -192,32 +197,52 @@ def _ranged(section: Section[Entry]) -> Iterator[Block]:
         yield Paragraph(reached(section), "reading")
 
 
-def _rows(summaries: Sequence[Summary], names: list[str], labels: list[list[str]]) -> Iterator[Block]:
-    """Yield a table with a row for each roll."""
-    first, steps = summaries[0], list[int]()
-    if first.asked:
-        columns = {f"at least {shown(first.asked.value)}": measures.headline(summaries)}
-    elif first.words and all(each.words == first.words for each in summaries):
-        columns = {shown(word): measures.exactly(word) for word in reversed(first.words)}
-        if first.exact and first.is_duel:
-            columns["wins in the end"] = measures.IN_THE_END
-    else:
-        columns = {"mean": measures.MEAN, "spread": measures.SPREAD}
-        if any(each.words for each in summaries):
-            columns["passes"] = measures.PASSING
-        else:
-            steps = figures.thresholds(summaries, 6)
+def _are_a_pair(sweeps: Sequence[Section[Entry]]) -> bool:
+    """Return whether these are two sweeps over the same range, with results of one kind."""
+    kinds = {tuple(entry.now.words or ()) for sweep in sweeps for entry in sweep.answers}
+    return len(sweeps) == 2 and len(kinds) == 1 and list(sweeps[0].points) == list(sweeps[1].points)
+
+
+def _two_sweeps(first: Section[Entry], second: Section[Entry]) -> Iterator[Block]:
+    for label, sweep in (("A", first), ("B", second)):
+        start = sweep.answers[0].now
+        yield Paragraph(f"{label}  {sweep.label or sweep.text}, from {start.text} ({start.reading})", "item")
+    columns = measures.leading([entry.now for entry in (*first.answers, *second.answers)])
+    header = [" or ".join(dict.fromkeys(sweep.axes[0].name for sweep in (first, second)))]
+    for measure in columns:
+        header += [f"A {measure.short}", f"B {measure.short}", _GAIN]
+    rows, others = [], second.by_point()
+    for point, entry in first.by_point().items():
+        a, b = entry.now, others[point].now
+        cells = (cell for each in columns for cell in (each.text(a, 2), each.text(b, 2), each.gain(a, b)))
+        rows.append([str(point[0]), *cells])
+    yield Grid(header, rows)
+    if columns[-1].is_chance:
+        yield _IN_POINTS
+    for label, sweep in (("A", first), ("B", second)):
+        if sweep.wanted:
+            yield Paragraph(f"{label}: {reached(sweep)}", "reading")
+
+
+def _rows(
+    summaries: Sequence[Summary], names: list[str], labels: list[list[str]], with_gain: bool = False
+) -> Iterator[Block]:
+    """Yield a table with a row for each roll and, for two, their difference if that is wanted."""
+    columns = measures.in_columns(summaries, _MOST_THRESHOLDS)
+    has_thresholds = not (summaries[0].asked or any(each.words for each in summaries))
+    decimals = [1 if has_thresholds and measure.is_chance else 2 for measure in columns]
     rows = [
-        [
-            *label,
-            *(measure.text(summary, 2) for measure in columns.values()),
-            *(measures.at_least(step).text(summary) for step in steps),
-        ]
+        [*label, *(measure.text(summary, places) for measure, places in zip(columns, decimals, strict=True))]
         for label, summary in zip(labels, summaries, strict=True)
     ]
-    yield Grid([*names, *columns, *(f"{step}+" for step in steps)], rows, labels=len(names))
-    if steps:
-        yield Paragraph(f"{steps[0]}+ is the chance of at least {steps[0]}, and so on.", "note")
+    if with_gain:
+        rows.append([_GAIN, *(measure.gain(summaries[0], summaries[1]) for measure in columns)])
+    yield Grid([*names, *(measure.short for measure in columns)], rows, labels=len(names))
+    if has_thresholds:
+        first = columns[2]
+        yield Paragraph(f"{first.short} is the {first.title.lower()}, and so on.", "note")
+    if with_gain:
+        yield _IN_POINTS
 
 
 def _compared(summaries: Sequence[Summary]) -> Iterator[Block]:
@@ -230,23 +255,29 @@ def _compared(summaries: Sequence[Summary]) -> Iterator[Block]:
     labels = [chr(ord("A") + n) if len(summaries) <= 26 else str(n + 1) for n in range(len(summaries))]
     for label, each in zip(labels, summaries, strict=True):
         yield Paragraph(f"{label}  {each.name or each.text}: {each.reading}", "item")
+    is_pair = len(summaries) == 2 and summaries[0].words == summaries[1].words
     numbers = all(each.kind == "number" and each.chances for each in summaries)
     if len(summaries) > _SIDE_BY_SIDE or not numbers or summaries[0].asked:
-        yield from _rows(summaries, [""], [[label] for label in labels])
+        yield from _rows(summaries, [""], [[label] for label in labels], with_gain=is_pair)
         return
     places = sorted({chance.place for each in summaries for chance in figures.likely(each, _TAIL)})
     places = places[:: -(-len(places) // _MOST_ROWS)]
-    rows = [
-        [
-            shown(place),
-            *(percent(figures.exactly(each, place)) for each in summaries),
-            *(percent(figures.at_least(each, place)) for each in summaries),
-        ]
-        for place in places
-    ]
-    rows.append(["mean", *(decimal(each.mean) for each in summaries), *[""] * len(summaries)])
-    rows.append(["spread", *(decimal(each.spread) for each in summaries), *[""] * len(summaries)])
-    yield Grid(["", *(f"{label} {what}" for what in ("exactly", "at least") for label in labels)], rows)
+    header = ["", *(f"{label} {what}" for what in ("exactly", "at least") for label in labels)]
+    rows, gains = list[list[str]](), list[measures.Measure]()
+    for place in places:
+        both = (measures.exactly(place), measures.at_least(place))
+        rows.append([shown(place), *(measure.text(each, 2) for measure in both for each in summaries)])
+        gains.append(both[1])
+    for measure in (measures.MEAN, measures.SPREAD):
+        rows.append([measure.short, *map(measure.text, summaries), *[""] * len(summaries)])
+        gains.append(measure)
+    if is_pair:
+        first, second = summaries
+        cells = [[*row, measure.gain(first, second)] for row, measure in zip(rows, gains, strict=True)]
+        yield Grid([*header, _GAIN], cells)
+        yield Paragraph(f"{_GAIN} compares the chances of at least each value, in percentage points.", "note")
+    else:
+        yield Grid(header, rows)
     if not all({chance.place for chance in each.chances} <= set(places) for each in summaries):
         yield Paragraph("Not every value has a row; --csv lists each.", "abridged")
 

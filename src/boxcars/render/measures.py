@@ -17,19 +17,30 @@ class Measure(NamedTuple):
     is_chance: bool = True
     title: str = ""
     """A name that can be read alone, as on the axis of a chart."""
+    short: str = ""
+    """A name for the head of a narrow column."""
 
     def text(self, summary: Summary, decimals: int = 1) -> str:
         figure = self.of(summary)
         return figures.percent(figure, decimals) if self.is_chance else figures.decimal(figure)
 
+    def gain(self, first: Summary, second: Summary, decimals: int = 2) -> str:
+        """Return the second roll's figure less the first's. That of two chances is in percentage points."""
+        before, after = self.of(first), self.of(second)
+        if before is None or after is None:
+            return ""
+        gain = round((after - before) * (100 if self.is_chance else 1), decimals)
+        return f"{gain:+.{decimals}f}" if gain else f"{0:.{decimals}f}"
 
-MEAN = Measure("Mean", lambda summary: summary.mean, is_chance=False)
-SPREAD = Measure("Spread", lambda summary: summary.spread, is_chance=False)
-PASSING = Measure("Chance to pass", lambda summary: summary.passing)
+
+MEAN = Measure("Mean", lambda summary: summary.mean, is_chance=False, short="mean")
+SPREAD = Measure("Spread", lambda summary: summary.spread, is_chance=False, short="spread")
+PASSING = Measure("Chance to pass", lambda summary: summary.passing, short="passes")
 IN_THE_END = Measure(
     "If ties are rolled again",
     lambda each: each.exact and each.exact.win_eventually,
     title="Chance to win if ties are rolled again",
+    short="wins in the end",
 )
 _GIVEN = Measure("Chance of what is given", lambda each: each.given[0] if each.given else None)
 
@@ -62,14 +73,34 @@ def headline(summaries: Sequence[Summary]) -> Measure:
     """Return the one figure to show of each of these rolls, where there is room for no other."""
     first = summaries[0]
     if first.asked:
-        return Measure(
-            f"chance of at least {shown(first.asked.value)}", lambda each: each.asked and each.asked.p
-        )
+        asked = f"at least {shown(first.asked.value)}"
+        return Measure(f"chance of {asked}", lambda each: each.asked and each.asked.p, short=asked)
     if all(each.kind == "number" for each in summaries):
         return MEAN._replace(name=f"mean {first.unit or 'result'}")
     if first.passing is None and first.words:
         return exactly(first.words[-1])._replace(name=f"chance of {shown(first.words[-1])}")
-    return PASSING._replace(name=pass_name(first))
+    return PASSING._replace(name=pass_name(first), short="wins" if first.is_duel else PASSING.short)
+
+
+def leading(summaries: Sequence[Summary]) -> list[Measure]:
+    """Return the headline and, beside a mean, the chance to pass if all of these rolls have one."""
+    first = headline(summaries)
+    if first.is_chance or any(each.passing is None for each in summaries):
+        return [first]
+    return [first, PASSING._replace(name=PASSING.name.lower())]
+
+
+def in_columns(summaries: Sequence[Summary], most: int) -> list[Measure]:
+    """Return the measures of a table that has a row for each of these rolls."""
+    first = summaries[0]
+    if first.asked:
+        return [headline(summaries)]
+    if not any(each.words for each in summaries):
+        return [MEAN, SPREAD, *by_value(summaries, most)]
+    if any(each.words != first.words for each in summaries):
+        return [MEAN, SPREAD, PASSING]
+    words = [exactly(word) for word in reversed(first.words or ())]
+    return [*words, IN_THE_END] if first.exact and first.is_duel else words
 
 
 def _place(summary: Summary, value: Outcome) -> Fraction | int | None:
@@ -91,13 +122,18 @@ def _chance(
 
 def exactly(value: Outcome) -> Measure:
     said = spoken(value)
-    return Measure(capital(said), partial(_chance, figures.exactly, value), title=f"Chance of {said}")
+    return Measure(
+        capital(said), partial(_chance, figures.exactly, value), title=f"Chance of {said}", short=shown(value)
+    )
 
 
 def at_least(value: Outcome) -> Measure:
     said = spoken(value)
     return Measure(
-        f"At least {said}", partial(_chance, figures.at_least, value), title=f"Chance of at least {said}"
+        f"At least {said}",
+        partial(_chance, figures.at_least, value),
+        title=f"Chance of at least {said}",
+        short=f"{shown(value)}+",
     )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from boxcars.explain.values import spaced
 from boxcars.explain.view import DieView, HandView, RollView, StepView, dice_of, for_players
-from boxcars.render.screen import Paint
+from boxcars.render.screen import PLAIN, Paint
 
 _WIDTH = 80
 _WIDEST_NAME = 30
@@ -198,6 +198,9 @@ def _aligned(rows: list[_Row], indent: str, paint: Paint) -> Iterator[str]:
 
 def _filled(cells: list[tuple[str, str]], room: int, paint: Paint) -> list[tuple[int, str]]:
     """Return the cells as painted lines that fit the room, each with its width on the screen."""
+    texts = [text for text, _ in cells]
+    if cells and len(whole := "  ".join(texts)) <= room and paint is PLAIN.paint:
+        return [(len(whole), whole)]
     lines: list[tuple[int, str]] = []
     size, line = -2, list[str]()
     for text, role in cells:

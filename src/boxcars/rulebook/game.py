@@ -11,6 +11,8 @@ from boxcars.model.style import NO_STYLE, Style
 from boxcars.notation.syntax import Parameter, Signature, Syntax
 from boxcars.rulebook.sections import Section
 
+FORMAT = 3
+"""The newest format of a game file."""
 MAIN = "main"
 """The key of the roll that goes by the game's own name."""
 MODIFIERS = "modifiers"

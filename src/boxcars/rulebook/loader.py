@@ -10,14 +10,14 @@ from boxcars.rulebook import shipped
 from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.extending import extended
 from boxcars.rulebook.files import as_game_file, read_file, read_toml
-from boxcars.rulebook.game import Game
+from boxcars.rulebook.game import FORMAT, Game
 from boxcars.rulebook.idle import refuse_idle_rules, with_warnings
 from boxcars.rulebook.library import Library
 from boxcars.rulebook.pieces import Pieces
 from boxcars.rulebook.samples import tried_rolls
 from boxcars.rulebook.schema import read_game
 from boxcars.rulebook.sections import Section
-from boxcars.rulebook.upgrade import FORMAT, as_base_of, format_of, upgraded
+from boxcars.rulebook.upgrade import as_base_of, format_of, upgraded
 
 _DEEPEST_EXTENDS = 10
 

@@ -22,12 +22,11 @@ from boxcars.notation.syntax import (
     Written,
 )
 from boxcars.rulebook.definitions import READERS
-from boxcars.rulebook.game import MODIFIERS, Clause, Formula, Game, Mechanic, Rule
+from boxcars.rulebook.game import FORMAT, MODIFIERS, Clause, Formula, Game, Mechanic, Rule
 from boxcars.rulebook.library import Library
 from boxcars.rulebook.pieces import Parse, Pieces
 from boxcars.rulebook.sections import Section
 
-FORMAT = 3
 _SECTIONS_SINCE = dict.fromkeys((*READERS.keys() - {"rules"}, "sheet"), 2) | dict.fromkeys(
     ("keywords", "labels", "legend", "signs"), 3
 )

@@ -37,7 +37,7 @@ _POOL = Name("", KnownDice(()))
 
 
 def compared_looks(asked: Pools) -> Found | None:
-    """Solve several patterns in one pool that are only compared, such as sets and runs, before listing its hands."""
+    """Solve several patterns in one pool that are only compared, before listing its hands."""
     found = asked.views()
     if not found or len(found[1]) < 2 or not any(asked.tests) or all(view.is_additive for view in found[1]):
         return None

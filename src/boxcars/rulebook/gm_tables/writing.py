@@ -11,10 +11,10 @@ import tomli_w
 from boxcars.errors import BoxcarsError
 from boxcars.notation.parser import FUNCTIONS
 from boxcars.notation.scanner import fold
+from boxcars.rulebook.game import FORMAT
 from boxcars.rulebook.gm_tables.lines import Run, lines_of
 from boxcars.rulebook.gm_tables.tables import Table, tables_in
 from boxcars.rulebook.sections import WORD, is_reserved
-from boxcars.rulebook.upgrade import FORMAT
 
 _DIE = r"(?:[1-9][0-9]{0,2})?d(?:[1-9][0-9]{0,3}|%)(?:k[hl][0-9])?"
 _AMOUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})"
