@@ -42,10 +42,12 @@ export class Draft {
   /** `title` names a new draft, and `changes` has any of its fields. */
   save(title, changes) {
     if (this.stored && this.stored.file !== this.file) this.key = newKey(); // another tab has gone its own way
+    const isNew = !this.stored;
     const draft = { name: unusedName(title), ...this.stored, file: this.file, ...changes, time: Date.now() };
     this.isAtRisk = !keep(this.key, draft);
     if (!this.isAtRisk) this.file = draft.file;
     keep("open", this.key);
+    if (isNew) navigator.storage?.persist?.(); // or the browser may delete drafts when it likes
   }
 
   copy() {

@@ -6,14 +6,22 @@ import { chip, crossButton, field, numberInput, openDialog, redraw, signed, step
 
 function drawParts(parts) {
   const amount = (dice, place) => (dice == null ? "" : place || dice < 0 ? signed(dice) : dice);
-  return parts.map(({ name, dice }, place) => el("li", { class: dice < 0 ? "penalty" : null }, el("span", {}, name), el("b", {}, amount(dice, place))));
+  return parts.map(({ name, dice }, place) =>
+    el("li", { class: dice < 0 ? "penalty" : null }, el("span", {}, name), el("b", {}, amount(dice, place))),
+  );
 }
 
 function modifierRows(onchange) {
   const node = el("div", { class: "stack extras" });
   const rows = new Set();
   function add() {
-    const name = textInput({ required: false, maxlength: 40, placeholder: "Wet rock", "aria-label": "Modifier name", oninput: onchange });
+    const name = textInput({
+      required: false,
+      maxlength: 40,
+      placeholder: "Wet rock",
+      "aria-label": "Modifier name",
+      oninput: onchange,
+    });
     const amount = el("span");
     const row = { name, dice: -1 };
     const step = (by) => {
@@ -32,7 +40,8 @@ function modifierRows(onchange) {
     rows.add(row);
     step(0);
   }
-  const value = () => [...rows].map(({ name, dice }) => ({ name: name.value.trim() || (dice < 0 ? "Penalty" : "Bonus"), dice }));
+  const value = () =>
+    [...rows].map(({ name, dice }) => ({ name: name.value.trim() || (dice < 0 ? "Penalty" : "Bonus"), dice }));
   return { nodes: [node, button("Add a bonus or penalty", add, { class: "add" })], value };
 }
 
@@ -50,7 +59,12 @@ function drawOption(table, option, onchange, signal) {
   } else {
     const choices = option.choices ?? Object.keys(table.me.playing.fields[option.ratings]);
     const unset = el("option", { value: "" }, option.default == null ? "None" : `As usual (${option.default})`);
-    control = el("select", { required }, unset, choices.map((choice) => el("option", {}, choice)));
+    control = el(
+      "select",
+      { required },
+      unset,
+      choices.map((choice) => el("option", {}, choice)),
+    );
     value = () => control.value || undefined;
   }
   control.addEventListener("input", onchange);
@@ -73,7 +87,7 @@ export function openAction(table, title, name, tapped) {
   openDialog(title, (close, signal) => {
     const parts = el("ul", { class: "parts", "aria-label": "The pool" });
     const odds = oddsPanel(table);
-    const extras = roll.modifiers && modifierRows(preview);
+    const extras = roll.modifiers ? modifierRows(preview) : null;
     const options = roll.options.map((option) => drawOption(table, option, preview, signal));
     const action = () => ({
       roll: name,
@@ -86,13 +100,20 @@ export function openAction(table, title, name, tapped) {
       odds.follow(async (asking) => {
         const shown = await table.preview({ action: action() }, asking);
         redraw(parts, drawParts(shown.parts));
-        return shown.text;
+        return shown;
       });
     }
     table.onState(() => (table.me.playing && table.layout === layout ? preview() : close()), signal);
 
-    const nodes = (isFlag) => options.filter(({ option }) => (option.type === "flag") === isFlag).map(({ node }) => node);
-    const fields = [parts, odds.node, el("div", { class: "row" }, nodes(true)), el("div", { class: "pair" }, nodes(false)), extras && extras.nodes];
+    const nodes = (isFlag) =>
+      options.filter(({ option }) => (option.type === "flag") === isFlag).map(({ node }) => node);
+    const fields = [
+      parts,
+      odds.node,
+      el("div", { class: "row" }, nodes(true)),
+      el("div", { class: "pair" }, nodes(false)),
+      extras?.nodes,
+    ];
     return throwForm(table, fields, "/rolls", () => ({ action: action() }), { onthrown: close, signal, isFree: true });
   });
 }

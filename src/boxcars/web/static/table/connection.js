@@ -6,11 +6,11 @@ export const RECENT_EVENTS = 40;
 const SILENCE_MS = 7_000;
 const ANSWER_MS = 10_000;
 const DOUBT_MS = 60_000;
-const SHEET_FORMAT = 2;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 // Not randomUUID: plain HTTP on a home network does not have it.
-export const newSecret = () => Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+export const newSecret = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 // With no answer, or only a proxy's, the request may or may not have been done.
 const isUnanswered = (error) => [0, 502, 504].includes(error.status);
 
@@ -44,7 +44,8 @@ export class Table {
   #edits = Promise.resolve();
 
   constructor(id, token) {
-    Object.assign(this, { id, token });
+    this.id = id;
+    this.token = token;
   }
 
   get me() {
@@ -52,7 +53,7 @@ export class Table {
   }
 
   on(name, handler, signal = this.#left.signal) {
-    this.#handlers.addEventListener(name, ({ detail }) => handler(...detail), { signal });
+    this.#handlers.addEventListener(name, (/** @type {CustomEvent} */ { detail }) => handler(...detail), { signal });
   }
 
   /** Draw now, and again whenever the state is fetched. */
@@ -80,7 +81,7 @@ export class Table {
     this.#line?.abort();
   }
 
-  async ask(path, body, { method, signal = AbortSignal.timeout(ANSWER_MS) } = {}) {
+  async ask(path, body, { method = undefined, signal = AbortSignal.timeout(ANSWER_MS) } = {}) {
     try {
       return await request(tablePath(this.id, path), body, { method, signal, headers: bearer(this.token) });
     } catch (error) {
@@ -109,13 +110,17 @@ export class Table {
       }
     }
     const landed = new Promise((land) => this.#doubts.set(deed, { key, since: Date.now(), land }));
-    const message = "No answer came, so this may or may not have gone through. If it did, the log will show it. Pressing again will not do it twice.";
+    const message =
+      "No answer came, so this may or may not have gone through. If it did, the log will show it. Pressing again will not do it twice.";
     throw new ApiError(0, { message, landed });
   }
 
   /** The event that a key led to, null if there is none, or undefined if the server does not say. */
   #receipt(key) {
-    return this.ask(`/receipt?key=${key}`).then(({ event }) => event, () => undefined);
+    return this.ask(`/receipt?key=${key}`).then(
+      ({ event }) => event,
+      () => undefined,
+    );
   }
 
   async #settleDoubts() {
@@ -130,7 +135,7 @@ export class Table {
   editSheet(change, seen) {
     const edit = this.#edits.then(async () => {
       const before = seen ?? (await this.ask("/sheet"));
-      await this.ask("/sheet", { before, after: { ...before, ...change(before), boxcars_sheet: SHEET_FORMAT } }, { method: "PATCH" });
+      await this.ask("/sheet", { before, after: { ...before, ...change(before) } }, { method: "PATCH" });
       await this.refresh();
     });
     this.#edits = edit.catch(() => {});
@@ -214,7 +219,8 @@ export class Table {
       onOpen();
       this.emit("line", true);
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-      for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+      let rest = "";
+      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
         clearTimeout(watchdog);
         watchdog = setTimeout(() => this.#drop(), SILENCE_MS);
         const lines = (rest + chunk.value).split("\n");
@@ -233,7 +239,13 @@ export class Table {
   #receive(event, caughtUpAt) {
     this.#seq = event.seq;
     this.emit("event", event, event.seq > caughtUpAt);
-    const isPlainRoll = event.kind === "roll" && !event.challenge && !event.initiative && !event.privacy && !event.spent?.length && !this.state.decks.length;
+    const isPlainRoll =
+      event.kind === "roll" &&
+      !event.challenge &&
+      !event.initiative &&
+      !event.privacy &&
+      !event.spent?.length &&
+      !this.state.decks.length;
     const changesState = !isPlainRoll || event.player === this.state.you;
     if (changesState && event.seq > this.state.seq) this.refresh().catch(() => this.#line.abort());
   }

@@ -3,7 +3,19 @@ import { button, download, el } from "../dom.js";
 import { readFile } from "../files.js";
 import { capital } from "../format.js";
 import { kept } from "./kept.js";
-import { complain, confirm, crossButton, field, form, numberInput, openDialog, redraw, stepper, submitButton, textInput } from "./widgets.js";
+import {
+  complain,
+  confirm,
+  crossButton,
+  field,
+  form,
+  numberInput,
+  openDialog,
+  redraw,
+  stepper,
+  submitButton,
+  textInput,
+} from "./widgets.js";
 
 const ALL = "All rolls";
 const MAX_FILE_BYTES = 128_000;
@@ -18,7 +30,10 @@ function numberEditor(label, number, { min, max }) {
     return { nodes: el("label", { class: "row spread rating" }, label, input), value: () => input.valueAsNumber };
   }
   const amount = el("span");
-  const step = (by) => redraw(amount, stepper(label, (number += by), step, { min, max }));
+  function step(by) {
+    number += by;
+    redraw(amount, stepper(label, number, step, { min, max }));
+  }
   step(0);
   return { nodes: el("div", { class: "row spread" }, label, amount), value: () => number };
 }
@@ -60,17 +75,32 @@ function ratingsEditor(spec, ratings = {}) {
     const rows = spec.names.map((name) => [name, numberEditor(name, ratings[name] ?? spec.default, spec)]);
     const value = () => Object.fromEntries(rows.map(([name, row]) => [name, row.value()]));
     const choices = () => spec.names.map((name) => ({ key: name, name }));
-    return { nodes: el("div", { class: "ratings" }, rows.map(([, row]) => row.nodes)), choices, value };
+    return {
+      nodes: el(
+        "div",
+        { class: "ratings" },
+        rows.map(([, row]) => row.nodes),
+      ),
+      choices,
+      value,
+    };
   }
   let added = 0;
-  const rows = rowsEditor(spec, Object.entries(ratings).map(([name, number]) => ({ name, number })), (entry) => {
-    const input = numberInput(entry.number ?? spec.default, spec.min, spec.max);
-    // No name holds square brackets.
-    const key = entry.name || `[${added++}]`;
-    return { nodes: field("Rating", input), value: () => ({ key, number: input.valueAsNumber }) };
-  });
+  const rows = rowsEditor(
+    spec,
+    Object.entries(ratings).map(([name, number]) => ({ name, number })),
+    (entry) => {
+      const input = numberInput(entry.number ?? spec.default, spec.min, spec.max);
+      // No name holds square brackets.
+      const key = entry.name || `[${added++}]`;
+      return { nodes: field("Rating", input), value: () => ({ key, number: input.valueAsNumber }) };
+    },
+  );
   function check() {
-    const twice = rows.value().map(({ name }) => name).find((name, place, all) => all.indexOf(name) !== place);
+    const twice = rows
+      .value()
+      .map(({ name }) => name)
+      .find((name, place, all) => all.indexOf(name) !== place);
     if (twice) throw new Error(`${spec.label} has ${twice} twice. Rename or remove one.`);
   }
   const value = () => Object.fromEntries(rows.value().map(({ name, number }) => [name, number]));
@@ -88,7 +118,11 @@ function tiePicker(spec, ratings, tied) {
   }
   function offer(chosen) {
     const keys = new Set([...ratings.choices().map(({ key }) => key), chosen].filter(Boolean));
-    redraw(node, !spec.picked && el("option", { value: "" }, ALL), [...keys].map((key) => el("option", { value: key }, nameOf(key))));
+    redraw(
+      node,
+      !spec.picked && el("option", { value: "" }, ALL),
+      [...keys].map((key) => el("option", { value: key }, nameOf(key))),
+    );
     if (chosen) node.value = chosen;
     else node.selectedIndex = 0;
   }
@@ -104,8 +138,13 @@ function listEditor(layout, spec, entries = [], ratings) {
     const rating = tie && tiePicker(spec, ratings, entry[tie]);
     const amount = spec.amount && numberInput(entry[spec.amount] ?? spec.default, spec.min, spec.max);
     return {
-      nodes: [amount && field(capital(spec.amount), amount), rating && field("Applies to", rating.node)].filter(Boolean),
-      value: () => ({ ...(amount && { [spec.amount]: amount.valueAsNumber }), ...(rating && { [tie]: rating.value() }) }),
+      nodes: [amount && field(capital(spec.amount), amount), rating && field("Applies to", rating.node)].filter(
+        Boolean,
+      ),
+      value: () => ({
+        ...(amount && { [spec.amount]: amount.valueAsNumber }),
+        ...(rating && { [tie]: rating.value() }),
+      }),
     };
   });
 }
@@ -159,11 +198,23 @@ export function editCharacter(table) {
       keep({});
       close();
     }
-    const notice = draft.get() && el("div", { class: "inline" }, el("p", { class: "small" }, "These edits are not saved yet."), button("Discard them", discard, { class: "quiet" }));
-    const parts = [...editors].flatMap(([spec, { nodes }]) => [spec.each && el("h3", {}, spec.label), spec.help && el("p", { class: "muted small" }, spec.help), nodes]);
+    const notice =
+      draft.get() &&
+      el(
+        "div",
+        { class: "inline" },
+        el("p", { class: "small" }, "These edits are not saved yet."),
+        button("Discard them", discard, { class: "quiet" }),
+      );
+    const parts = [...editors].flatMap(([spec, { nodes }]) => [
+      spec.each && el("h3", {}, spec.label),
+      spec.help && el("p", { class: "muted small" }, spec.help),
+      nodes,
+    ]);
     const node = form(parts.filter(Boolean), submitButton("Save the character"), () => save().then(close));
     function onedit({ target }) {
-      if (!target.matches("select")) for (const picker of node.querySelectorAll("select")) picker.dispatchEvent(new Event("edited"));
+      if (!target.matches("select"))
+        for (const picker of node.querySelectorAll("select")) picker.dispatchEvent(new Event("edited"));
       keep(changesIn(editors, untouched));
     }
     for (const kind of ["input", "click"]) node.addEventListener(kind, onedit);
@@ -194,7 +245,13 @@ export function importSheet(table) {
       const replace = () => table.ask("/sheet", sheet, { method: "PUT" }).then(() => table.refresh());
       const { boxcars_sheet, saved, ...characters } = table.sheet;
       if (!saved.length && !Object.values(characters).some(Boolean)) await replace();
-      else confirm("Replace your sheet?", `${file.name} takes the place of your characters and your saved rolls.`, "Replace it", replace);
+      else
+        confirm(
+          "Replace your sheet?",
+          `${file.name} takes the place of your characters and your saved rolls.`,
+          "Replace it",
+          replace,
+        );
     } catch (error) {
       complain(error);
     }

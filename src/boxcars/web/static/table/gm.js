@@ -9,7 +9,7 @@ import { askFor, confirm, field, numberInput, openDialog, select, textInput } fr
 function callOpposed(table) {
   const name = textInput({ maxlength: 60, placeholder: "The guard", autofocus: true });
   const box = rollBox(table, "Their roll");
-  const describe = () => ({ name: name.value, text: box.text() });
+  const describe = () => ({ name: name.value, ...box.roll() });
   openDialog("Call an opposed roll", (close) => [
     el("p", { class: "muted small" }, "The opponent rolls once, and each player rolls against that."),
     throwForm(table, [field("Opponent", name), box.nodes], "/opposed", describe, { onthrown: close }),
@@ -22,10 +22,15 @@ export function startRound(table) {
 }
 
 function rollOpponent(table, rematch) {
-  const box = rollBox(table, "Their roll", rematch.text);
-  const describe = () => (box.text() === rematch.text ? { ...rematch } : { ...rematch, text: box.text(), dialect: null });
+  const box = rollBox(table, "Their roll");
+  box.set(rematch);
+  const describe = () => ({ ...rematch, ...box.roll() });
   openDialog(`${rematch.name} rolls again`, (close) => [
-    el("p", { class: "muted small" }, "There was a tie, so the next round begins with this roll. Those who tied then roll again."),
+    el(
+      "p",
+      { class: "muted small" },
+      "There was a tie, so the next round begins with this roll. Those who tied then roll again.",
+    ),
     throwForm(table, box.nodes, "/rolls", describe, { onthrown: close }),
   ]);
 }
@@ -35,9 +40,18 @@ function openTask(table) {
   const goal = numberInput(10, 1, 10_000);
   const time = numberInput(1, 1, 10_000);
   const unit = select(["seconds", "minutes", "hours", "days", "weeks"], "hours");
-  const fields = [field("Task", name), field("Goal, in successes", goal), el("div", { class: "pair" }, field("Time for a round", time), field("Unit", unit))];
+  const fields = [
+    field("Task", name),
+    field("Goal, in successes", goal),
+    el("div", { class: "pair" }, field("Time for a round", time), field("Unit", unit)),
+  ];
   askFor("Open a task", fields, "Open the task", async () => {
-    await table.act("/tasks", { name: name.value, goal: goal.valueAsNumber, time: time.valueAsNumber, unit: unit.value });
+    await table.act("/tasks", {
+      name: name.value,
+      goal: goal.valueAsNumber,
+      time: time.valueAsNumber,
+      unit: unit.value,
+    });
     table.emit("pane", "table");
   });
 }
@@ -49,7 +63,8 @@ function startEvening(table) {
 }
 
 function deleteTable(table) {
-  const consequence = "Its log, sheets and seats go for everyone, and cannot be brought back. To keep the log, save it first under People.";
+  const consequence =
+    "Its log, sheets and seats go for everyone, and cannot be brought back. To keep the log, save it first under People.";
   confirm(`Delete ${table.state.name}?`, consequence, "Delete it for good", async () => {
     await table.ask("", null, { method: "DELETE" });
     seats.forget(table.id);
@@ -58,7 +73,12 @@ function deleteTable(table) {
 }
 
 export function drawGmTools(table) {
-  const tool = (name, about, open) => button([name, el("span", { class: "muted small" }, about)], () => open(table), { class: "tool", "aria-label": name, "aria-description": about });
+  const tool = (name, about, open) =>
+    button([name, el("span", { class: "muted small" }, about)], () => open(table), {
+      class: "tool",
+      "aria-label": name,
+      "aria-description": about,
+    });
   return el(
     "section",
     { class: "card stack tools" },

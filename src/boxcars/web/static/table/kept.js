@@ -1,4 +1,4 @@
-// What this browser keeps between visits, apart from its seats: the host's key, and edits not yet saved.
+// What this browser keeps between visits, apart from its seats: the host's key, a dialect, and edits not yet saved.
 
 const PREFIX = "boxcars.";
 /**
@@ -32,3 +32,4 @@ export function kept(name) {
 }
 
 export const hostKey = kept("host-key");
+export const usualDialect = kept("dialect");

@@ -12,7 +12,11 @@ function drawDoor(title, words, ...cards) {
   return el(
     "div",
     { class: "door stack" },
-    el("div", { class: "door-dice", "aria-hidden": "true" }, dice.map((die) => drawDie({ die: "d6", ...die }))),
+    el(
+      "div",
+      { class: "door-dice", "aria-hidden": "true" },
+      dice.map((die) => drawDie({ die: "d6", ...die })),
+    ),
     el("h1", {}, title),
     el("p", { class: "muted" }, words),
     cards.filter(Boolean).map((card) => el("section", { class: "card stack" }, card)),
@@ -41,7 +45,12 @@ export function drawLobby(sit) {
     sit(id, seat);
   });
   const mine = [...seats.all()].map(([id, seat]) =>
-    el("a", { class: "button seat-link", href: `#id=${id}` }, seat.table ?? "A table", el("span", { class: "muted small" }, seat.name && `as ${seat.name}`)),
+    el(
+      "a",
+      { class: "button seat-link", href: `#id=${id}` },
+      seat.table ?? "A table",
+      el("span", { class: "muted small" }, seat.name && `as ${seat.name}`),
+    ),
   );
   return drawDoor(
     "One table, everyone's dice",
@@ -57,7 +66,10 @@ export function drawInvitation(id, invite, sit) {
     "You are invited to a table",
     "Give the name that the others will see. There is no account: this browser keeps your seat.",
     form(field("Your name", name), submitButton("Join the table"), async () => {
-      sit(id, await seats.claim(id, (token) => request(tablePath(id, "/players"), { invite, name: name.value, token })));
+      sit(
+        id,
+        await seats.claim(id, (token) => request(tablePath(id, "/players"), { invite, name: name.value, token })),
+      );
     }),
   );
 }
@@ -66,27 +78,42 @@ export function drawSeatOffer(id, token, sit) {
   const held = seats.get(id);
   return drawDoor(
     "Take your seat here",
-    "This link carries a seat over from another device.",
-    form(held && el("p", {}, `It replaces the seat that this browser holds as ${held.name}.`), submitButton("Take the seat"), async () => {
-      await request(tablePath(id), null, { headers: bearer(token) }).catch((error) => {
-        if (error.status !== 401) throw error;
-        throw new Error("This link no longer holds a seat here. A player can ask the GM for an invitation, and a GM can ask the host for a new link.");
-      });
-      sit(id, { token, invite: null });
-    }),
+    "This link leads to a seat that is yours already. Keep it, in case this browser forgets the seat.",
+    form(
+      held && el("p", {}, `It replaces the seat that this browser holds as ${held.name}.`),
+      submitButton("Take the seat"),
+      async () => {
+        await request(tablePath(id), null, { headers: bearer(token) }).catch((error) => {
+          if (error.status !== 401) throw error;
+          throw new Error(
+            "This link no longer holds a seat here. A player can ask the GM for a new link, and a GM can ask the host.",
+          );
+        });
+        sit(id, { token, invite: null, isLinkKept: true });
+      },
+    ),
   );
 }
 
 export function drawGone(id) {
   const forget = () =>
-    confirm("Forget this table?", "If the table does come back, this browser will have no seat at it.", "Forget it", async () => {
-      seats.forget(id);
-      location.hash = "";
-    });
-  if (!seats.get(id)) return drawDoor("You have no seat at this table", "If you have one, it is kept in another browser. If not, ask the GM for an invitation link.");
+    confirm(
+      "Forget this table?",
+      "If the table does come back, this browser will have no seat at it.",
+      "Forget it",
+      async () => {
+        seats.forget(id);
+        location.hash = "";
+      },
+    );
+  if (!seats.get(id))
+    return drawDoor(
+      "You have no seat at this table",
+      "If you had one, open the link that you kept, or ask the GM for a new link to it: your sheet is still there. If not, ask for an invitation.",
+    );
   return drawDoor(
     "You have no seat at this table",
-    "The GM removed it or deleted the table, or the server is running on another data folder. This browser keeps your seat, and sits down again by itself if the table comes back.",
+    "The GM made a new link to it, removed it or deleted the table, or the server is running on another data folder. This browser keeps your seat, and sits down again by itself if the table comes back.",
     button("Forget this table…", forget),
   );
 }

@@ -29,6 +29,8 @@ function route() {
   if (token && token !== seat?.token) return show(view, drawSeatOffer(id, token, sit));
   if (!seat) return show(view, invite ? drawInvitation(id, invite, sit) : drawGone(id));
   history.replaceState(null, "", `#id=${id}`);
+  // Only a page on HTTPS can ask for storage that lasts, and the browser may say no.
+  navigator.storage?.persist?.();
   table = new Table(id, seat.token);
   // The seat is kept: a server that does not know it today may only be running on the wrong data.
   let isUnseated = false;

@@ -1,10 +1,12 @@
 // Making a roll: its text, what it counts toward, who sees it, and the server's dice or real ones.
 import { button, el } from "../dom.js";
 import { askRealDice } from "../real-dice.js";
+import { usualDialect } from "./kept.js";
 import { oddsPanel } from "./odds.js";
 import { chip, crossButton, field, form, notationInput, onOneLine, redraw, submitButton, typedIn } from "./widgets.js";
 
 export const INITIATIVE = "initiative";
+const OWN_DIALECT = "boxcars";
 
 /** What this player's next roll could count toward. It does so only if they aim it there. */
 export function targets({ state, me }) {
@@ -34,19 +36,40 @@ export function drawAimNotice(table) {
   onAim(table, () => {
     const aim = aimOf(table);
     const waiting = targets(table).findLast(({ kind }) => kind === "opposed");
-    if (aim) redraw(node, el("p", {}, `Your next roll ${VERBS[aim.kind]} `, el("b", {}, aim.name), "."), crossButton("Let it count toward nothing", () => table.aimAt(null)));
-    else redraw(node, waiting && [el("p", { "data-id": waiting.id }, el("b", {}, waiting.name), " is waiting for your roll."), button("Aim at it", () => table.aimAt(waiting.id))]);
+    if (aim)
+      redraw(
+        node,
+        el("p", {}, `Your next roll ${VERBS[aim.kind]} `, el("b", {}, aim.name), "."),
+        crossButton("Let it count toward nothing", () => table.aimAt(null)),
+      );
+    else
+      redraw(
+        node,
+        waiting && [
+          el("p", { "data-id": waiting.id }, el("b", {}, waiting.name), " is waiting for your roll."),
+          button("Aim at it", () => table.aimAt(waiting.id)),
+        ],
+      );
   });
   return node;
 }
 
 function aimPicker(table, signal) {
   const picker = el("select", { onchange: () => table.aimAt(Number(picker.value) || picker.value || null) });
-  onAim(table, () => {
-    redraw(picker, el("option", { value: "" }, "Nothing"), targets(table).map(({ id, name }) => el("option", { value: id }, name)));
-    picker.value = aimOf(table)?.id ?? "";
-  }, signal);
-  const value = () => (picker.value === INITIATIVE ? { initiative: true } : { challenge: Number(picker.value) || undefined });
+  onAim(
+    table,
+    () => {
+      redraw(
+        picker,
+        el("option", { value: "" }, "Nothing"),
+        targets(table).map(({ id, name }) => el("option", { value: id }, name)),
+      );
+      picker.value = aimOf(table)?.id ?? "";
+    },
+    signal,
+  );
+  const value = () =>
+    picker.value === INITIATIVE ? { initiative: true } : { challenge: Number(picker.value) || undefined };
   return { node: field("Counts toward", picker), value };
 }
 
@@ -57,7 +80,11 @@ function privacyControl(isGm) {
     return { node, get: () => (box.checked ? "hidden" : ""), set: (privacy) => (box.checked = privacy === "hidden") };
   }
   const choices = Object.entries({ "": "Everyone", whisper: "The GM and me", blind: "Only the GM" });
-  const picker = el("select", {}, choices.map(([value, label]) => el("option", { value }, label)));
+  const picker = el(
+    "select",
+    {},
+    choices.map(([value, label]) => el("option", { value }, label)),
+  );
   return { node: field("Who sees it", picker), get: () => picker.value, set: (privacy) => (picker.value = privacy) };
 }
 
@@ -86,32 +113,61 @@ export function sendRoll(table, path, body, isReal) {
   return askRealDice(send, (faces) => table.ask(path, { ...body, faces, rehearse: true }));
 }
 
-/** A form that ends in a throw. `describe()` gives the request. With `isFree`, the player also aims it and says who sees it. */
-export function throwForm(table, fields, path, describe, { onthrown, signal, isFree } = {}) {
+/**
+ * A form that ends in a throw. `describe()` gives the request. With `isFree`, the player also aims it and says who
+ * sees it.
+ */
+export function throwForm(table, fields, path, describe, { onthrown = null, signal = undefined, isFree = false }) {
   const real = el("button", {}, "Real dice");
   const pickers = isFree ? [aimPicker(table, signal), privacyPicker(table, { isInDialog: Boolean(signal) })] : [];
-  return form([fields, el("div", { class: "pair" }, pickers.map(({ node }) => node))], [submitButton("Roll"), real], async (pressed) => {
-    const body = Object.assign(describe(), ...pickers.map(({ value }) => value()));
-    const event = await sendRoll(table, path, body, pressed === real);
-    if (!event) return;
-    table.aimAt(null);
-    onthrown?.();
-    table.emit("rolled", event);
-  });
+  return form(
+    [
+      fields,
+      el(
+        "div",
+        { class: "pair" },
+        pickers.map(({ node }) => node),
+      ),
+    ],
+    [submitButton("Roll"), real],
+    async (pressed) => {
+      const body = Object.assign(describe(), ...pickers.map(({ value }) => value()));
+      const event = await sendRoll(table, path, body, pressed === real);
+      if (!event) return;
+      table.aimAt(null);
+      onthrown?.();
+      table.emit("rolled", event);
+    },
+  );
 }
 
-/** A text box for a roll, with its odds beneath. */
-export function rollBox(table, label, text = "") {
-  const input = notationInput();
-  const odds = oddsPanel(table, set);
-  function set(value) {
-    input.value = onOneLine(value);
-    odds.follow(() => value);
+/** A choice of notation, which starts as the one last chosen in this browser. Boxcars' own is null. */
+function dialectPicker(table) {
+  const options = Object.entries(table.game.dialects).map(([name, title]) => el("option", { value: name }, title));
+  const node = el("select", { "aria-label": "Dialect", onchange: () => usualDialect.set(get()) }, options);
+  const get = () => (node.value === OWN_DIALECT ? null : node.value);
+  function set(dialect) {
+    node.value = dialect in table.game.dialects ? dialect : OWN_DIALECT;
   }
-  input.addEventListener("input", () => odds.follow(() => typedIn(input), { isTyping: true }));
+  set(usualDialect.get());
+  return { node, get, set };
+}
+
+/** A text box for a roll, with its dialect and its odds beneath. `roll()` gives {text, dialect}, and `set` takes either. */
+export function rollBox(table, label) {
+  const input = notationInput();
+  const dialects = dialectPicker(table);
+  const odds = oddsPanel(table, set);
+  const roll = () => ({ text: typedIn(input), dialect: dialects.get() });
+  function set({ text = typedIn(input), dialect = dialects.get() }) {
+    input.value = onOneLine(text);
+    dialects.set(dialect);
+    odds.follow(roll);
+  }
+  input.addEventListener("input", () => odds.follow(roll, { isTyping: true }));
+  dialects.node.addEventListener("change", () => odds.follow(roll));
   const suggest = () => (input.placeholder = [table.game.example, "2d6+1"].filter(Boolean).join(" or "));
   suggest();
   table.on("game", suggest);
-  set(text);
-  return { input, set, text: () => typedIn(input), nodes: [field(label, input), odds.node] };
+  return { input, set, roll, nodes: [el("div", { class: "roll-box" }, field(label, input), dialects.node), odds.node] };
 }

@@ -7,7 +7,7 @@ import { drawProps } from "./game.js";
 import { drawGmTools, startRound } from "./gm.js";
 import { drawInitiative } from "./initiative.js";
 import { drawNews } from "./news.js";
-import { drawInvite, drawKeeping, drawPlayers } from "./people.js";
+import { drawInvite, drawKeeping, drawLinkReminder, drawPlayers } from "./people.js";
 import { drawAimNotice } from "./roller.js";
 import { drawTypedRoll } from "./saved.js";
 import { seats } from "./seats.js";
@@ -35,7 +35,9 @@ function furnish(room, table, line) {
   document.title = `${state.name} · Boxcars`;
   seats.remember(table.id, { table: state.name, name: me.name });
 
-  const tabs = Object.entries(PANES).map(([pane, label]) => button([icon(pane), label], () => open(pane), { "data-tab": pane }));
+  const tabs = Object.entries(PANES).map(([pane, label]) =>
+    button([icon(pane), label], () => open(pane), { "data-tab": pane }),
+  );
   function open(pane) {
     room.dataset.pane = pane;
     for (const tab of tabs) tab.ariaCurrent = String(tab.dataset.tab === pane);
@@ -45,7 +47,8 @@ function furnish(room, table, line) {
 
   const clock = el("p", { class: "clock muted small" });
   table.onState(() => show(clock, `Evening ${table.state.evening} · Round ${table.state.round}`));
-  const pane = (name, ...cards) => el("section", { class: `pane stack ${name}-pane`, "aria-label": PANES[name] }, cards);
+  const pane = (name, ...cards) =>
+    el("section", { class: `pane stack ${name}-pane`, "aria-label": PANES[name] }, cards);
   show(
     room,
     el(
@@ -54,9 +57,15 @@ function furnish(room, table, line) {
       el("div", {}, el("h1", {}, state.name), el("div", { class: "row" }, clock, line)),
       me.gm && deed("Next round", () => startRound(table)),
     ),
-    pane("roll", drawAimNotice(table), me.gm ? [drawTypedRoll(table), drawProps(table), drawGmTools(table)] : [drawCharacter(table), drawProps(table), drawTypedRoll(table)]),
+    pane(
+      "roll",
+      drawAimNotice(table),
+      me.gm
+        ? [drawTypedRoll(table), drawProps(table), drawGmTools(table)]
+        : [drawLinkReminder(table), drawCharacter(table), drawProps(table), drawTypedRoll(table)],
+    ),
     pane("table", drawInitiative(table), drawChallenges(table), drawFeed(table)),
-    pane("people", me.gm && drawInvite(table), drawPlayers(table), drawKeeping(table)),
+    pane("people", me.gm && [drawInvite(table), drawLinkReminder(table)], drawPlayers(table), drawKeeping(table)),
     el("div", { class: "dock" }, drawNews(table), el("nav", { "aria-label": "Panes" }, tabs)),
   );
   // A GM alone needs the invitation first, and a newcomer their sheet.

@@ -1,4 +1,4 @@
-// The seats that this browser holds: {token, table, name, invite} for each table's id.
+// The seats that this browser holds: {token, table, name, invite, isLinkKept} for each table's id.
 import { newSecret } from "./connection.js";
 
 const PREFIX = "boxcars.seat.";
@@ -7,6 +7,7 @@ const CLAIM = "boxcars.claim.";
 const unstored = new Map();
 const claims = new Map();
 
+/** @returns {[string, object][]} */
 function stored() {
   try {
     const mine = Object.entries(localStorage).filter(([key]) => key.startsWith(PREFIX));

@@ -7,6 +7,7 @@ const ICONS = {
   roll: "M8 4h8a4 4 0 0 1 4 4v8a4 4 0 0 1-4 4H8a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4zM8.7 8.7h.2M15.1 15.3h.2M11.9 12h.2",
   people: "M9 11a3.5 3.5 0 1 0-.01 0zM2.5 20a6.5 6 0 0 1 13 0M16 4.5a3.5 3.5 0 0 1 0 6.2M18.5 14.8a6 6 0 0 1 3 5.2",
   open: "M9 6l6 6-6 6",
+  back: "M15 6l-6 6 6 6",
   close: "M6 6l12 12M18 6 6 18",
 };
 
@@ -19,11 +20,18 @@ export const field = (label, control) => el("label", { class: "field" }, el("spa
 export const chip = (control, ...label) => el("label", { class: "chip" }, control, el("span", {}, label));
 export const textInput = (attributes) => el("input", { required: true, autocomplete: "off", ...attributes });
 export const numberInput = (value, min, max) => el("input", { type: "number", required: true, value, min, max });
-export const crossButton = (label, onclick) => button(icon("close"), onclick, { class: "quiet cross", "aria-label": label });
+export const crossButton = (label, onclick) =>
+  button(icon("close"), onclick, { class: "quiet cross", "aria-label": label });
 
 /** A box of one line would join pasted lines with a space, and so read d20+5 and d8+3 as d20+5d8+3. */
 export function notationInput(value = "") {
-  const input = textInput({ class: "notation", maxlength: 500, value: onOneLine(value), autocapitalize: "off", spellcheck: "false" });
+  const input = textInput({
+    class: "notation",
+    maxlength: 500,
+    value: onOneLine(value),
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
   input.addEventListener("paste", (event) => {
     const pasted = event.clipboardData.getData("text").trim();
     if (!pasted.includes("\n")) return;
@@ -41,10 +49,18 @@ export const typedIn = (input) => input.value.replaceAll("⏎", "\n");
 export const heading = (title, ...aside) => el("div", { class: "row spread" }, el("h2", {}, title), aside);
 
 export const drawFigures = (lines) =>
-  el("ul", { class: "parts" }, lines.map(([label, figure]) => el("li", {}, el("span", {}, label), el("b", {}, valueText(figure)))));
+  el(
+    "ul",
+    { class: "parts" },
+    lines.map(([label, figure]) => el("li", {}, el("span", {}, label), el("b", {}, valueText(figure)))),
+  );
 
 export function select(options, chosen) {
-  return el("select", {}, options.map((value) => el("option", { selected: value === chosen }, value)));
+  return el(
+    "select",
+    {},
+    options.map((value) => el("option", { selected: value === chosen }, value)),
+  );
 }
 
 export function avatar({ id, name }) {
@@ -54,7 +70,8 @@ export function avatar({ id, name }) {
 }
 
 export function stepper(name, value, onstep, { min = 0, max = 999 } = {}) {
-  const step = (sign, word, by, disabled) => button(sign, () => onstep(by), { "aria-label": `${word} ${name}`, disabled });
+  const step = (sign, word, by, disabled) =>
+    button(sign, () => onstep(by), { "aria-label": `${word} ${name}`, disabled });
   return el(
     "span",
     { class: "stepper", role: "group", "aria-label": name },
@@ -95,7 +112,8 @@ export function deed(label, work, attributes) {
   const name = attributes?.["aria-label"] ?? label;
   function mark(isBusy) {
     busyDeeds[isBusy ? "add" : "delete"](name);
-    for (const node of document.querySelectorAll("[data-deed]")) if (node.dataset.deed === name) node.ariaDisabled = isBusy ? "true" : null;
+    for (const node of document.querySelectorAll("button"))
+      if (node.dataset.deed === name) node.ariaDisabled = isBusy ? "true" : null;
   }
   async function onclick() {
     if (busyDeeds.has(name)) return;
@@ -149,7 +167,12 @@ export function openDialog(title, draw) {
     closed.abort();
     dialog.remove();
   });
-  document.body.append(show(dialog, el("div", { class: "stack" }, heading(title, crossButton("Close", close)), draw(close, closed.signal))));
+  document.body.append(
+    show(
+      dialog,
+      el("div", { class: "stack" }, heading(title, crossButton("Close", close)), draw(close, closed.signal)),
+    ),
+  );
   dialog.showModal();
 }
 
@@ -165,7 +188,10 @@ export function linkBox(label, link) {
   const copy = button("Copy", async () => {
     input.select();
     // Plain HTTP on a home network has no clipboard API.
-    const copied = await (navigator.clipboard?.writeText(link).then(() => true, () => false) ?? document.execCommand("copy"));
+    const copied = await (navigator.clipboard?.writeText(link).then(
+      () => true,
+      () => false,
+    ) ?? document.execCommand("copy"));
     show(copy, copied ? "Copied" : "Copy");
   });
   return el("div", { class: "inline" }, input, copy);

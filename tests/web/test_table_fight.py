@@ -1,0 +1,103 @@
+"""A GM and two phones play through a fight, a task, slips and a lost seat."""
+
+from playwright.sync_api import expect
+from web.table_player import PHONE, Person
+
+# A browser may refuse lasting storage, as this one does.
+NOTES_THE_REQUEST = "navigator.storage.persist = async () => !(window.hasAsked = true)"
+
+
+def turn_of(person):
+    return person.page.locator(".initiative [aria-current]")
+
+
+def test_a_fight(gm, sit, device):
+    screen, vex, moth = device(gm), sit("Vex"), sit("Moth")
+    for _ in range(2):
+        screen.press("Add to initiative")
+        screen.finish("Add", Name="Goblin", Initiative="18")
+    screen.press("Add to initiative")
+    screen.answer("Roll for it…", Name="Wolf")
+    screen.finish("Roll", Their_roll="3x 15")
+    for name, value in (("Vex", 4), ("Moth", 3)):
+        gm.post("/initiative", name=name, value=value)
+    screen.press("18 Goblin 2")
+    screen.finish("Change", Name="Chief")
+    names = ["18 Goblin", "18 Chief", "15 Wolf 1", "15 Wolf 2", "15 Wolf 3", "4 Vex", "3 Moth"]
+    expect(screen.page.locator(".initiative li")).to_have_text(names)
+    for _ in range(6):
+        gm.post("/initiative/turns")
+    expect(turn_of(vex)).to_have_text("4 Vex")
+    vex.tab("Table")
+    expect(turn_of(vex)).to_be_in_viewport(ratio=1)
+
+    # The GM's Next is slow on its way, and Vex ends the same turn meanwhile.
+    expect(turn_of(screen)).to_have_text("4 Vex")
+    with screen.page.expect_request("**/initiative/turns"):
+        held = []
+        screen.page.route("**/initiative/turns", lambda route: held.append(route))
+        screen.press("Next")
+    vex.press("End my turn")
+    expect(turn_of(screen)).to_have_text("3 Moth")
+    held[0].continue_()
+    expect(screen.page.get_by_role("button", name="Next", exact=True)).to_be_enabled()
+    expect(screen.page.locator("dialog")).to_have_count(0)
+    expect(turn_of(moth)).to_have_text("3 Moth")
+    screen.press("Back a turn")
+    expect(turn_of(moth)).to_have_text("4 Vex")
+
+
+def test_slips_in_a_task(gm, device):
+    vex, moth = gm.seat("Vex").play(), gm.seat("Moth")
+    search = gm.post("/tasks", name="The search", goal=10, time=4, unit="hours")["seq"]
+    forgotten = moth.roll("2")["seq"]
+    first = vex.roll("hc 3", faces=[5, 5, 5], challenge=search)["seq"]
+    again = vex.roll(reroll=first, faces=[1, 1, 1])["seq"]
+    gm.post("/evenings")
+    screen = device(gm, **PHONE)
+
+    def card(seq):
+        return screen.page.locator(f".feed > [data-seq='{seq}']")
+
+    card(again).get_by_role("button", name="Put right…").click()
+    expect(screen.dialog.locator(".effect")).to_contain_text("3 of 10 after 4 hours")
+    expect(screen.challenge("The search")).to_contain_text("0 of 10")
+    screen.finish("Strike it from The search")
+    expect(card(again)).to_contain_text("Struck by the GM")
+    expect(card(first)).not_to_contain_text("Replaced")
+
+    card(forgotten).get_by_role("button", name="Put right…").click()
+    expect(screen.dialog.locator(".effect")).to_contain_text("5 of 10 after 4 hours")
+    screen.dialog.get_by_label("Round of").select_option("2")
+    expect(screen.dialog.locator(".effect")).to_contain_text("5 of 10 after 8 hours")
+    screen.finish("Count it toward The search")
+    screen.press("Set the progress of The search")
+    screen.finish("Set the progress", Time_spent="6")
+    expect(screen.challenge("The search")).to_contain_text("5 of 10 · 6 hours spent")
+
+
+def test_a_lost_seat_comes_back_with_its_saved_rolls_and_their_dialect(gm, sit, device, new_page):
+    screen, vex = device(gm), sit("Vex")
+    vex.press("Keep my link")
+    vex.finish("Close")
+    expect(vex.page.locator(".reminder")).to_be_hidden()
+    vex.type_roll("3d1>1")
+    vex.page.get_by_label("Dialect").select_option("Roll20")
+    vex.press("Save…")
+    vex.finish("Save", Name="Pool")
+    vex.page.evaluate("localStorage.clear()")
+    vex.page.reload()
+    expect(vex.page.locator(".door")).to_contain_text("ask the GM for a new link")
+
+    screen.press("New link for Vex")
+    screen.answer("Make the link")
+    back = Person(new_page(**PHONE))
+    back.page.add_init_script(NOTES_THE_REQUEST)
+    back.page.goto(screen.page.get_by_label("Seat link").input_value())
+    back.press("Take the seat")
+    back.tab("Dice")
+    back.press("Pool")
+    back.page.get_by_role("button", name="Roll", exact=True).click()
+    expect(back.latest.locator(".score")).to_have_text("3")  # to Roll20, >1 counts a 1
+    expect(back.latest.locator(".badge")).to_have_text("Roll20")
+    assert back.page.evaluate("window.hasAsked")
