@@ -53,11 +53,15 @@ async def test_rolls_inside_a_sentence(club):
     assert reply.content.startswith(r"**Vex** · I attack **6** for **3**, \*twice\*: **1, 1**")
     mistake = await club.vex("roll", text="I climb [[d4]] and [[hc 2 blesed]]!")
     assert labels(mistake) == ["I climb [[d4]] and [[hc 2 blessed]]!"]
-    assert "closing ]]" in await club.vex.refused("roll", text="I attack [[1d20")
+    assert "never closed" in await club.vex.refused("roll", text="I attack [[1d20")
     assert "at most 10" in await club.vex.refused("roll", text="[[d4]] " * 11)
     assert total(await club.vex("roll", text="[[2d1]]d1", dialect="roll20")) == 2
     reply = await club.vex("roll", text="[[2d1]] and [[3d1]]", dialect="roll20")
     assert "**2** and **3**" in reply.content
+    assert (
+        "I see **3** orcs" in (await club.vex("roll", text="I see [[3d1]]d1 orcs", dialect="roll20")).content
+    )
+    assert "**2** + **3**" in (await club.vex("roll", text="2 orcs: [[2d1]] + [[3d1]]")).content
 
 
 async def test_a_long_answer_is_shortened_and_the_whole_is_attached(club):
@@ -84,6 +88,7 @@ async def test_a_users_text_pings_no_one_and_stays_text(club):
         outside_code = re.sub(r"(?s)```.*```|`[^`\n]*`", "", reply.content)
         assert not re.search(r"@everyone|@here|<@\d|\|\||`", outside_code)
         assert (reply.message.mention_everyone, reply.message.mentions) == (False, [])
+    label = label.replace(club.moth.actor.mention, "@Moth")
     assert all(label in as_read(reply.content) for reply in replies[:2])
     sent = [entry for entry in club.env.http_requests if "callback" in entry.path or "webhooks" in entry.path]
     bodies = [entry.json.get("data", entry.json) for entry in sent if entry.json]

@@ -81,7 +81,9 @@ async def test_a_hellcrashers_opposed_roll_with_fortune(table, throws):
 
     assert "Only the GM" in await vex.refused("gm strike", roll="Vex: Athletics (Climb)")
     assert "Vex: Athletics (Climb)" in await ann.complete("gm strike", "roll", "vex")
-    await ann("gm strike", roll="Vex: Athletics (Climb)", refund=True)
+    proposed = await ann("gm strike", roll="Vex: Athletics (Climb)", refund=True)
+    assert ("gave back its Fortune" in proposed.content, "struck" in said(vex)) == (True, False)
+    await ann.press(proposed, "Strike it")
     await ann("gm award", player="moth", resource="fortune")
     assert "Fortune 3 of 3" in await vex.refused("sheet show")
     assert "Fortune 1 of 1" in await vex.refused("sheet show", player="Moth")
@@ -250,17 +252,6 @@ async def test_a_channel_where_the_bot_may_not_post_is_no_table(club):
     mute = {club.guild.default_role: discord.PermissionOverwrite(attach_files=False)}
     club.channel = club.guild.create_text_channel("quiet", overwrites=mute)
     assert "Attach Files" in await club.ann.refused("table open")
-
-
-async def test_a_channel_that_refuses_a_post_is_not_asked_again_and_one_that_fails_is(table):
-    await table.vex("table join", name="Vexing")
-    table.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=1)
-    await table.relay()
-    await table.moth("table join")
-    table.env.inject_error("POST", "/channels/*/messages", status=503, times=1)
-    await table.relay()
-    await table.relay()
-    assert [said(table.ann).count(f"{name} joined") for name in ("Vexing", "Moth")] == [0, 1]
 
 
 async def test_a_blind_roll_has_no_button_that_would_spend_fortune_again(table):

@@ -16,8 +16,9 @@ from boxcars.api.chances import (
 from boxcars.api.games import game_named, load_game, parse_game, shipped_games
 from boxcars.api.meaning import read
 from boxcars.api.rolling import play, roll, roll_all
-from boxcars.api.texts import DIALECT_TITLES, blanks, open_call, parse, parse_for_table
+from boxcars.api.texts import DIALECT_TITLES, blanks, open_call, parse, parse_for_table, split_sentence
 from boxcars.notation.contests import TIME_UNITS
+from boxcars.notation.faces import split_faces
 from boxcars.notation.unfinished import fill_blanks
 
 __all__ = [
@@ -43,5 +44,7 @@ __all__ = [
     "shipped_games",
     "simulate",
     "simulate_all",
+    "split_faces",
+    "split_sentence",
     "start_simulation",
 ]

@@ -15,10 +15,10 @@ from boxcars.binding.rows import Part
 from boxcars.binding.texts import read_text
 from boxcars.errors import BoxcarsError
 from boxcars.model.numbers import Number, tidy
-from boxcars.notation import unfinished
+from boxcars.notation import lines, unfinished
 from boxcars.notation.dialects import DIALECTS, dialect_named
 from boxcars.notation.forms import is_free_name
-from boxcars.notation.syntax import OpenCall
+from boxcars.notation.syntax import OpenCall, Place
 from boxcars.rulebook.game import Game
 from boxcars.rulebook.library import Library
 
@@ -96,3 +96,8 @@ def blanks(text: str, games: Iterable[Game] = (), dialect: str | None = None) ->
 def open_call(text: str, games: Iterable[Game] = (), dialect: str | None = None) -> OpenCall | None:
     """Return the game roll that a word typed after the text would belong to, if there is one."""
     return unfinished.open_call(text, Library(tuple(games)), dialect_named(dialect))
+
+
+def split_sentence(text: str, games: Iterable[Game] = (), dialect: str | None = None) -> list[Place]:
+    """Return the places of a sentence's words and of its `[[rolls]]`, by turns."""
+    return lines.split_sentence(text, Library(tuple(games)), dialect_named(dialect))

@@ -22,12 +22,20 @@ async def press(interaction: discord.Interaction, name: str) -> None:
                 request = rolling.Request(**visit.services.memory.recall(key))
                 visit.private = request.audience != "everyone"
                 await (rolling.roll if deed == "roll" else chances.answer)(visit, request)
-            case _, [table, _] if table != visit.table:
+            case _, [table, *_] if table != visit.table:
                 raise Conflict("This button belongs to a table that is no longer in this channel.")
             case "reroll", [_, seq]:
                 await playing.play(visit, commands.Roll(reroll=int(seq)))
             case "reveal", [_, seq]:
                 await playing.play(visit, commands.Reveal(seq=int(seq)))
+            case "turn", [_, seq]:
+                await visit.seated()
+                ends = telling.turn_begun(visit.host.event(visit.who, int(seq)))
+                await playing.play(visit, commands.NextTurn(ends))
+            case "strike", [_, seq, refund]:
+                await playing.play(visit, commands.Strike(int(seq), refund == "True"))
+            case "count", [_, seq, challenge, its_round]:
+                await playing.play(visit, commands.Count(int(seq), int(challenge), int(its_round) or None))
             case "look", [table, seq]:
                 await _look(visit, table, int(seq))
             case _:

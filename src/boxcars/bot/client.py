@@ -10,10 +10,20 @@ from typing import Any
 import aiohttp
 import discord
 from discord import app_commands
+from discord.backoff import ExponentialBackoff
 from discord.ext import tasks
 
 from boxcars import api
-from boxcars.bot import buttons, dice_commands, gm_commands, server_commands, sheet_commands, table_commands
+from boxcars.bot import (
+    buttons,
+    dice_commands,
+    gm_commands,
+    initiative_commands,
+    mentions,
+    server_commands,
+    sheet_commands,
+    table_commands,
+)
 from boxcars.bot.memory import Memory
 from boxcars.bot.relay import Relay
 from boxcars.bot.visit import Services, admit
@@ -24,6 +34,8 @@ from boxcars.tables.refusals import Unavailable
 from boxcars.workload.errands import Workers
 
 RELAY_SECONDS = 0.5
+_BAD_TOKEN = 4004  # the code with which the gateway then closes
+_NETWORK_ERRORS = (aiohttp.ClientError, OSError)
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
 )
@@ -34,13 +46,18 @@ _COMMANDS: tuple[app_commands.Command[Any, ..., None] | app_commands.Group, ...]
     table_commands.table,
     sheet_commands.sheet,
     gm_commands.gm,
+    initiative_commands.initiative,
     server_commands.server,
 )
 
 
 class _Tree(app_commands.CommandTree):
     async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
-        return interaction.type is discord.InteractionType.autocomplete or await admit(interaction)
+        if interaction.type is discord.InteractionType.autocomplete:
+            return True
+        if is_admitted := await admit(interaction):
+            await mentions.put_into_words(interaction)
+        return is_admitted
 
 
 class Bot(discord.Client):
@@ -74,6 +91,17 @@ class Bot(discord.Client):
         with suppress(Unavailable):  # the database has said why
             self.services.relay.catch_up()
 
+    async def stay_connected(self) -> None:
+        """Connect until stopped. discord.py tries again by itself, but only once it has got through."""
+        waits = ExponentialBackoff()
+        while True:
+            try:
+                return await self.connect()
+            except AttributeError:  # it went to resume a connection that it never had
+                if self.ws is not None:
+                    raise
+                await asyncio.sleep(waits.delay())
+
     async def close(self) -> None:
         self._relay.cancel()
         await self.services.relay.close()
@@ -89,6 +117,9 @@ class _Discreet(logging.Formatter):
         self._token = token
 
     def format(self, record: logging.LogRecord) -> str:
+        if record.exc_info and isinstance(error := record.exc_info[1], _NETWORK_ERRORS):
+            # A traceback would say no more, and would look like a crash.
+            record.msg, record.args, record.exc_info = f"{record.getMessage()}: {error}", None, None
         return super().format(record).replace(self._token, "[token]")
 
 
@@ -104,12 +135,13 @@ def run(token: str, data: Path, address: str) -> None:
     ):
         try:
             asyncio.run(_serve(host, workers, token, address))
-        except discord.LoginFailure:
-            raise BoxcarsError(
-                "Discord does not accept the token in DISCORD_TOKEN. "
-                "In the Developer Portal, open Bot, press Reset Token, and use the new one."
-            ) from None
-        except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
+        except (discord.DiscordException, *_NETWORK_ERRORS) as error:
+            is_closed_for_token = isinstance(error, discord.ConnectionClosed) and error.code == _BAD_TOKEN
+            if is_closed_for_token or isinstance(error, discord.LoginFailure):
+                raise BoxcarsError(
+                    "Discord does not accept the token in DISCORD_TOKEN. "
+                    "In the Developer Portal, open Bot, press Reset Token, and use the new one."
+                ) from None
             cause = str(error).replace(token, "[token]") or type(error).__name__
             raise BoxcarsError(
                 f"Cannot reach Discord: {cause}. Check the network, and start again."
@@ -125,4 +157,4 @@ async def _serve(host: Host, workers: Workers, token: str, address: str) -> None
         invitation = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS)
         print(f"Boxcars is on Discord as {bot.user}. To add it to a server, open:\n{invitation}", flush=True)
         print("Press Ctrl-C to stop.", flush=True)
-        await bot.connect()
+        await bot.stay_connected()

@@ -20,6 +20,7 @@ DIALECTS = [Choice(name=title, value=name) for name, title in api.DIALECT_TITLES
 AUDIENCES = [Choice(name=label, value=name) for name, label in rolling.AUDIENCES.items()]
 WHO = "Who sees it. The GM is that of this channel's table"
 TOWARD = "An opposed roll, a task or initiative at this channel's table"
+FACES = "To score real dice: what they show, such as 5 6 2"
 DIALECT = "Another tool's notation, in place of this server's"
 
 toward_choices = completion.from_state(
@@ -33,6 +34,7 @@ toward_choices = completion.from_state(
     who=WHO,
     toward=TOWARD,
     number="For the ? in a saved roll",
+    faces=FACES,
     dialect=DIALECT,
 )
 @app_commands.choices(who=AUDIENCES, dialect=DIALECTS)
@@ -43,11 +45,13 @@ async def roll(
     who: str = "everyone",
     toward: Range[str, 1, 100] | None = None,
     number: int | None = None,
+    faces: Range[str, 1, 2000] | None = None,
     dialect: str | None = None,
 ) -> None:
     async with visiting(interaction, private=who != "everyone") as visit:
         request = rolling.request_for(visit, text, dialect or visit.settings.dialect)
-        await rolling.roll(visit, request._replace(audience=who, toward=toward, number=number))
+        request = request._replace(audience=who, toward=toward, number=number, faces=rolling.faces_in(faces))
+        await rolling.roll(visit, request)
 
 
 @app_commands.command(description="The exact odds of a roll, with a chart")

@@ -10,12 +10,13 @@ from discord import app_commands
 
 from boxcars import api
 from boxcars.bot import completion, playing, rolling, telling
-from boxcars.bot.dice_commands import DIALECT, DIALECTS, toward_choices
-from boxcars.bot.markup import Line, code, small
+from boxcars.bot.dice_commands import DIALECT, DIALECTS, FACES, toward_choices
+from boxcars.bot.markup import Line, code, key, small
+from boxcars.bot.messages import Button, Message
 from boxcars.bot.sheet_commands import player_choices, players_in, resource_choices, resource_named
 from boxcars.bot.visit import Visit, visiting
 from boxcars.errors import BoxcarsError
-from boxcars.tables import challenges, commands, views
+from boxcars.tables import challenges, commands
 from boxcars.tables.events import Event, Rolled, TaskOpened
 
 _RECENT = 100
@@ -37,13 +38,23 @@ async def _challenge(visit: Visit, command: commands.Command[Any]) -> None:
 
 
 @gm.command(description="Roll for an opponent, whom each player then rolls against")
-@app_commands.describe(name="Such as The guard", text="Their roll, such as hc 3", dialect=DIALECT)
+@app_commands.describe(
+    name="Such as The guard", text="Their roll, such as hc 3", faces=FACES, dialect=DIALECT
+)
 @app_commands.choices(dialect=DIALECTS)
 @app_commands.autocomplete(text=completion.roll_text)
-async def opposed(interaction: discord.Interaction, name: str, text: str, dialect: str | None = None) -> None:
+async def opposed(
+    interaction: discord.Interaction,
+    name: str,
+    text: str,
+    faces: str | None = None,
+    dialect: str | None = None,
+) -> None:
     async with visiting(interaction) as visit:
         request = rolling.request_for(visit, text, dialect or visit.settings.dialect)
-        await _challenge(visit, commands.CallOpposed(name, request.text or "", request.dialect))
+        await _challenge(
+            visit, commands.CallOpposed(name, request.text or "", request.dialect, rolling.faces_in(faces))
+        )
 
 
 @gm.command(description="Open a task, which rolls add up toward")
@@ -62,11 +73,15 @@ async def task(
 
 
 @gm.command(name="round", description="Start the next round. After a tie, the opponent rolls again")
-async def round_(interaction: discord.Interaction) -> None:
+@app_commands.describe(faces="After a tie, to score real dice for the opponent: what they show")
+async def round_(interaction: discord.Interaction, faces: str | None = None) -> None:
     async with visiting(interaction) as visit:
         state = await visit.seated()
         if state.rematch and state.me.gm:
-            await _challenge(visit, commands.Roll(**msgspec.structs.asdict(state.rematch)))
+            rematch = commands.Roll(**msgspec.structs.asdict(state.rematch), faces=rolling.faces_in(faces))
+            await _challenge(visit, rematch)
+        elif faces and state.me.gm:
+            raise BoxcarsError("No one is tied, so the opponent does not roll again. Leave out faces.")
         else:
             await playing.play(visit, commands.StartRound())
 
@@ -100,38 +115,70 @@ async def award(
         )
 
 
-def _strikable(visit: Visit, state: views.State) -> list[playing.Choice]:
-    """Return the latest open rolls that count or cost something. The choice is shown with the reply."""
-    counted = {seq for challenge in state.challenges for seq in challenge.counted}
+def _recent(visit: Visit) -> list[playing.Choice]:
+    """Return the latest open rolls. A choice is shown with the reply, so it tells nothing of a hidden one."""
+    after = max(visit.host.state(visit.who).seq - _RECENT, 0)
     return [
-        playing.Choice(event.seq, f"{event.by}: {(event.name or event.text)[:40]}")
-        for event in reversed(visit.host.log(visit.who, max(state.seq - _RECENT, 0)).events())
-        if isinstance(event, Rolled) and not event.hidden and (event.seq in counted or event.spent)
+        playing.Choice(
+            event.seq,
+            f"{event.by}: {(event.name or event.text)[:40]}{', re-rolled' if event.rerolls else ''}",
+        )
+        for event in reversed(visit.host.log(visit.who, after).events())
+        if isinstance(event, Rolled) and not event.hidden
     ]
 
 
 @completion.completer
 async def _slips(visit: Visit, typed: str) -> Iterable[str]:
-    rolls = _strikable(visit, visit.host.state(visit.who))
+    rolls = _recent(visit)
     return completion.matching((playing.label_of(each, rolls) for each in rolls), typed)
 
 
-@gm.command(description="Strike a roll from its challenge, or give back what it cost")
+async def _propose(visit: Visit, correction: commands.Correction, confirm: Button) -> None:
+    """Show the GM what a correction would do, with a button that does it."""
+    effect = await visit.host.rehearse(visit.who, correction)
+    await visit.reply(Message([key(f"The log will say: {effect}")], [confirm]))
+
+
+@gm.command(description="Strike a roll from its challenge, undo a re-roll, or give back what a roll cost")
 @app_commands.describe(roll="The roll", refund="Give back what it cost")
 @app_commands.autocomplete(roll=_slips)
 async def strike(interaction: discord.Interaction, roll: str, refund: bool = False) -> None:
-    async with visiting(interaction) as visit:
-        seq = playing.named(_strikable(visit, await visit.seated()), roll, "recent roll").id
-        await playing.play(visit, commands.Strike(seq=seq, refund=refund))
+    async with visiting(interaction, private=True) as visit:
+        await visit.seated()
+        seq = playing.named(_recent(visit), roll, "recent roll").id
+        confirm = Button("Strike it", "strike", (visit.table, seq, refund))
+        await _propose(visit, commands.Strike(seq, refund), confirm)
 
 
-@gm.command(description="Set a task's progress")
-@app_commands.describe(task="The task", to="Its progress")
+@gm.command(description="Count a roll that was not aimed at its challenge")
+@app_commands.describe(
+    roll="The roll",
+    toward="An opposed roll or a task",
+    round="A task's round, if not the one it was rolled in",
+)
+@app_commands.autocomplete(roll=_slips, toward=toward_choices)
+async def count(
+    interaction: discord.Interaction, roll: str, toward: str, round: app_commands.Range[int, 1] | None = None
+) -> None:
+    async with visiting(interaction, private=True) as visit:
+        challenge = playing.named((await visit.seated()).challenges, toward, "challenge").id
+        seq = playing.named(_recent(visit), roll, "recent roll").id
+        confirm = Button("Count it", "count", (visit.table, seq, challenge, round or 0))
+        await _propose(visit, commands.Count(seq, challenge, round), confirm)
+
+
+@gm.command(description="Set a task's progress, or the time that it has taken")
+@app_commands.describe(task="The task", to="Its progress", spent="The time spent, in the task's own unit")
 @app_commands.autocomplete(task=toward_choices)
-async def progress(interaction: discord.Interaction, task: str, to: int) -> None:
+async def progress(
+    interaction: discord.Interaction, task: str, to: int | None = None, spent: int | None = None
+) -> None:
     async with visiting(interaction) as visit:
         found = playing.named((await visit.seated()).challenges, task, "task")
-        await playing.play(visit, commands.SetProgress(challenge=found.id, progress=to))
+        if to is None and spent is None:
+            raise BoxcarsError("Give the progress with to, the time with spent, or both.")
+        await playing.play(visit, commands.SetProgress(found.id, to, spent))
 
 
 @gm.command(description="Clear an opposed roll, a task or the initiative order")

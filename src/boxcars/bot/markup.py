@@ -25,8 +25,9 @@ _IN_A_MESSAGE = {
     "gone": "~~{}~~",
 }
 _IN_A_FILE = {"scores": "{}*", "gone": "({})"}
-# Marks of emphasis, mentions, links, invitations and emoji.
-_MARKS = re.compile(r"[\\*_~|`<\[]|:(?!\s)|(?<=\w)\.(?=\w+/)")
+_EMOJI = re.compile(r"<a?(:[0-9A-Za-z_]{2,32}:)[0-9]{1,20}>")
+# A server's emoji, which stays; and then the marks of emphasis, mentions, links, invitations and other emoji.
+_MARKS = re.compile(rf"{_EMOJI.pattern}|[\\*_~|`<\[]|:(?!\s)|(?<=\w)\.(?=\w+/)")
 # What would make a line a heading, a quotation or an item of a list.
 _OPENING = re.compile(r"^ *(\d+(?=\.)|(?=[-+#>]))")
 
@@ -133,8 +134,17 @@ def _line_markup(line: Line) -> tuple[str, bool]:
 
 def _span_markup(span: Span) -> str:
     text = span.text if span.style == "plain" else span.text.strip()
-    text = _unfenced(text) if span.style in ("code", "link") else _MARKS.sub(r"\\\g<0>", text)
+    text = _unfenced(text) if span.style in ("code", "link") else _MARKS.sub(_escaped, text)
     return _IN_A_MESSAGE[span.style].format(text) if text else ""
+
+
+def _escaped(mark: re.Match[str]) -> str:
+    return mark[0] if mark[1] else f"\\{mark[0]}"
+
+
+def emoji_as_names(text: str) -> str:
+    """Write a server's emoji as `:goblin:`, for where Discord would not draw it."""
+    return _EMOJI.sub(r"\1", text)
 
 
 def _unmentioned(text: str) -> str:
@@ -144,8 +154,9 @@ def _unmentioned(text: str) -> str:
 
 def _unfenced(text: str) -> str:
     """Code has no escape, so a backtick gives way to a mark that looks like one."""
-    return text.replace("`", "\u02cb")
+    return emoji_as_names(text).replace("`", "\u02cb")
 
 
 def _plain(line: Line) -> str:
-    return printable("".join(_IN_A_FILE.get(style, "{}").format(text) for text, style in line.spans)) + "\n"
+    text = "".join(_IN_A_FILE.get(style, "{}").format(text) for text, style in line.spans)
+    return printable(emoji_as_names(text)) + "\n"

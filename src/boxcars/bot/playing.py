@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from boxcars.bot.markup import Line, key
 from boxcars.bot.messages import Button, Message
-from boxcars.bot.telling import events_lines
+from boxcars.bot.telling import events_lines, turn_buttons
 from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError
 from boxcars.tables import resources, views
@@ -27,6 +27,11 @@ class Choice(NamedTuple):
     name: str
 
 
+_MOST_LISTED = 20
+_CANNOT_POST = (
+    "The bot could not post here. Until it can, news of private rolls and from the page is kept, "
+    "and comes with the next open roll."
+)
 INITIATIVE = Choice(0, "Initiative")
 Telling = Callable[[Sequence[Event]], list[Line]]
 _Named = TypeVar("_Named", bound=Named)
@@ -47,20 +52,19 @@ async def play(
         given = [answer for answer in answers if isinstance(answer, Event)]
         mine = [event for event in (news.events if news else ()) if event.seq > before and event.player == me]
         shown = given if visit.private and given else mine
-        try:
-            if shown:
-                buttons = await _offers(visit, shown[-1])
-                if all(map(_is_repeatable, shown)):
-                    buttons += again
-                await visit.reply(Message(tell(shown), buttons))
-            else:
-                said = "That was done already." if given else "Done. That adds nothing to the table's log."
-                await visit.reply(Message([key(said)]), private=True)
-        except BaseException:
-            mine = []  # they happened all the same
-            raise
-        finally:
-            await relay.post(channel, () if visit.private else mine)
+        if shown:
+            buttons = await _offers(visit, shown[-1])
+            if all(map(_is_repeatable, shown)):
+                buttons += again
+            await visit.reply(Message(tell(shown), buttons))
+        else:
+            said = "That was done already." if given else "Done. That adds nothing to the table's log."
+            await visit.reply(Message([key(said)]), private=True)
+        if await relay.post(channel, () if visit.private else mine):
+            return
+        if not visit.private:  # Discord shows a command's options to whoever sees an answer to it
+            await relay.post(channel, mine, visit.announce)
+        await visit.reply(Message([key(f"{_CANNOT_POST} {visit.how_to_let_the_bot_post}")]), private=True)
 
 
 async def _offers(visit: Visit, event: Event) -> list[Button]:
@@ -70,15 +74,17 @@ async def _offers(visit: Visit, event: Event) -> list[Button]:
         offers.append(Button(f"Re-roll for 1 {price.label}", "reroll", (table, event.seq)))
     if isinstance(event, Rolled) and event.hidden:
         offers.append(Button("Reveal", "reveal", (table, event.seq)))
-    return offers
+    return offers + turn_buttons(table, event)
 
 
 def _is_repeatable(event: Event) -> bool:
-    """Rolling again must not spend a point unasked, or look like a second try at a challenge.
+    """Rolling again must not spend a point unasked, repeat real dice, or look like a second try.
 
     What a blind roll spent is not known here.
     """
-    return isinstance(event, Rolled) and not (event.spent or event.challenge or event.initiative)
+    return isinstance(event, Rolled) and not (
+        event.real or event.spent or event.challenge or event.initiative
+    )
 
 
 def is_gm(visit: Visit) -> bool:
@@ -92,7 +98,7 @@ def named(things: Sequence[_Named], name: str, what: str) -> _Named:
     found = [each for each in things if wanted in (each.name.casefold(), label_of(each, things).casefold())]
     if len(found) == 1:
         return found[0]
-    known = ", ".join(label_of(each, things) for each in found or things)
+    known = ", ".join(label_of(each, things) for each in (found or things)[:_MOST_LISTED])
     advice = f" Choose from: {known}." if known else ""
     raise BoxcarsError(f'This table has {"more than one" if found else "no"} {what} "{name[:100]}".{advice}')
 

@@ -1,6 +1,5 @@
 """A roll, from what was typed to the reply: alone or inside a sentence, at a table or not."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -8,11 +7,11 @@ from typing import NamedTuple
 
 from boxcars import api
 from boxcars.bot import playing, telling, traces
-from boxcars.bot.markup import Line, Span, key, small, strong
+from boxcars.bot.markup import Line, Span, emoji_as_names, key, small, strong
 from boxcars.bot.memory import Saved
 from boxcars.bot.messages import Button, Message
 from boxcars.bot.visit import Visit
-from boxcars.errors import BoxcarsError, pointing
+from boxcars.errors import BoxcarsError
 from boxcars.explain.view import RollView
 from boxcars.jobs.chat import RollInChat
 from boxcars.jobs.questions import ReadText
@@ -38,6 +37,11 @@ class Request(NamedTuple):
     toward: str | None = None
     action: Json | None = None
     at_least: int | None = None
+    faces: list[int | str] | None = None
+
+
+def faces_in(typed: str | None) -> list[int | str] | None:
+    return None if typed is None else api.split_faces(typed)
 
 
 async def filled_in(visit: Visit, request: Request) -> str:
@@ -90,6 +94,8 @@ async def _roll(visit: Visit, request: Request) -> None:
     pieces = await sentence_in(visit, request)
     if pieces and (request.toward or request.number is not None):
         raise BoxcarsError("A sentence takes no number, and counts toward nothing. Make that roll alone.")
+    if pieces and request.faces is not None:
+        raise BoxcarsError("Real dice are scored one roll at a time. Make that roll alone.")
     is_off_the_record = request.audience == "me" and not request.action and not playing.is_gm(visit)
     needs_a_table = request.toward or request.action or request.audience in ("whisper", "blind")
     if needs_a_table or (visit.table and not is_off_the_record):
@@ -100,13 +106,14 @@ async def _roll(visit: Visit, request: Request) -> None:
 
 async def _away_from_a_table(visit: Visit, request: Request, pieces: list[str]) -> None:
     texts = pieces[1::2] or [await filled_in(visit, request)]
-    replies = [await visit.ask(RollInChat(text, request.dialect)) for text in texts]
+    replies = [await visit.ask(RollInChat(text, request.dialect, faces=request.faces)) for text in texts]
     rolls, roller = [reply["results"] for reply in replies], visit.user.display_name
     if pieces:
         lines = _told(roller, pieces, rolls, ())
     else:
-        lines = [telling.heading(roller, request.name, texts[0]), *traces.result_lines(rolls[0])]
-    buttons = await _button(visit, "Roll again", request)
+        remarks = [] if request.faces is None else ["real dice"]
+        lines = [telling.heading(roller, request.name, texts[0], remarks), *traces.result_lines(rolls[0])]
+    buttons = await _button(visit, "Roll again", request) if request.faces is None else []
     for hint in (hint for reply in replies for hint in reply["hints"]):
         lines.append(traces.hint_line(hint))
         if hint["fix"] and not pieces and hint["fix"] != request.text:
@@ -132,8 +139,11 @@ async def _at_table(visit: Visit, request: Request, pieces: list[str]) -> None:
         name=request.name,
         number=request.number,
         action=request.action,
+        faces=request.faces,
     )
-    rolls = [roll_of(text) for text in pieces[1::2]] or [roll_of(request.text)]
+    # The page shows the log too, and cannot draw a server's emoji.
+    rolls = [roll_of(emoji_as_names(text)) for text in pieces[1::2]]
+    rolls = rolls or [roll_of(request.text and emoji_as_names(request.text))]
     tell = partial(_told_at_table, pieces) if pieces else telling.events_lines
     await playing.play(visit, *rolls, tell=tell, again=await _button(visit, "Roll again", request))
 
@@ -156,36 +166,18 @@ async def sentence_in(visit: Visit, request: Request) -> list[str]:
         results = (await visit.ask(ReadText(text, request.dialect)))["results"]
         if not any(result["comment"] for result in results):
             return []
-    pieces = split_sentence(text)
-    if len(pieces) // 2 > MOST_IN_A_SENTENCE:
+    places = api.split_sentence(text, await visit.own_games(), request.dialect)
+    if len(places) // 2 > MOST_IN_A_SENTENCE:
         raise BoxcarsError(f"A sentence holds at most {MOST_IN_A_SENTENCE} rolls. Split it in two.")
-    for place in range(1, len(pieces), 2):
+    for start, end in places[1::2]:
         try:
-            await visit.ask(ReadText(pieces[place], request.dialect))
+            await visit.ask(ReadText(text[start:end], request.dialect))
         except BoxcarsError as error:
-            if error.text != pieces[place]:
-                raise
-            start = len("".join(pieces[:place])) + 2 * place
-            fixes = [text[:start] + fix + text[start + len(pieces[place]) :] for fix in error.fixes]
-            error.text, error.fixes = text, tuple(fixes)
-            error.start, error.end = start + error.start, start + error.end
+            if error.text == text[start:end]:
+                error.text, error.fixes = text, tuple(text[:start] + fix + text[end:] for fix in error.fixes)
+                error.start, error.end = start + error.start, start + error.end
             raise
-    return pieces
-
-
-def split_sentence(text: str) -> list[str]:
-    """Return words and rolls by turns. A roll ends at the ]] that balances its [[, so it may hold a label."""
-    pieces, done = [], 0
-    while (start := text.find("[[", done)) >= 0:
-        depth = 0
-        for bracket in re.compile(r"[][]").finditer(text, start):
-            if not (depth := depth + (1 if bracket[0] == "[" else -1)):
-                break
-        if depth or text[bracket.start() - 1] != "]":
-            raise pointing(BoxcarsError, "This roll needs a closing ]].", text, start, start + 2)
-        pieces += [text[done:start], text[start + 2 : bracket.start() - 1]]
-        done = bracket.end()
-    return [*pieces, text[done:]]
+    return [text[start:end] for start, end in places]
 
 
 def _told(roller: str, pieces: list[str], rolls: list[list[RollView]], remarks: Sequence[str]) -> list[Line]:

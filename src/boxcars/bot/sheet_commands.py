@@ -8,7 +8,7 @@ import msgspec
 from discord import app_commands
 
 from boxcars.bot import completion, playing, rolling, sheet_words, telling
-from boxcars.bot.dice_commands import AUDIENCES, TOWARD, WHO, toward_choices
+from boxcars.bot.dice_commands import AUDIENCES, FACES, TOWARD, WHO, toward_choices
 from boxcars.bot.markup import Line, detail, key, strong
 from boxcars.bot.messages import Message
 from boxcars.bot.visit import Visit, visiting
@@ -78,7 +78,11 @@ async def _extras(visit: Visit, typed: str) -> Iterable[str]:
 
 @sheet.command(description="Roll from your sheet, with its conditions and modifiers")
 @app_commands.describe(
-    what="What to roll", extras="For this roll alone, such as: Fortune, -1 wet rock", who=WHO, toward=TOWARD
+    what="What to roll",
+    extras="For this roll alone, such as: Fortune, -1 wet rock",
+    who=WHO,
+    toward=TOWARD,
+    faces=FACES,
 )
 @app_commands.rename(extras="with")
 @app_commands.choices(who=AUDIENCES)
@@ -89,10 +93,21 @@ async def roll(
     extras: app_commands.Range[str, 1, 500] = "",
     toward: app_commands.Range[str, 1, 100] | None = None,
     who: str = "everyone",
+    faces: app_commands.Range[str, 1, 2000] | None = None,
 ) -> None:
     async with visiting(interaction, private=who != "everyone") as visit:
         action = sheet_words.action_for(await _character(visit), what, extras)
-        await rolling.roll(visit, rolling.Request(audience=who, toward=toward, action=action))
+        request = rolling.Request(audience=who, toward=toward, action=action, faces=rolling.faces_in(faces))
+        await rolling.roll(visit, request)
+
+
+@sheet.command(description="Pay for a re-roll of your latest roll")
+@app_commands.describe(faces=FACES)
+async def reroll(interaction: discord.Interaction, faces: str | None = None) -> None:
+    async with visiting(interaction) as visit:
+        seq = (await visit.seated()).rerollable or 0  # with none, the table says why not
+        visit.private = bool(seq) and getattr(visit.host.event(visit.who, seq), "hidden", False)
+        await playing.play(visit, commands.Roll(reroll=seq, faces=rolling.faces_in(faces)))
 
 
 @completion.completer

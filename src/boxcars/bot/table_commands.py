@@ -1,6 +1,8 @@
 """/table: a channel as a table, and the way between it and the page."""
 
+import asyncio
 from collections.abc import Iterator
+from typing import Literal
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import discord
@@ -8,9 +10,10 @@ from discord import app_commands
 
 from boxcars.bot import playing, telling
 from boxcars.bot.markup import Line, Span, code, detail, key, small, strong
+from boxcars.bot.messages import Message
 from boxcars.bot.visit import Visit, visiting
 from boxcars.errors import BoxcarsError
-from boxcars.tables import commands, views
+from boxcars.tables import commands, export, views
 from boxcars.tables.refusals import Conflict, NotAllowed
 from boxcars.tables.seat import Pass
 
@@ -36,6 +39,20 @@ def _link(visit: Visit, seat: Pass) -> Line:
     return key(Span(address, "link"))
 
 
+async def _can_post(interaction: discord.Interaction) -> bool:
+    allowed, channel = interaction.app_permissions, interaction.channel
+    if not (allowed.view_channel and allowed.attach_files):
+        return False
+    if not isinstance(channel, discord.Thread):
+        return allowed.send_messages
+    try:
+        # Commands reach the bot even from a private thread that it is not in, with the parent's permissions.
+        await interaction.client.fetch_channel(channel.id)
+    except (discord.Forbidden, discord.NotFound):
+        return False
+    return allowed.send_messages_in_threads
+
+
 @table.command(name="open", description="Make this channel a table, with you as its GM")
 @app_commands.describe(
     name="The table's name", link="To bring a table from the page: your seat link as its GM"
@@ -43,13 +60,9 @@ def _link(visit: Visit, seat: Pass) -> Line:
 async def open_(interaction: discord.Interaction, name: str | None = None, link: str | None = None) -> None:
     # Discord shows a command's options to whoever sees its reply, and a link is a key.
     async with visiting(interaction, private=link is not None) as visit:
-        allowed, channels = interaction.app_permissions, visit.host.channels
-        in_thread = isinstance(interaction.channel, discord.Thread)
-        can_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
-        if not (allowed.view_channel and can_send and allowed.attach_files):
-            raise Conflict(
-                "A table needs the bot to post here. Give it View Channel, Send Messages and Attach Files."
-            )
+        channels = visit.host.channels
+        if not await _can_post(interaction):
+            raise Conflict(f"A table needs the bot to post here. {visit.how_to_let_the_bot_post}")
         if link is None:
             visit.services.openings.spend(str(visit.user.id))
             name = name or getattr(interaction.channel, "name", "")[:60] or "A table"
@@ -98,7 +111,22 @@ async def show(interaction: discord.Interaction) -> None:
 @table.command(description="Pass the turn on, in the initiative order")
 async def turn(interaction: discord.Interaction) -> None:
     async with visiting(interaction) as visit:
-        await playing.play(visit, commands.NextTurn())
+        await playing.play(visit, commands.NextTurn((await visit.seated()).initiative.turn or ""))
+
+
+@table.command(description="Get the whole log as a file, as you may see it")
+@app_commands.describe(format="CSV opens in a spreadsheet, and JSON has every trace")
+async def log(interaction: discord.Interaction, format: Literal["csv", "json"] = "csv") -> None:
+    async with visiting(interaction, private=True) as visit:
+        visit.services.heavy.spend(str(visit.user.id))
+        last, file = (await visit.seated()).seq, bytearray()
+        for piece in visit.host.export(visit.who, export.as_csv if format == "csv" else export.as_json, last):
+            file += piece.encode()
+            if len(file) > interaction.filesize_limit:
+                raise BoxcarsError("This log is larger than Discord takes here. Save it from /table page.")
+            await asyncio.sleep(0)
+        said = key(f"This is the table's log, with {last:,} events.")
+        await visit.reply(Message([said], files={f"log.{format}": bytes(file)}))
 
 
 @table.command(description="Part this channel from its table, which is kept")

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from boxcars.bot import traces
 from boxcars.bot.markup import Line, code, detail, key, strong
+from boxcars.bot.messages import Button
 from boxcars.tables import views
-from boxcars.tables.events import Event, Revealed, Rolled, Thrown
+from boxcars.tables.events import Event, OrderChanged, Revealed, Rolled, Thrown, TurnPassed
 
 _MANNERS = {None: "hidden", "whisper": "whispered to the GM", "blind": "blind"}
 
@@ -47,6 +48,17 @@ def event_lines(event: Event) -> list[Line]:
 
 def events_lines(events: Sequence[Event]) -> list[Line]:
     return [line for event in events for line in event_lines(event)]
+
+
+def turn_begun(event: Event) -> str | None:
+    """Return the name of the one whose turn an event began."""
+    return event.turn if isinstance(event, TurnPassed | OrderChanged) else None
+
+
+def turn_buttons(table: str, event: Event) -> list[Button]:
+    return (
+        [Button(f"End the turn of {name}", "turn", (table, event.seq))] if (name := turn_begun(event)) else []
+    )
 
 
 def standing(player: views.Player) -> list[str]:

@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
 import discord
 from msgspec.structs import replace
@@ -62,7 +62,8 @@ class Visit:
         self.services = cast(_Bot, interaction.client).services
         self.host, self.user, self.channel = self.services.host, interaction.user, interaction.channel_id or 0
         self._speaking = asyncio.Lock()
-        self._is_thinking = False
+        self._thinks_privately: bool | None = None
+        """While "thinking" is shown, whether it is to this person alone. That cannot be changed."""
 
     @property
     def settings(self) -> Settings:
@@ -130,18 +131,39 @@ class Visit:
         await self.reply(Message(lines))
 
     async def reply(self, message: Message, private: bool = False) -> None:
-        options: dict[str, Any] = message.options() | {"ephemeral": private or self.private}
+        await self._send(message, is_private=private or self.private)
+
+    async def announce(self, message: Message) -> None:
+        """Tell the whole channel. An interaction may do so even where the bot itself cannot post."""
+        await self._send(message, is_private=False)
+
+    async def _send(self, message: Message, is_private: bool) -> None:
+        interaction, options = self.interaction, message.options()
         async with self._speaking:
-            if not self.interaction.response.is_done():
-                await self.interaction.response.send_message(**options)
-                return
-            # The first followup takes the place of "thinking", which in this case everyone sees.
-            is_in_the_way, self._is_thinking = self._is_thinking and private and not self.private, False
-            if is_in_the_way:
-                await self.interaction.edit_original_response(content="…")
-            await self.interaction.followup.send(**options)
-            if is_in_the_way:
-                await self.interaction.delete_original_response()
+            thinks_privately, self._thinks_privately = self._thinks_privately, None
+            if not interaction.response.is_done():
+                await interaction.response.send_message(**options, ephemeral=is_private)
+            elif thinks_privately is None:
+                await interaction.followup.send(**options, ephemeral=is_private)
+            elif thinks_privately == is_private:
+                await interaction.edit_original_response(
+                    content=options["content"], attachments=options["files"], view=options.get("view")
+                )
+            else:
+                # Until "thinking" has been replaced, Discord would show a followup in its place.
+                await interaction.edit_original_response(content="…")
+                await interaction.followup.send(**options, ephemeral=is_private)
+                await interaction.delete_original_response()
+
+    @property
+    def how_to_let_the_bot_post(self) -> str:
+        channel = self.interaction.channel
+        if not isinstance(channel, discord.Thread):
+            return "Give it View Channel, Send Messages and Attach Files."
+        advice = "Give it View Channel, Send Messages in Threads and Attach Files."
+        if channel.is_private():
+            return f"This thread is private: add the bot to it, by mentioning it in a message here. {advice}"
+        return advice
 
     async def refuse(self, error: BoxcarsError, buttons: Sequence[Button] = ()) -> None:
         lines = list(_mistake(error))
@@ -154,8 +176,8 @@ class Visit:
         await asyncio.sleep(PATIENCE_SECONDS)
         async with self._speaking:
             if not self.interaction.response.is_done():
+                self._thinks_privately = self.private
                 await self.interaction.response.defer(ephemeral=self.private, thinking=True)
-                self._is_thinking = True
 
 
 async def admit(interaction: discord.Interaction) -> bool:

@@ -11,7 +11,6 @@ from boxcars import api, limits
 from boxcars.anydice.dialect import ANYDICE
 from boxcars.errors import BoxcarsError
 from boxcars.notation.dialects import DIALECTS
-from boxcars.notation.scanner import fold
 from boxcars.rulebook.game import Game
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -61,7 +60,7 @@ seed_option = click.option("--seed", type=int, metavar="N", help="Give the same 
 so_far_option = click.option(
     "--faces",
     metavar="1,5,6",
-    callback=lambda ctx, option, typed: typed and split_faces(typed),
+    callback=lambda ctx, option, typed: typed and api.split_faces(typed),
     help="Start from the dice that are already thrown.",
 )
 budget_option = click.option(
@@ -119,20 +118,6 @@ def takes_a_roll(command: _F) -> _F:
     for decorator in shared:
         command = decorator(command)
     return command
-
-
-def split_faces(typed: str) -> list[int | str]:
-    """Commas part faces, and so do spaces between numbers or the signs of Fate dice, which may also touch."""
-    faces: list[int | str] = []
-    for face in typed.replace("\uff0c", ",").split(","):
-        words = fold(face).split()
-        if all(re.fullmatch(r"[-+]?[0-9]{1,100}", word) for word in words):
-            faces += map(int, words)
-        elif re.fullmatch("[-+0]+", signs := "".join(words)):
-            faces += [0 if sign == "0" else sign for sign in signs]
-        else:
-            faces.append(face.strip())
-    return faces
 
 
 def read_value(typed: str) -> int | Fraction | str:

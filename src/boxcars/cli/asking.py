@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from boxcars.cli.arguments import split_faces
+from boxcars.api import split_faces
 from boxcars.errors import BoxcarsError
 from boxcars.model.dice import Face
 from boxcars.play.sources import Ask, RealDice

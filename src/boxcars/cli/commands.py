@@ -51,7 +51,7 @@ def roll(
     budget: float,
 ) -> None:
     """Roll TEXT, and show how the result came about."""
-    given = None if faces is None else arguments.split_faces(faces)
+    given = None if faces is None else api.split_faces(faces)
     if not ask:
         thrown = api.roll_all(text, seed=seed, faces=given, games=games, dialect=dialect, budget=budget)
         output.show(thrown, as_json, working)

@@ -9,7 +9,17 @@ from boxcars.model.tree import Constant
 from boxcars.notation import avrae, words
 from boxcars.notation.dialects import BOXCARS, Dialect
 from boxcars.notation.parser import Parser
-from boxcars.notation.syntax import MemberText, PartText, Piece, Ready, Syntax, Vocabulary, Where, WholeText
+from boxcars.notation.syntax import (
+    MemberText,
+    PartText,
+    Piece,
+    Place,
+    Ready,
+    Syntax,
+    Vocabulary,
+    Where,
+    WholeText,
+)
 
 _COMMAND = re.compile(r"[/!]r(?:oll)?(?![a-ce-z])")
 _SEVERAL = re.compile(r"!(?:rr|multiroll)\s+([0-9]+)")
@@ -70,6 +80,12 @@ def _skip_command(text: Parser) -> bool:
         message = f"The only chat commands here are {text.next}r and {text.next}roll. Take this one out."
         raise text.error(message, *command.span(), [""])
     return True
+
+
+def _closing(text: Parser, opening: int) -> int:
+    if (closing := text.folded.find("]]", text.at, text.line_end())) < 0:
+        raise text.error('This "[[" is never closed. Add a "]]".', opening, opening + 2)
+    return closing
 
 
 def _ends_rolls(text: Parser) -> bool:
@@ -149,16 +165,27 @@ class _LineReader:
         text.skip("[[")
         _skip_command(text)
         self._read_roll()
-        if (closing := text.folded.find("]]", text.at, text.line_end())) < 0:
-            raise text.error('This "[[" is never closed. Add a "]]".', opening, opening + 2)
-        if text.at < closing:
+        if text.at < (closing := _closing(text, opening)):
             self._read_comment(closing)
         text.skip("]]")
-        if not text.sees(_JOINS_A_ROLL):
+        if not (text.dialect.inline_rolls and text.sees(_JOINS_A_ROLL)):
             return True
         del self.parts[known[0] :], self.comments[known[1] :]
         text.go_to(before)
         return False
+
+    def pass_inline_roll(self) -> Place:
+        """Go past the roll that opens here, and return its place, without any brackets around all of it."""
+        text, opening = self.text, self.text.at
+        try:
+            if not self._read_inline_roll():
+                text.go_to(opening)
+                self._read_roll()
+                return opening, text.ended
+        except BoxcarsError:  # reading that roll alone explains the mistake, with fixes that have been tried
+            text.go_to(opening)
+            text.go_to(_closing(text, opening) + 2)
+        return opening + 2, text.ended - 2
 
     def _read_prose(self, end: int) -> None:
         """Take the words of a sentence, between its inline rolls, for a comment."""
@@ -187,6 +214,16 @@ class _LineReader:
         if is_suspect or _DICE.search(text.folded, start, end):
             message = f'{text.dialect.title} takes "{said}" for a comment, so it changes nothing.'
             text.hint(message, start, end, None)
+
+
+def split_sentence(typed: str, vocabulary: Vocabulary, dialect: Dialect) -> list[Place]:
+    """Return the places of the words and the rolls, by turns, in `I hit for [[1d8]]`, in any dialect."""
+    text, places, done = Parser(typed, vocabulary, dialect), [], 0
+    while (opening := text.folded.find("[[", done)) >= 0:
+        text.go_to(opening)
+        places += [(done, opening), _LineReader(text).pass_inline_roll()]
+        done = text.ended
+    return [*places, (done, len(typed))]
 
 
 def parse_formula(typed: str, vocabulary: Vocabulary, where: Where, names: Iterable[str] = ()) -> Piece:
