@@ -24,6 +24,8 @@ ROUNDS = ("round", "rounds")
 
 
 def outcome(value: Any, kind: Kind) -> Outcome:
+    if type(value) is int and not kind.words:
+        return value
     if kind.words:
         return kind.words[int(value)]
     if isinstance(value, tuple):
@@ -88,7 +90,10 @@ def by_suit(node: Node) -> tuple[Node, Score, list[Condition]] | None:
 
 
 def counted(value: Number, unit: tuple[str, str] | None) -> str:
-    return f"{spell_number(value)} {unit[value != 1]}" if unit else spell_number(value)
+    if unit is None:
+        return spell_number(value)
+    one, many = unit
+    return f"{spell_number(value)} {one if value == 1 else many}"
 
 
 def duration(rounds: Number, every: tuple[Number, str]) -> str:

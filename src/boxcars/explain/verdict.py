@@ -158,19 +158,21 @@ def _tally(record: Worked, name: str) -> str:
 def verdict(roll: Node, played: Player) -> Verdict:
     """Return the roll's last sentence."""
     if contest := facts.contest_of(roll):
-        said = _of_task(contest, played) if isinstance(contest, Until) else _of_contest(contest, played)
-        return Verdict(f"{said}.", said.partition(": ")[0])
+        said, more = _of_task(contest, played) if isinstance(contest, Until) else _of_contest(contest, played)
+        return Verdict(f"{said}: {more}." if more else f"{said}.", said)
     if facts.game_of(roll):
         return _of_game(roll, played)
-    return Verdict(_of_dice(played.worked), shown(value_of(played.worked)))
+    value = value_text(played.worked)
+    return Verdict(_of_dice(played.worked, value), value)
 
 
-def _of_contest(contest: Versus, played: Player) -> str:
+def _of_contest(contest: Versus, played: Player) -> tuple[str, str]:
+    """Return who won, and then why or who did not."""
     *team, opponent = hands = played.hands
     if contest.duel:
         ahead, behind = hands if played.worked.value else hands[::-1]
         said = "A tie" if CONTEST[played.worked.value] == "tie" else f"{_capital(ahead.name)} wins"
-        return f"{said}: {why(ahead, behind, contest)}"
+        return said, why(ahead, behind, contest)
     other = opponent.name if facts.name_of(contest.opponent) else "the opponent"
     said = f"{played.worked.value} of {len(team)} beat {other}"
     lost = [hand.name for hand in team if hand.outcome == CONTEST.index("lose")]
@@ -180,15 +182,15 @@ def _of_contest(contest: Versus, played: Player) -> str:
         for names, verb in ((lost, "lost"), (tied, "tied"))
         if 0 < len(names) < len(team) or (names and verb == "tied")
     ]
-    return f"{said}: {', and '.join(others)}" if others else said
+    return said, ", and ".join(others)
 
 
-def _of_task(task: Until, played: Player) -> str:
+def _of_task(task: Until, played: Player) -> tuple[str, str]:
     goal, *progress = (part.value for part in played.worked.parts)
     rounds, total = len(progress), progress[-1] if progress else 0
     time = f" ({duration(rounds, task.every)})" if task.every else ""
     state = "Done" if total >= goal else "Not done"
-    return f"{state} after {counted(rounds, ROUNDS)}{time}: {spell_number(total)} of {goal}"
+    return f"{state} after {counted(rounds, ROUNDS)}{time}", f"{spell_number(total)} of {goal}"
 
 
 def _of_game(roll: Node, played: Player) -> Verdict:
@@ -209,7 +211,9 @@ def _of_game(roll: Node, played: Player) -> Verdict:
     return Verdict(f"{state}, with {amount}.", amount)
 
 
-def _of_dice(worked: Worked) -> str:
+def _of_dice(worked: Worked, said: str) -> str:
+    if type(worked.node) is Scored:  # the pool's own line has all the working
+        return f"Result: {said}"
     kind = kind_of(worked.node)
     if compared := comparison(worked):
         assert isinstance(compared.node, Operation)
@@ -220,7 +224,7 @@ def _of_dice(worked: Worked) -> str:
     if kind.labels and isinstance(value := value_of(worked), tuple):
         return "Result: " + ", ".join(map(_joint_phrase, kind.labels, value))
     is_logic = kind.words == TRUTH and isinstance(settled(worked).node, Operation)
-    result, reason = value_text(worked) if is_logic else _equation(worked), because(worked)
+    result, reason = said if is_logic else _equation(worked), because(worked)
     return f"Result: {result}, as {reason}" if reason else f"Result: {result}"
 
 

@@ -49,15 +49,15 @@ class OfferGames(DescribeGames):
 
 @lru_cache(maxsize=64)
 def _for_the_form(game: Game) -> Json:
-    described = game.to_json()
+    described, rolls = game.to_json(), list[Json]()
     calls = [call for example in game.examples[:_MOST_EXAMPLES] if (call := _call_in(example.text, game))]
     for roll, mechanic in zip(described["rolls"], game.mechanics.values(), strict=True):
         # The form starts from the numbers of a roll's first example, as all 0 would be no roll at all.
         given = next((call["arguments"] for call in calls if call["roll"] == roll["name"]), {})
         needed = {each.name: sample(each) for each in mechanic.signature.parameters if each.required}
-        roll["start"] = needed | {name: value for name, value in given.items() if value is not True}
-        roll["tallies"] = list(mechanic.tallies)
-    return described
+        start = needed | {name: value for name, value in given.items() if value is not True}
+        rolls.append({**roll, "start": start, "tallies": list(mechanic.tallies)})
+    return {**described, "rolls": rolls}
 
 
 def _call_in(text: str, game: Game) -> CallView | None:

@@ -212,6 +212,7 @@ def unlabelled(node: Node) -> Node:
     return node
 
 
+@remembered
 def game_of(node: Node) -> GameRoll | None:
     """Return the game roll that this is the value of."""
     node = unlabelled(node)
@@ -264,6 +265,7 @@ def is_rounds(node: Node) -> bool:
     return node.within is None
 
 
+@remembered
 def pass_mark(node: Node) -> int | None:
     """Return the least value that counts as a success, if the roll has one."""
     if (game := game_of(node)) and game.pass_at is not None:

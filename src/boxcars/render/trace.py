@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from boxcars.explain.values import spaced
 from boxcars.explain.view import DieView, HandView, RollView, StepView, dice_of, for_players
-from boxcars.render.screen import PLAIN, Paint
+from boxcars.render.screen import Paint
 
 _WIDTH = 80
 _WIDEST_NAME = 30
@@ -139,6 +139,8 @@ def _faces(dice: list[DieView], marks: set[str], is_brief: bool) -> list[tuple[s
 def _face(die: DieView, marks: set[str], is_brief: bool) -> tuple[str, str]:
     """Return a die's face with its marks, and the role in which to paint it."""
     face, fate, points = die["face"], die["fate"], die["points"]
+    if type(face) is int and fate == "kept" and face == die["worth"] and not (points or die["again"]):
+        return str(face), ""  # most dice have no mark
     text, role = f"+{face}" if fate == "merged" else str(face), ""
     if " " in text and not is_brief:
         text = text.replace(" ", "-" if die["card"] else "+")
@@ -198,9 +200,6 @@ def _aligned(rows: list[_Row], indent: str, paint: Paint) -> Iterator[str]:
 
 def _filled(cells: list[tuple[str, str]], room: int, paint: Paint) -> list[tuple[int, str]]:
     """Return the cells as painted lines that fit the room, each with its width on the screen."""
-    texts = [text for text, _ in cells]
-    if cells and len(whole := "  ".join(texts)) <= room and paint is PLAIN.paint:
-        return [(len(whole), whole)]
     lines: list[tuple[int, str]] = []
     size, line = -2, list[str]()
     for text, role in cells:

@@ -55,8 +55,7 @@ class Roll:
     @property
     def value(self) -> Outcome:
         """A number, `True` or `False`, a word such as `"win"`, or a tuple of joint tallies."""
-        value, kind = self._played.worked.value, kind_of(self._row.roll)
-        return value if type(value) is int and not kind.words else outcome(value, kind)
+        return outcome(self._played.worked.value, kind_of(self._row.roll))
 
     @property
     def passed(self) -> bool | None:

@@ -26,8 +26,9 @@ def formula(section: Section, key: str) -> Formula:
     value = section.entries.get(key)
     if isinstance(value, float):
         raise section.error(key, f'put a number with a decimal point in quotes: "{value}".')
-    text = ("0 = 1", "1 = 1")[value] if isinstance(value, bool) else section.need(key, '"2d6 + 1"', str, int)
-    return Formula(str(text), section.path + key)
+    if isinstance(value, bool):
+        return Formula("1 = 1" if value else "0 = 1", section.path + key)
+    return Formula(str(section.need(key, '"2d6 + 1"', str, int)), section.path + key)
 
 
 def line(section: Section, verb: str) -> Clause:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from boxcars.errors import BoxcarsError
 from boxcars.model.dice import Die
@@ -10,6 +10,7 @@ from boxcars.model.numbers import Bound
 from boxcars.model.style import NO_STYLE, Style
 from boxcars.notation.syntax import Parameter, Signature, Syntax
 from boxcars.rulebook.sections import Section
+from boxcars.rulebook.view import GameView, parameter_view
 
 FORMAT = 3
 """The newest format of a game file."""
@@ -185,7 +186,7 @@ class Game:
     def __repr__(self) -> str:
         return f"Game(name={self.name!r}, title={self.title!r})"
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> GameView:
         return {
             "name": self.name,
             "title": self.title,
@@ -202,16 +203,10 @@ class Game:
                     "label": mechanic.label,
                     "help": mechanic.help,
                     "modifiers": mechanic.signature.takes_modifiers,
-                    "parameters": list(map(_parameter_json, mechanic.signature.parameters)),
+                    "parameters": list(map(parameter_view, mechanic.signature.parameters)),
                     "needs_one_of": list(mechanic.needs_one_of),
                     "contests": list(mechanic.contests or ()),
                 }
                 for mechanic in self.mechanics.values()
             ],
         }
-
-
-def _parameter_json(parameter: Parameter) -> dict[str, Any]:
-    listed = {"choices": list(parameter.choices), "values": list(parameter.values)}
-    tables = {"names": dict(parameter.names), "choice_labels": dict(parameter.choice_labels)}
-    return parameter._asdict() | listed | tables
