@@ -72,7 +72,7 @@ def test_slips_in_a_task(gm, device):
     expect(screen.dialog.locator(".effect")).to_contain_text("5 of 10 after 8 hours")
     screen.finish("Count it toward The search")
     screen.press("Set the progress of The search")
-    screen.finish("Set the progress", Time_spent="6")
+    screen.finish("Set the progress", Hours_spent="6")
     expect(screen.challenge("The search")).to_contain_text("5 of 10 · 6 hours spent")
 
 
@@ -101,3 +101,18 @@ def test_a_lost_seat_comes_back_with_its_saved_rolls_and_their_dialect(gm, sit, 
     expect(back.latest.locator(".score")).to_have_text("3")  # to Roll20, >1 counts a 1
     expect(back.latest.locator(".badge")).to_have_text("Roll20")
     assert back.page.evaluate("window.hasAsked")
+
+
+def test_the_keypad_shows_how_a_roll_stands_and_asks_nothing_about_the_table(gm, sit):
+    gm.roll("d20", faces=[17], hidden=True)
+    vex = sit("Vex")
+    vex.type_roll("2d6 >= 8")
+    vex.press("Real dice")
+    with vex.page.expect_request(
+        lambda sent: "forecast" in sent.url and sent.post_data_json["faces"]
+    ) as sent:
+        vex.page.locator(".real-dice [data-face='5']").click()
+    expect(vex.page.locator(".forecast")).to_contain_text("66.7%")  # 3 or more on the other die
+    file = gm.ok("GET", "/game")["file"]
+    assert sent.value.post_data_json == {"text": "2d6 >= 8", "game": file, "dialect": None, "faces": [5]}
+    assert "authorization" not in sent.value.headers

@@ -1,5 +1,6 @@
 // The GM puts a slip right.
 import { el, show } from "../dom.js";
+import { capital } from "../format.js";
 import { chip, deed, field, form, numberInput, openDialog, redraw, submitButton } from "./widgets.js";
 
 const title = ({ by, name, text }) => `${by}'s roll of ${name ?? text}`;
@@ -101,7 +102,7 @@ export function setProgress(table, id) {
     "div",
     { class: "pair" },
     field(`Progress, of ${task.goal}`, progress),
-    field(`Time spent, in ${task.unit}`, spent),
+    field(`${capital(task.unit)} spent`, spent),
   );
   // Only what the GM changes is sent, so that a roll made meanwhile keeps its part in the other.
   function describe() {

@@ -108,13 +108,14 @@ export function drawFeed(table) {
     counted: later.counts.get(seq) > (later.strikes.get(seq) ?? 0),
   });
 
-  function offerReroll({ seq, real }) {
+  function offerReroll(event) {
+    const { seq, real } = event;
     const price = table.layout?.resources.find(({ rerolls }) => rerolls);
     const stock = seq === table.state.rerollable && price && table.me.playing?.resources[price.name];
     return (
       stock &&
       !stock.objection &&
-      deed(`Re-roll for 1 ${price.label}`, () => sendRoll(table, "/rolls", { reroll: seq }, real))
+      deed(`Re-roll for 1 ${price.label}`, () => sendRoll(table, "/rolls", { reroll: seq }, real, event))
     );
   }
 

@@ -1,5 +1,6 @@
 // Making a roll: its text, what it counts toward, who sees it, and the server's dice or real ones.
 import { button, el } from "../dom.js";
+import { request } from "../http.js";
 import { askRealDice } from "../real-dice.js";
 import { usualDialect } from "./kept.js";
 import { oddsPanel } from "./odds.js";
@@ -99,8 +100,23 @@ export function privacyPicker(table, { isInDialog = false } = {}) {
   return { node, value: () => (get() ? { [get()]: true } : {}) };
 }
 
-/** Post a roll, with the server's dice or with real ones. Gives its event, or null if the player gives up. */
-export function sendRoll(table, path, body, isReal) {
+/**
+ * How a roll stands while its real dice go in. The question holds only the roll's own text and faces, and so tells
+ * nothing of the table. A challenge or initiative judges a roll otherwise than its own odds do, so it has none.
+ */
+function forecastOf(table, { text, dialect, number, action, challenge, initiative }) {
+  if (challenge || initiative) return null;
+  return async (faces, signal) => {
+    const whole = await table.preview({ text, dialect, number, action }, signal);
+    return request("/api/page/forecast", { text: whole.text, game: table.game.file, dialect, faces }, { signal });
+  };
+}
+
+/**
+ * Post a roll, with the server's dice or with real ones. Gives its event, or null if the player gives up.
+ * A re-roll gives the event of its `first` roll.
+ */
+export function sendRoll(table, path, body, isReal, first = null) {
   if (!isReal) return table.act(path, body);
   // The keypad stays open after a lost answer, and its Done must not roll again what has since landed.
   let landed;
@@ -110,7 +126,8 @@ export function sendRoll(table, path, body, isReal) {
       error.landed?.then((event) => (landed = event));
       throw error;
     });
-  return askRealDice(send, (faces) => table.ask(path, { ...body, faces, rehearse: true }));
+  const rehearse = (faces) => table.ask(path, { ...body, faces, rehearse: true });
+  return askRealDice(send, rehearse, path === "/rolls" ? forecastOf(table, first ?? body) : null);
 }
 
 /**
