@@ -61,6 +61,7 @@ def test_a_start_that_fails_says_what_to_do_and_never_the_token(data, options, a
     assert TOKEN not in ran.stdout + ran.stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot catch SIGTERM")
 def test_the_bot_says_how_to_add_it_and_stops_cleanly(data):
     before = OFFLINE.format("assert 'DISCORD_TOKEN' not in os.environ")
     ran = boxcars("discord", "--data", data, token=TOKEN, before=before)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -103,7 +102,7 @@ def test_check_fails_on_a_wrong_example(tmp_path):
 
 def on_terminal(*arguments, until=None, **environment):
     """The output on a terminal. Once `until` shows, Ctrl-C is pressed."""
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty", reason="needs a POSIX terminal", exc_type=ImportError).openpty()
     env = (
         {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
         | {"TERM": "xterm"}

@@ -154,7 +154,7 @@ def test_rolls_go_on_while_the_odds_lane_is_stuck_and_full(own_server):
     assert sorted(each.result().status_code for each in asking) == [200] * 12 + [429]
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_workers_have_a_memory_cap_and_end_with_the_server(own_server, how):
     assert post(own_server, "roll").is_success
     assert post(own_server, "odds").is_success
@@ -163,7 +163,7 @@ def test_workers_have_a_memory_cap_and_end_with_the_server(own_server, how):
     for pid in workers:
         [cap] = [line for line in Path(f"/proc/{pid}/limits").read_text().splitlines() if "address" in line]
         assert str(2**30) in cap
-    own_server.process.send_signal(how)
+    own_server.process.send_signal(signal.Signals[how])
     own_server.process.wait(30)
     wait_until(lambda: not any(map(is_alive, workers)))
     assert own_server.log.read_text() == ""
