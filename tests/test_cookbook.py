@@ -62,6 +62,11 @@ def successes(throw):
     return sum((face >= 7) + (face == 10) - (face == 1) for face in throws(throw, 4, 10))
 
 
+def invoked(throw):
+    """A re-roll has some chance, so it is taken whenever 2 more would fall short."""
+    return sum(throw([-1, 0, 1]) for _ in range(4)) + 2 >= 1 or sum(throw([-1, 0, 1]) for _ in range(4)) >= 1
+
+
 def countdown(throw, dice=3):
     return dice and 1 + countdown(throw, sum(throw([0, 1, 1, 1, 1, 1]) for _ in range(dice)))
 
@@ -80,6 +85,7 @@ ONE_LINERS = [
     ("A wild die", wild_die, 4, 14),
     ("Doubles on", lambda throw: throw(die(10)) == throw(die(10)), 2, 1),
     ("Damage", lambda throw: sum(throws(throw, 1 + (throw(range(12, 21)) == 20))), 3, 12),
+    ("Fate: invoke", invoked, 8, 1),
     ("A countdown", countdown, 9, 3),
 ]
 
@@ -120,6 +126,19 @@ def test_a_recipe_on_one_line_that_gives_words(words):
 
 def test_every_recipe_on_one_line_is_tried():
     assert len(LINES) == len(ONE_LINERS) + len(IN_WORDS)
+
+
+def test_whether_to_push():
+    def worth(first):
+        sixes, banes = first.count(6), first.count(1)
+        pushes = list(product(D6, repeat=len(first) - sixes - banes))
+        pushed = sum(
+            min(sixes + again.count(6), 1) - Fraction(3, 10) * (banes + again.count(1)) for again in pushes
+        )
+        return max(min(sixes, 1), pushed / len(pushes))
+
+    mean = sum(map(worth, product(D6, repeat=3))) / 6**3
+    assert boxcars.odds("push 3", exact=True, games=recipe("push")).mean_fraction == mean
 
 
 def test_the_doubling_die():

@@ -107,8 +107,8 @@ def test_a_choice_in_each_turn_of_a_loop():
         (
             "let a = 1d6, b = 1d2 in best(a [keep], 1d6 + 2 * b - 3 [again])",
             [
-                "Best play with b 1, by a: keep on 3 or more, otherwise again.",
-                "Best play with b 2, by a: keep on 5 or more, otherwise again.",
+                "Best play with b at 1, by a: keep on 3 or more, otherwise again.",
+                "Best play with b at 2, by a: keep on 5 or more, otherwise again.",
             ],
         ),
     ],

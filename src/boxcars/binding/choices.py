@@ -49,9 +49,14 @@ def best(ctx: Context, syntax: BestText) -> Node:
     sight = _Sight(
         ctx.scope.unseen(ctx.options), [node for node in ctx.local.values() if isinstance(node, Name)]
     )
-    weighed = tuple(sight.option(value, label) for value, label in zip(values, syntax.labels, strict=True))
-    choice = Choice(tuple(sight.names.values()), weighed, syntax.labels, kind_of(values[0]).words == TRUTH)
-    names = Names()
+    names, weighed = Names(), []
+    for place, (value, label) in enumerate(zip(values, syntax.labels, strict=True)):
+        if sight.is_settled(value):  # only its value matters, and that is worked out once
+            value = options[place] = names.define(label, value)
+        weighed.append(sight.option(value))
+    choice = Choice(
+        tuple(sight.names.values()), tuple(weighed), syntax.labels, kind_of(values[0]).words == TRUTH
+    )
     taken = names.define("choice", Chosen(tuple(sight.names), choice))
     cases = [(Operation("=", (taken, Constant(place))), option) for place, option in enumerate(options)]
     return names.around(either(ctx, cases[:-1], options[-1], syntax.at))
@@ -68,16 +73,23 @@ class _Sight:
         self.unseen, self.in_scope = unseen, list(in_scope)
         self.names: dict[Node, Name] = {}
         """For each look, the name that stands for it."""
+        self.called: dict[Node, str] = {}
+        """The looks that are a game file's rules, with their names."""
         self.seen: set[Name] = set()
 
-    def option(self, option: Node, label: str) -> Node:
-        unseen = self._behind(option, {})
-        inside = Let(tuple((name, name.like) for name in unseen), option) if unseen else option
-        self.seen = set(facts.mentions(inside))
-        if not facts.throws(inside) and len(set(self._looks(inside))) > 1:
-            return self._named(option, label)  # it is settled already, so its value is all that matters
+    def is_settled(self, option: Node) -> bool:
+        """Say whether an option only combines several looks at dice that are seen."""
+        self.seen = set(facts.mentions(option))
+        return not facts.throws(self._with_unseen(option)) and len(set(self._looks(option))) > 1
+
+    def _with_unseen(self, option: Node) -> Let:
+        return Let(tuple((name, name.like) for name in self._behind(option, {})), option)
+
+    def option(self, option: Node) -> Node:
+        self.seen = set(facts.mentions(inside := self._with_unseen(option)))
+        self.called |= {look: name.label for name, look in inside.naming}
         gone = [dealt_out(deck, hand) for deck in decks.draws(inside) for hand in self._hands_from(deck)]
-        naming = tuple((name, name.like) for name in (*unseen, *gone))
+        naming = (*inside.naming, *((name, name.like) for name in gone))
         self.seen = set(facts.mentions(whole := Let(naming, option, tuple(gone))))
         return self._rewritten(whole)
 
@@ -115,12 +127,9 @@ class _Sight:
         if self.seen.isdisjoint(facts.mentions(node)):
             return node
         if self._is_look(node):
-            return self._named(node, _label(node))
+            return self.names.setdefault(node, Name(self.called.get(node) or _label(node), node))
         changed = rebuilt(node, self._rewritten)
         return with_names(changed, changed.naming, {}) if isinstance(changed, Let | Given) else changed
-
-    def _named(self, look: Node, label: str) -> Name:
-        return self.names.setdefault(look, Name(label, look))
 
 
 def _is_deck(name: Name) -> bool:

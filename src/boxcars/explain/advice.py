@@ -1,21 +1,32 @@
 """What to do at a choice, in a few plain lines."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from boxcars.explain.values import outcome, shown, spaced
 from boxcars.model import facts
 from boxcars.model.choices import Choice, Decisions
-from boxcars.model.kinds import kind_of
+from boxcars.model.kinds import Kind, kind_of
 from boxcars.model.numbers import Number
-from boxcars.model.tree import TRUTH, Chosen, Name, Node
+from boxcars.model.tree import TRUTH, Chosen, Node, Words
 
-_Taken: TypeAlias = Mapping[tuple[Any, ...], int]
-"""The place of the option that is taken, by what the chooser has seen."""
 _MOST_LINES = 8
 _MOST_RUNS = 6
+_MOST_FACES = 12
+
+
+class _Figure(NamedTuple):
+    """A number that the chooser can read off what it has seen, and that advice may go by."""
+
+    label: str
+    words: Words | None
+    values: Sequence[Number]
+    """One for each case."""
+
+    def said(self, value: Number) -> str:
+        return shown(outcome(value, Kind("number", self.words)))
 
 
 class _Run(NamedTuple):
@@ -43,13 +54,13 @@ def choices_in(roll: Node) -> list[Choice]:
 
 def reason_for(choice: Choice, place: int, means: Sequence[Number]) -> str:
     """Say why an option is the best: `its mean is 4, against 3.5 for throw again`."""
-    figures = _figures(means, choice.is_of_chances)
+    figures = _rounded(means, choice.is_of_chances)
     others = " and ".join(f"{figures[n]} for {label}" for n, label in enumerate(choice.labels) if n != place)
     tie = ", and it comes first" if means.count(means[place]) > 1 else ""
     return f"its {'chance' if choice.is_of_chances else 'mean'} is {figures[place]}, against {others}{tie}"
 
 
-def _figures(means: Sequence[Number], are_chances: bool) -> list[str]:
+def _rounded(means: Sequence[Number], are_chances: bool) -> list[str]:
     """Give the means to two places, or to as many as it takes to tell them apart."""
     scale, sign = (100, "%") if are_chances else (1, "")
     for places in range(2, 12):
@@ -94,70 +105,89 @@ def _spans(name: str, runs: Sequence[_Run], values: Sequence[int | str]) -> list
 
 
 def _rule(choice: Choice, made: Decisions) -> list[str]:
-    """Return lines that follow "Best play". They go by one thing seen if they can, and else by two."""
-    taken = {seen: decision.place for seen, decision in made.items()}
-    if line := _by_one(choice, taken):
-        return [line]
-    tables = (_by_two(choice, taken, place) for place, name in enumerate(choice.seen) if _is_ranked(name))
-    if fitting := [lines for lines in tables if 0 < len(lines) <= _MOST_LINES]:
-        return min(fitting, key=len)
-    counts = Counter(choice.labels[place] for place in sorted(taken.values()))
-    cases = ", ".join(f"{label} in {count:,}" for label, count in counts.items())
-    return [f" turns on the dice: of {len(taken):,} cases, {cases}. Give the faces to be told which"]
-
-
-def _by_two(choice: Choice, taken: _Taken, outer: int) -> list[str]:
-    """Return a line for each run of values of one thing seen, or none if one other cannot settle the rest."""
-    name, advised = choice.seen[outer], []
-    for value, cases in groupby(sorted(taken, key=lambda seen: seen[outer]), lambda seen: seen[outer]):
-        if not (line := _by_one(choice, {seen: taken[seen] for seen in cases})):
-            return []
-        advised.append((_said(value, name), line))
-    *runs, last = _runs(advised)
-    spans = [*(run.span for run in runs), last.low if last.low == last.high else f"{last.low} or more"]
-    return [
-        f" with {spaced(name.label)} {span}{run.advice}"
-        for span, run in zip(spans, [*runs, last], strict=True)
+    """Return lines that follow "Best play". They go by one figure if they can, and else by two."""
+    columns = zip(choice.seen, zip(*made, strict=True), strict=True)
+    figures = [
+        each for name, values in columns for each in _figures(spaced(name.label), kind_of(name), values)
     ]
+    cases = _Cases(choice.labels, [decision.place for decision in made.values()], figures)
+    if line := cases.by_one(range(len(made))):
+        return [line]
+    if fitting := [lines for lines in map(cases.by_two, figures) if 0 < len(lines) <= _MOST_LINES]:
+        return min(fitting, key=len)
+    counts = Counter(choice.labels[place] for place in sorted(cases.taken))
+    split = ", ".join(f"{label} in {count:,}" for label, count in counts.items())
+    return [f" turns on the dice: of {len(made):,} cases, {split}. Give the faces to be told which"]
 
 
-def _by_one(choice: Choice, taken: _Taken) -> str | None:
-    """Return advice that goes by one thing seen, if one settles it in a few runs."""
-    if len(places := set(taken.values())) == 1:
-        return f": always {choice.labels[places.pop()]}"
-    for column, name in enumerate(choice.seen):
-        pairs = {(seen[column], place) for seen, place in taken.items()}
-        if _is_ranked(name) and len(dict(pairs)) == len(pairs):
-            runs = _runs((_said(value, name), choice.labels[place]) for value, place in sorted(pairs))
-            if 1 < len(runs) <= _MOST_RUNS:
-                by = "" if name.label in choice.labels else f", by {spaced(name.label)}"
-                return f"{by}: {_on_values(choice, name, runs)}"
-    return None
+def _figures(label: str, kind: Kind, values: Sequence[Any]) -> Iterator[_Figure]:
+    """Yield a number as it is, a record's fields, or a pool's total and its count of each face."""
+    if kind.form == "number":
+        yield _Figure(label, kind.words, values)
+    elif kind.form == "record":
+        for tally, field, column in zip(kind.labels, kind.fields, zip(*values, strict=True), strict=True):
+            yield from _figures(f"{label}'s {spaced(tally)}" if tally else label, field, column)
+    elif kind.form == "pool":
+        hands = [[worth for worth, _ in hand] for hand in values]
+        yield _Figure(label, None, list(map(sum, hands)))
+        faces = sorted({worth for hand in hands for worth in hand}, reverse=True)
+        for face in faces if len(faces) <= _MOST_FACES else ():
+            yield _Figure(f"the {face}s", None, [hand.count(face) for hand in hands])
 
 
-def _on_values(choice: Choice, name: Name, runs: list[_Run]) -> str:
-    """Word the runs as `keep on 4 or more, otherwise throw again`, with the options in written order."""
-    words = kind_of(name).words
-    less, more = ("worse", "better") if words else ("less", "more")
-    spans = [f"on {run.span}" for run in runs]
-    if words == TRUTH:
-        spans = ["if it is false", "if it is true"]
-    else:
-        spans[0] = f"on {runs[0].high} or {less}" if runs[0].low != runs[0].high else spans[0]
-        spans[-1] = f"on {runs[-1].low} or {more}" if runs[-1].low != runs[-1].high else spans[-1]
-    *labels, otherwise = sorted({run.advice for run in runs}, key=choice.labels.index)
-    when = (
-        " or ".join(span for span, run in zip(spans, runs, strict=True) if run.advice == each)
-        for each in labels
-    )
-    return ", ".join(
-        [*(f"{label} {span}" for label, span in zip(labels, when, strict=True)), f"otherwise {otherwise}"]
-    )
+class _Cases(NamedTuple):
+    """All that the chooser has decided. A case is a place in `taken`, and in each figure's values."""
+
+    labels: Sequence[str]
+    taken: Sequence[int]
+    figures: Sequence[_Figure]
+
+    def by_two(self, outer: _Figure) -> list[str]:
+        """Return a line for each run of a figure's values, or none if no second figure settles the rest."""
+        advised, value_in = [], outer.values.__getitem__
+        for value, cases in groupby(sorted(range(len(self.taken)), key=value_in), value_in):
+            if not (line := self.by_one(list(cases))):
+                return []
+            advised.append((outer.said(value), line))
+        runs = _runs(advised)
+        spans = zip(_ends_open(runs, outer), runs, strict=True)
+        return [f" with {outer.label} at {span}{run.advice}" for span, run in spans]
+
+    def by_one(self, cases: Sequence[int]) -> str | None:
+        """Return advice that goes by one figure, if any settles these cases in a few runs."""
+        if len(places := {self.taken[case] for case in cases}) == 1:
+            return f": always {self.labels[places.pop()]}"
+        fitting = []
+        for figure in self.figures:
+            pairs = {(figure.values[case], self.taken[case]) for case in cases}
+            if len(dict(pairs)) == len(pairs):
+                fitting.append(
+                    (figure, _runs((figure.said(n), self.labels[place]) for n, place in sorted(pairs)))
+                )
+        if not (fitting := [each for each in fitting if 1 < len(each[1]) <= _MOST_RUNS]):
+            return None
+        figure, runs = min(fitting, key=lambda each: len(each[1]))
+        by = "" if figure.label == self.labels[min(places)] else f", by {figure.label}"
+        return f"{by}: {self._on_values(figure, runs)}"
+
+    def _on_values(self, figure: _Figure, runs: list[_Run]) -> str:
+        """Word the runs as `keep on 4 or more, otherwise throw again`, with the options in written order."""
+        lead = "if it is" if figure.words == TRUTH else "on"
+        spans = list(zip(_ends_open(runs, figure), runs, strict=True))
+        *labels, otherwise = sorted({run.advice for run in runs}, key=self.labels.index)
+        said = [
+            f"{label} {lead} {' or '.join(span for span, run in spans if run.advice == label)}"
+            for label in labels
+        ]
+        return ", ".join([*said, f"otherwise {otherwise}"])
 
 
-def _is_ranked(name: Name) -> bool:
-    return kind_of(name).form == "number"
-
-
-def _said(value: Any, name: Name) -> str:
-    return shown(outcome(value, kind_of(name)))
+def _ends_open(runs: Sequence[_Run], figure: _Figure) -> list[str]:
+    """Return the span of each run, with `3 or less` for the first and `4 or more` for the last."""
+    less, more = ("worse", "better") if figure.words else ("less", "more")
+    spans, first, last = [run.span for run in runs], runs[0], runs[-1]
+    if first.low != first.high:
+        spans[0] = f"{first.high} or {less}"
+    if last.low != last.high:
+        spans[-1] = f"{last.low} or {more}"
+    return spans

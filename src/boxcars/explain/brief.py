@@ -10,7 +10,7 @@ from boxcars.explain.steps import Steps, die_view
 from boxcars.explain.unused import below
 from boxcars.explain.values import outcome, shown
 from boxcars.explain.view import DieView, StepView, new_step
-from boxcars.explain.working import record_of, settled, value_text, working
+from boxcars.explain.working import because, record_of, settled, value_text, working
 from boxcars.model import facts
 from boxcars.model.dice import Die
 from boxcars.model.frozen import remembered
@@ -31,7 +31,7 @@ from boxcars.model.tree import (
     Operation,
     children,
 )
-from boxcars.play.trace import Entry, Hand, Named, Pass, Thrown, Tray, Worked
+from boxcars.play.trace import Decided, Entry, Hand, Named, Pass, Thrown, Tray, Worked
 from boxcars.rulebook.game import MAIN
 
 _MOST_FIGURES = 3
@@ -101,6 +101,9 @@ class Brief:
                     self.lines.append((new_step("state", depth + 1, "now", self._state(entry.state)), []))
             elif isinstance(entry, Tray) and _new_dice(entry):
                 self._add_dice(entry, depth, is_turn)
+            elif isinstance(entry, Named) and isinstance(entry.worked, Decided):
+                taken, why = value_text(entry.worked), because(entry.worked)
+                self.lines.append((new_step("sum", depth, entry.name, "", taken, why), []))
 
     def _state(self, state: Worked) -> str:
         parts = zip(kind_of(state.node).labels, state.parts, strict=True)

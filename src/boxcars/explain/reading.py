@@ -132,7 +132,8 @@ def _let(node: Let) -> str:
             return f"{reading(game)}; its {spaced(listed(labels))} together"
         case Let(body=If() as options) if chosen := facts.choice_of(node):
             aim = "best chance" if chosen.choice.is_of_chances else "highest mean"
-            return f"whichever has the {aim} of {listed(_part(then) for _, then in options.lines)}"
+            among = listed(_part(dict[Node, Node](node.naming).get(then, then)) for _, then in options.lines)
+            return f"whichever has the {aim} of {among}"
         case Let(shuffles=True):
             return f"{reading(node.body)}, drawn anew"
     *naming, (name, value) = node.naming

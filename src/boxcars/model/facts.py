@@ -134,7 +134,7 @@ def always_played(node: Node) -> tuple[Node, ...]:
 def choice_of(node: Node) -> Chosen | None:
     """Return the choice, if this is a `best`: a name for the choice, around a branch for each option."""
     match node:
-        case Let(((_, Chosen() as chosen),)):
+        case Let((*_, (_, Chosen() as chosen))):
             return chosen
     return None
 

@@ -73,6 +73,7 @@ def read_best(text: Reader, start: int) -> BestText:
     def option() -> tuple[Syntax, str | None]:
         begins, found = text.at, text.expression()
         written = printable(" ".join(text.since(begins).split()))
+        text.label()  # one after a word, as in `= win [keep]`, belongs to no number
         return found, text.label_just_read() or (written if len(written) <= _LONGEST_LABEL else None)
 
     text.skip("best")
