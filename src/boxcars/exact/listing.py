@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from boxcars.errors import OverBudget
+from boxcars.exact import planner
 from boxcars.exact.algebra.weights import Weights
-from boxcars.exact.general.simplify import simplified
 from boxcars.exact.solver import Solver
 from boxcars.exact.work import Work
-from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.kinds import Kind, in_order, kind_of
 from boxcars.model.numbers import Number, Span, Value
 from boxcars.model.tree import Given, Node
@@ -39,7 +38,7 @@ def list_odds(roll: Node, solver: Solver) -> Listing:
     """Return the odds of a roll, followed so deep that at most 1e-12 of its chance is in doubt."""
 
     def find() -> Listing:
-        node = simplified(with_cards_passed_on(roll))
+        node = planner.prepared(roll, solver)
         spread, given = solver.given(node) if isinstance(node, Given) else (None, None)
         if (kind := kind_of(roll)).form == "number":
             return _listed(solver.weights(node) if spread is None else Weights.of(spread))._replace(

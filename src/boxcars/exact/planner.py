@@ -3,25 +3,32 @@
 To see why a roll is slow, find the first method here that does not return `None` for it.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from boxcars import limits
 from boxcars.exact.algebra import arithmetic
 from boxcars.exact.algebra.weights import Found, Weights, kept
-from boxcars.exact.general import loops, rolled, rounds
+from boxcars.exact.general import loops, names, rolled, rounds
 from boxcars.exact.general.names import Question
 from boxcars.exact.general.pools import Pools, Solving, count_of
 from boxcars.exact.general.same_dice import SameDice
+from boxcars.exact.general.simplify import simplified
 from boxcars.exact.general.summaries import View
-from boxcars.exact.shortcuts import pools, strides
-from boxcars.exact.shortcuts.loops import QuickChain, by_running_total
+from boxcars.exact.shortcuts import merging, pools, races, strides
+from boxcars.exact.shortcuts.loops import QuickChain, by_running_total, with_tests_as_state
+from boxcars.exact.shortcuts.names import by_order, dealt_together, wild_cards_first
 from boxcars.exact.shortcuts.same_dice import QuickSameDice, thrown_once
 from boxcars.exact.work import Work
 from boxcars.model import facts
+from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.dice import Die
 from boxcars.model.steps import Keep
-from boxcars.model.tree import Constant, Dice, Loop, Node, Scored, rebuilt
+from boxcars.model.tree import Constant, Dice, Let, Loop, Node, Scored, rebuilt
+
+_FEW_MOVES = 3000
 
 
 class Method(NamedTuple):
@@ -86,11 +93,41 @@ def sum_of_copies(roll: Node, copies: int, solver: Solving) -> Weights:
     return arithmetic.repeated(solver.weights(roll), copies, solver.work)
 
 
+def prepared(roll: Node, solver: Solving) -> Node:
+    """Return a roll as it was bound, ready to be solved."""
+    node = simplified(with_cards_passed_on(roll))
+    if not (solver.work.quick and merging.may_list_hands(node)):
+        return node
+    solver.compares_cards = solver.compares_cards or merging.compares_cards(roll)
+    return merging.with_faces_merged(node, solver.compares_cards, solver.work)
+
+
+def settle(let: Let, answer: names.Answers, solver: Solving) -> names.Settled:
+    """Settle the next of a roll's names, or several."""
+    for shortcut in (dealt_together, wild_cards_first, by_order) if solver.work.quick else ():
+        if found := shortcut(let, solver):
+            return found
+    return names.settle(let, answer, solver.work)
+
+
 def loop_odds(loop: Loop, solver: Solving) -> Weights | Mapping[Any, int]:
-    loop, work = loops.without_idle_state(loop), solver.work
+    loop, solve, work = loops.without_idle_state(loop), solver.spread, solver.work
     if not work.quick:
-        return loops.Chain(loop, solver.spread, work).ends()
-    return by_running_total(loop, solver.spread, work) or QuickChain(loop, solver.spread, work).ends()
+        return loops.Chain(loop, solve, work).ends()
+    merged = merging.with_faces_merged(with_tests_as_state(loop), solver.compares_cards, work)
+    assert isinstance(merged, Loop)
+
+    def by_chain(most_moves: float = math.inf) -> Weights | Mapping[Any, int]:
+        total = by_running_total(merged, solve, work, most_moves)
+        return total or QuickChain(merged, solve, work, most_moves=most_moves).ends()
+
+    if not (parts := races.independent_parts(merged)):
+        return by_chain()
+    # Only the chain finds true fractions where a turn may change nothing, so it goes first while it is cheap.
+    with suppress(loops.TooManyMoves):
+        if found := work.if_affordable(by_chain) if work.exact else by_chain(_FEW_MOVES):
+            return found
+    return races.Race(merged, parts, solve, work).ends() or by_chain()
 
 
 def task_odds(gain: Weights, goal: int, within: int | None, work: Work) -> Weights:

@@ -24,14 +24,12 @@ from boxcars.exact.algebra.weights import (
     mixed,
     mixed_weights,
 )
-from boxcars.exact.general import names
 from boxcars.exact.general.hands import is_vague, redrawn
 from boxcars.exact.general.names import Question
-from boxcars.exact.general.simplify import folded, picked, said, simplified, truth_of, vague
+from boxcars.exact.general.simplify import folded, picked, said, truth_of, vague
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.choices import Chooser
-from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.kinds import bounds, highest, kind_of
 from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, Value, estimate, whole
 from boxcars.model.tree import (
@@ -75,10 +73,11 @@ class Solver:
 
     def __init__(self, work: Work, chooser: Chooser) -> None:
         self.work, self.chooser = work, chooser
+        self.compares_cards = False
 
     def of(self, roll: Node) -> Weights:
         """Return the odds of any number as it was bound, simplified or not."""
-        return self.weights(simplified(with_cards_passed_on(roll)))
+        return self.weights(planner.prepared(roll, self))
 
     def weights(self, node: Node) -> Weights:
         """Return the odds of a number."""
@@ -179,7 +178,7 @@ class Solver:
 
     def _let(self, let: Let) -> Weights | Spread:
         self.work.check()
-        found, are_values = names.settle(let, self._rows, self.work)
+        found, are_values = planner.settle(let, self._rows, self)
         kept(found, self.work)
         return found if are_values else self._mixed(((weight, rest) for rest, weight in found.items()), let)
 

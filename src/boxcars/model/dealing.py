@@ -15,6 +15,7 @@ branch's conditions as its *guard*, and deals nothing unless they hold.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -204,8 +205,10 @@ class _Scope:
         if self.out.keys().isdisjoint(shoe.decks):
             return shoe.cards
         left = [self._left_of(deck, shoe) for deck in shoe.decks]
-        if list(shoe.decks.values()) == [shoe.cards]:
-            return left[0]
+        for deck, whole in shoe.decks.items():
+            source, missing = _taken_from(shoe.cards, whole)
+            if len(left) == 1 and source == whole and missing <= Counter(_hands_in(self.out[deck])):
+                return left[0]  # all that the shoe lacks is out, as in `deck without hand`
         return Without(shoe.cards, _without(shoe.cards, [*left, shoe.others]))
 
     def _taken(self, cards: Node, shoe: _Shoe) -> _Shoe:
@@ -274,6 +277,19 @@ class _Scope:
         values += [turn.out[deck] for deck in used]
         state = tuple(zip((*names, *out), starts, strict=True))
         return Loop(state, turn.around(_record(values)), stop, _record([between.closed(node.result), *out]))
+
+
+def _taken_from(pool: Node, deck: Node) -> tuple[Node, Counter[Node]]:
+    """Return what a pool was before hands were taken from it, going no further than the deck, and those."""
+    taken = Counter[Node]()
+    while pool != deck and isinstance(rest := pool.like if isinstance(pool, Name) else pool, Without):
+        pool = rest.pool
+        taken.update(_hands_in(rest.other))
+    return pool, taken
+
+
+def _hands_in(cards: Node) -> list[Node]:
+    return [hand for pool in cards.pools for hand in _hands_in(pool)] if isinstance(cards, Mixed) else [cards]
 
 
 def _is_dealt(pool: Node) -> bool:

@@ -1,6 +1,6 @@
 """Arithmetic on dice that are already thrown is compiled to a function of what each look at them shows."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from functools import partial
 from operator import itemgetter
@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, assert_never
 
 from boxcars.exact.general.simplify import said, truth_of, vague
 from boxcars.model import facts
+from boxcars.model.frozen import remembered
 from boxcars.model.numbers import BINARY, Span, calculate, estimate, hull
 from boxcars.model.tree import (
     Constant,
@@ -25,14 +26,21 @@ from boxcars.model.tree import (
 )
 
 Formula: TypeAlias = Callable[[tuple[Any, ...]], Any]
-_Plain: TypeAlias = Constant | KnownDice | Name | Operation | If | Let | Record | Field | Text | Refusal
+Plain: TypeAlias = Constant | KnownDice | Name | Operation | If | Let | Record | Field | Text | Refusal
+"""The nodes that a formula can be made of."""
 
 
 def is_formula(node: Node, looks: Collection[Node]) -> bool:
     """Whether it needs no throw once the looks are known."""
-    return node in looks or (
-        isinstance(node, _Plain) and all(is_formula(part, looks) for part in children(node))
-    )
+    return all(part in looks for part in _other_parts(node))
+
+
+@remembered
+def _other_parts(node: Node) -> frozenset[Node]:
+    """Return its largest parts that are no arithmetic."""
+    if not isinstance(node, Plain):
+        return frozenset([node])
+    return frozenset[Node]().union(*map(_other_parts, children(node)))
 
 
 def largest_formulas(node: Node, names: set[Name], looks: Collection[Node] = ()) -> list[Node]:
@@ -51,58 +59,71 @@ def largest_formulas(node: Node, names: set[Name], looks: Collection[Node] = ())
     return list(found)
 
 
-def formula(node: Node, places: Mapping[Node, int]) -> Formula:
-    """Return the node's value as a function of a row. `places` says where in the row each look's value is."""
-    return _compiled(node, {look: itemgetter(place) for look, place in places.items()})
+def formula(node: Node, looks: Sequence[Node]) -> Formula:
+    """Return the node's value as a function of a row, which has the value of each look."""
+    return Formulas(looks).of(node)
 
 
-def _compiled(node: Node, known: dict[Node, Formula]) -> Formula:
-    if node not in known:
-        known[node] = _built(node, known)
-    return known[node]
+class Formulas:
+    """Compiles nodes for one shape of row. A part that they share is compiled once."""
+
+    def __init__(self, looks: Sequence[Node]) -> None:
+        self._known: dict[Node, Formula] = {look: itemgetter(place) for place, look in enumerate(looks)}
+
+    def of(self, node: Node) -> Formula:
+        if (found := self._known.get(node)) is None:
+            found = self._known[node] = self.built(node)
+        return found
+
+    def built(self, node: Node) -> Formula:
+        assert isinstance(node, Plain)
+        if isinstance(node, Let):
+            for name, value in node.naming:
+                self._known[name] = _once_a_row(self.of(value))
+            return self.of(node.body)
+        parts = [self.of(part) for part in children(node)]
+        match node:
+            case Constant(value=fixed) | KnownDice(shows=fixed):
+                return lambda row: fixed
+            case Operation():
+                return self._operation(node, parts)
+            case Record():
+                return _record(parts)
+            case Field(place=place):
+                return lambda row: parts[0](row)[place]
+            case Text():
+                return lambda row: said(node, [part(row) for part in parts])
+            case If():
+                return _branches(node, parts)
+            case Refusal():
+                return partial(_refuse, node)
+            case Name():
+                raise AssertionError(f"{node} is neither a look nor defined in the formula.")
+            case _:
+                assert_never(node)
+
+    def _operation(self, node: Operation, parts: list[Formula]) -> Formula:
+        match node:
+            case Operation(op="and" | "or"):
+                return _logic(node.op, parts)
+            case Operation("floor", (Operation("*", (top, Constant(value=Fraction(numerator=1) as share))),)):
+                return _divided(self.of(top), share.denominator, parts[0])
+            case Operation(op, (_, Constant(value=int(number)))):
+                return _with_number(op, parts[0], number)
+            case Operation(op, (_, _)):
+                return _pair(op, *parts)
+        return lambda row: _operate(node.op, [part(row) for part in parts])
 
 
-def _built(node: Node, known: dict[Node, Formula]) -> Formula:
-    assert isinstance(node, _Plain)
-    if isinstance(node, Let):
-        for name, value in node.naming:
-            known[name] = _once_a_row(_compiled(value, known))
-        return _compiled(node.body, known)
-    parts = [_compiled(part, known) for part in children(node)]
-    match node:
-        case Constant(value=fixed) | KnownDice(shows=fixed):
-            return lambda row: fixed
-        case Operation():
-            return _operation(node, parts, known)
-        case Record():
-            return lambda row: tuple([part(row) for part in parts])
-        case Field(place=place):
-            return lambda row: parts[0](row)[place]
-        case Text():
-            return lambda row: said(node, [part(row) for part in parts])
-        case If():
-            return _branches(node, parts)
-        case Refusal():
-            return partial(_refuse, node)
-        case Name():
-            raise AssertionError(f"{node} is neither a look nor defined in the formula.")
-        case _:
-            assert_never(node)
+def _record(parts: list[Formula]) -> Formula:
+    if len(parts) == 2:
+        first, second = parts
+        return lambda row: (first(row), second(row))
+    return lambda row: tuple([part(row) for part in parts])
 
 
 def _refuse(node: Refusal, row: tuple[Any, ...]) -> Any:
     raise node.error()
-
-
-def _operation(node: Operation, parts: list[Formula], known: dict[Node, Formula]) -> Formula:
-    match node:
-        case Operation(op="and" | "or"):
-            return _logic(node.op, parts)
-        case Operation("floor", (Operation("*", (top, Constant(value=Fraction(numerator=1) as share))),)):
-            return _divided(_compiled(top, known), share.denominator, parts[0])
-        case Operation(op, (_, _)):
-            return _pair(op, *parts)
-    return lambda row: _operate(node.op, [part(row) for part in parts])
 
 
 def _operate(op: str, values: list[Any]) -> Any:
@@ -118,6 +139,11 @@ def _pair(op: str, first: Formula, second: Formula) -> Formula:
         return estimate(op, [a, b]) if type(a) is Span or type(b) is Span else of_numbers(a, b)
 
     return operated
+
+
+def _with_number(op: str, first: Formula, number: int) -> Formula:
+    of_numbers = BINARY[op]
+    return lambda row: estimate(op, [a, number]) if type(a := first(row)) is Span else of_numbers(a, number)
 
 
 def _divided(top: Formula, by: int, quotient: Formula) -> Formula:

@@ -115,27 +115,30 @@ def every_hand(pools: Mapping[Node, Rows], looks: Sequence[Node], work: Work) ->
 
     def seen(row: tuple[Any, ...]) -> tuple[Any, ...]:
         hands = dict(zip(pools, row, strict=True))
-        return (ANYTHING,) * len(looks) if ANYTHING in row else tuple([_look(look, hands) for look in looks])
+        return (
+            (ANYTHING,) * len(looks) if ANYTHING in row else tuple([looked_at(look, hands) for look in looks])
+        )
 
     return mapped(rows, seen, work)
 
 
-def _look(node: Node, hands: Mapping[Node, Shows]) -> Any:
+def looked_at(node: Node, hands: Mapping[Node, Shows]) -> Any:
+    """Return what a look sees, given the hand of each pool that it is made of."""
     if node in hands:
         return hands[node]
     assert isinstance(node, Scored | Stepped | Mixed | Beats | Without)
     match node:
         case Scored():
-            return node.score.of(_look(node.pool, hands))
+            return node.score.of(looked_at(node.pool, hands))
         case Stepped():
-            return after_step(node.step, _look(node.pool, hands))
+            return after_step(node.step, looked_at(node.pool, hands))
         case Mixed():
-            return tuple(sorted(die for pool in node.pools for die in _look(pool, hands)))
+            return tuple(sorted(die for pool in node.pools for die in looked_at(pool, hands)))
         case Beats():
-            pairs = zip(_look(node.pool, hands)[::-1], _look(node.other, hands)[::-1], strict=False)
+            pairs = zip(looked_at(node.pool, hands)[::-1], looked_at(node.other, hands)[::-1], strict=False)
             return sum(ours[0] > theirs[0] for ours, theirs in pairs)
         case Without():
-            return without(_look(node.pool, hands), _look(node.other, hands))
+            return without(looked_at(node.pool, hands), looked_at(node.other, hands))
         case _:
             assert_never(node)
 

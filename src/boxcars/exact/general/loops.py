@@ -3,9 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeAlias
 
+from boxcars import limits
 from boxcars.errors import NEVER_STOPS, LimitError, NeverEnds, OverBudget, Unplayable
 from boxcars.exact.algebra.weights import mapped, mixed, of_fractions
 from boxcars.exact.general.formulas import formula, is_formula
@@ -23,6 +26,7 @@ State: TypeAlias = tuple[Any, ...]
 InState: TypeAlias = Callable[[State], Mapping[Any, int]]
 """Gives the odds of one part of a loop in a state."""
 _SPARE_STATES = 500
+_TURNS_BEFORE_DOUBT = 4
 _TOO_RARE_TO_MATTER = 10**30
 
 
@@ -55,8 +59,15 @@ def without_idle_state(loop: Loop) -> Loop:
     return loop.but(state=tuple(loop.state[place] for place in places), turn=picked(loop.turn, places))
 
 
+def drifts(loop: Loop) -> list[set[int]]:
+    """Return, for each name, the signs of the changes that a turn can make to it."""
+    return [
+        directions(next_value(loop, place), name) if kind_of(name).form == "number" else {-1, 1}
+        for place, (name, _) in enumerate(loop.state)
+    ]
+
+
 def directions(value: Node, name: Name) -> set[int]:
-    """Return the signs of the changes that a turn can make to a name."""
     match value:
         case Let():
             return directions(value.body, name)
@@ -70,36 +81,63 @@ def directions(value: Node, name: Name) -> set[int]:
     return set() if value is name else {-1, 1}
 
 
+def widened(state: State, drifts: Sequence[set[int]]) -> State:
+    """Return bounds on every state that can come of this one."""
+    wide = []
+    for value, signs in zip(state, drifts, strict=True):
+        low, high = ends(value)
+        wide.append(
+            Span(-math.inf if -1 in signs else low, math.inf if 1 in signs else high) if signs else value
+        )
+    return tuple(wide)
+
+
+class TooManyMoves(Exception):
+    """A chain has grown past the size up to which it is the best method."""
+
+
 class Chain:
     """The states of a loop and the moves between them.
 
     `ignored` is the place of a name that is set back to 0 after each turn.
     """
 
-    def __init__(self, loop: Loop, solve: Solve, work: Work, ignored: int | None = None) -> None:
+    def __init__(
+        self, loop: Loop, solve: Solve, work: Work, ignored: int | None = None, most_moves: float = math.inf
+    ) -> None:
         self.loop, self.solve, self.work, self.ignored = loop, solve, work, ignored
         self.names = [name for name, _ in loop.state]
         self.stop, self.turn, self.result = map(self.in_state, (loop.stop, loop.turn, loop.result))
-        starts = solve(
-            Record(tuple(name.label for name in self.names), tuple(start for _, start in loop.state))
-        )
+        starts = self.starts(Record(("",) * len(self.names), tuple(start for _, start in loop.state)))
         self.moves: dict[State | None, Mapping[Any, int]] = {None: starts}
         """The weight of each state or `End` that can follow a state. `None` comes before the first."""
         self.onward: dict[State | None, list[State]] = {None: list(starts)}
         self.unfollowed: list[State] = []
-        self._explore()
+        self._explore(most_moves)
+
+    def starts(self, values: Record) -> Mapping[State, int]:
+        return self.solve(values)
 
     def in_state(self, node: Node) -> InState:
         if is_formula(node, ()):
-            value = formula(node, {name: place for place, name in enumerate(self.names)})
+            value = formula(node, self.names)
             return lambda state: {value(state): 1}
         return with_values_put_in(node, self.names, self.solve)
+
+    def after_turn(self, state: State) -> Mapping[State, int]:
+        return self.turn(state)
+
+    @cached_property
+    def drifts(self) -> list[set[int]]:
+        return drifts(self.loop)
 
     def base(self, state: State) -> State:
         return state if self.ignored is None else (*state[: self.ignored], 0, *state[self.ignored + 1 :])
 
     def _moves_from(self, state: State) -> Mapping[Any, int] | None:
-        stops = mapped(self.stop(state), truth_of)
+        if len(stops := self.stop(state)) == 1 and Span not in map(type, state):
+            return self._after(state, truth_of(*stops))
+        stops = mapped(stops, truth_of)
         if Span in map(type, state) and stops.keys() != {1}:
             return None
         parts = [(weight, self._after(state, truth)) for truth, weight in stops.items()]
@@ -108,28 +146,23 @@ class Chain:
     def _after(self, state: State, stops: Any) -> Mapping[Any, int]:
         if isinstance(stops, Span):
             return self._beyond(state)
-        return mapped(self.result(state), End) if stops else self.turn(state)
+        return mapped(self.result(state), End) if stops else self.after_turn(state)
 
     def _beyond(self, state: State) -> Mapping[Any, int]:
         """Return bounds on the result, from a state that is not followed."""
-        wide = []
-        for place, (name, value) in enumerate(zip(self.names, state, strict=True)):
-            signs = (
-                directions(next_value(self.loop, place), name) if kind_of(name).form == "number" else {-1, 1}
-            )
-            low, high = ends(value)
-            wide.append(
-                Span(-math.inf if -1 in signs else low, math.inf if 1 in signs else high) if signs else value
-            )
-        return mapped(self.result(tuple(wide)), End)
+        return mapped(self.result(widened(state, self.drifts)), End)
 
-    def _explore(self) -> None:
+    def _explore(self, most_moves: float) -> None:
         """Find every state if there are few enough, or else go well past those that are at all likely."""
         work, most = self.work, math.inf
         frontier = list(dict.fromkeys(self.moves[None]))
-        seen, chances = set(frontier), self._after_a_turn({None: 1.0})
+        seen, chances, has_ended, turns = set(frontier), self._after_a_turn({None: 1.0}), False, 0
         while frontier and len(seen) < most:
-            level, frontier = frontier, []
+            level, frontier, turns = frontier, [], turns + 1
+            if turns >= _TURNS_BEFORE_DOUBT and turns.bit_count() == 1:
+                self._refuse_runaway(level[0], level[-1])
+            if turns > limits.TURNS and not has_ended:
+                raise limits.too_many_turns()
             for state in work.each(level):
                 try:
                     moves = self._moves_from(state)
@@ -140,25 +173,41 @@ class Chain:
                 if moves is None:
                     self.unfollowed.append(state)
                     continue
+                if (most_moves := most_moves - len(moves)) < 0:
+                    raise TooManyMoves
+                onward = [to for to in moves if type(to) is not End]
+                has_ended = has_ended or len(onward) < len(moves)
                 self.moves[state] = moves
-                self.onward[state] = [self.base(to) for to in moves if type(to) is not End]
-                for to in self.onward[state]:
+                self.onward[state] = onward = onward if self.ignored is None else list(map(self.base, onward))
+                for to in onward:
                     if to not in seen:
                         seen.add(to)
                         frontier.append(to)
-            if most == math.inf:
+            if most == math.inf and frontier:
                 chances = self._after_a_turn(chances)
                 if sum(chances.values()) < 10.0**-work.digits:
                     most = 3 * len(seen) + _SPARE_STATES
         self.unfollowed += frontier
+
+    def _refuse_runaway(self, *states: State) -> None:
+        """Refuse a loop that has moved away from its end for good, as `a = a + 1` has from `a < 0`."""
+        if not is_formula(self.loop.stop, ()):
+            return
+        for state in states:
+            with suppress(Unplayable):  # bounds may be refused where no true state is
+                if self.stop(widened(state, self.drifts)).keys() == {0}:
+                    break
+        else:
+            return
+        raise NeverEnds(NEVER_STOPS)
 
     def _after_a_turn(self, chances: Mapping[State | None, float]) -> dict[State | None, float]:
         after: dict[State | None, float] = defaultdict(float)
         for state, chance in self.work.each(chances.items()):
             total = sum((moves := self.moves.get(state, {})).values())
             for to, weight in moves.items():
-                if not isinstance(to, End):
-                    after[self.base(to)] += chance * (weight / total)
+                if type(to) is not End:
+                    after[to if self.ignored is None else self.base(to)] += chance * (weight / total)
         return after
 
     def _onward(self, state: State | None) -> Iterator[State]:

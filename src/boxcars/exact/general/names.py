@@ -5,12 +5,13 @@ Only what the rest of the roll asks of the name is kept. For `let p = 9d6 in if 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from boxcars.errors import Unplayable
 from boxcars.exact.algebra.weights import Rows, mapped
-from boxcars.exact.general.formulas import formula, largest_formulas
-from boxcars.exact.general.simplify import folded, refusal, replaced
+from boxcars.exact.general.formulas import Formula, Formulas, is_formula
+from boxcars.exact.general.simplify import folded, refusal, replaced, truth_of
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.frozen import remembered
@@ -24,6 +25,7 @@ from boxcars.model.tree import (
     Constant,
     Field,
     Given,
+    If,
     KnownDice,
     Let,
     Loop,
@@ -56,47 +58,99 @@ class Question(NamedTuple):
 
 
 Answers: TypeAlias = Callable[[Question], Rows]
+Settled: TypeAlias = tuple[Mapping[Any, int], bool]
+"""The weight of each roll that is left, and `False`. If nothing is left to throw, that of each value, and
+`True`."""
 
 
-def settle(let: Let, answer: Answers, work: Work) -> tuple[Mapping[Any, int], bool]:
-    """Settle the next name.
-
-    Return the weight of each roll that is left, and `False`. If nothing is left to throw, return the
-    weight of each value, and `True`.
-    """
-    question = _next_question(let := _with_all_pools_named(let))
-    names = {name for name, _ in question.naming}
-    others = tuple(pair for pair in let.naming if pair[0] not in names)
-    rest = Let(others, let.body) if others else let.body
+def settle(let: Let, answer: Answers, work: Work) -> Settled:
+    """Settle the next name."""
+    question = _next_question(let := with_all_pools_named(let))
     try:
         rows = answer(question)
     except Unplayable as error:
-        return {_with(rest, dict.fromkeys(question.looks, refusal(error))): 1}, False
+        return {_with(_rest(let, question), dict.fromkeys(question.looks, refusal(error))): 1}, False
+    return conditioned(let, question, rows, work)
+
+
+def _rest(let: Let, question: Question) -> Node:
+    settled = dict(question.naming)
+    others = tuple(pair for pair in let.naming if pair[0] not in settled)
+    return Let(others, let.body) if others else let.body
+
+
+def conditioned(let: Let, question: Question, rows: Rows, work: Work) -> Settled:
+    """Return what is left of a roll for each row of answers to a question about its names."""
+    rest = _rest(let, question)
     if isinstance(rest, Record) and rest.values == question.looks:
         return rows, True
-    uses = largest_formulas(rest, names, question.looks)
-    places = {look: place for place, look in enumerate(question.looks)}
-    formulas = [formula(use, places) for use in uses]
-    if uses == [rest]:
-        return mapped(rows, formulas[0], work), True
+    uses = _Uses(question)
+    if uses.is_one(rest):
+        return mapped(rows, uses.formulas.of(rest), work), True
 
-    def values(row: tuple[Any, ...]) -> tuple[Any, ...]:
-        found = []
-        for each in formulas:
+    def left(found: tuple[tuple[Node, Any], ...]) -> Node:
+        return _with(rest, {use: standing_for(value, kind_of(use)) for use, value in found})
+
+    return mapped(mapped(rows, partial(uses.reached, rest), work), left, work), False
+
+
+class _Uses:
+    """A use is a largest part of a roll that is a formula of the looks that have been answered."""
+
+    def __init__(self, question: Question) -> None:
+        self.names, self.looks = {name for name, _ in question.naming}, set(question.looks)
+        self.formulas = Formulas(question.looks)
+        self._parts: dict[int, tuple[list[tuple[Node, Formula]], list[If]]] = {}
+
+    def is_one(self, node: Node) -> bool:
+        mentioned = facts.mentions(node)
+        return bool(mentioned) and self.names.issuperset(mentioned) and is_formula(node, self.looks)
+
+    def reached(self, roll: Node, row: tuple[Any, ...]) -> tuple[tuple[Node, Any], ...]:
+        """Return the value of each use that the roll may reach, given this row of answers."""
+        found: dict[Node, Any] = {}
+        self._reach(roll, row, found, set())
+        return tuple(found.items())
+
+    def _reach(self, node: Node, row: tuple[Any, ...], found: dict[Node, Any], seen: set[int]) -> None:
+        uses, forks = self._parts.get(id(node)) or self._parts.setdefault(id(node), self._outside_ifs(node))
+        for use, value_of in uses:
             try:
-                found.append(each(row))
+                found[use] = value_of(row)
             except Unplayable as error:
-                found.append(refusal(error))
-        return tuple(found)
+                found[use] = refusal(error)
+        for fork in forks:
+            if id(fork) in seen:
+                continue
+            seen.add(id(fork))
+            for when, then in fork.cases:
+                self._reach(when, row, found, seen)
+                truth = truth_of(found[when]) if when in found else None
+                if truth != 0:
+                    self._reach(then, row, found, seen)
+                if truth == 1:
+                    break
+            else:
+                self._reach(fork.otherwise, row, found, seen)
 
-    def left(row: tuple[Any, ...]) -> Node:
-        return _with(rest, dict(zip(uses, map(standing_for, row, kinds), strict=True)))
+    def _outside_ifs(self, node: Node) -> tuple[list[tuple[Node, Formula]], list[If]]:
+        """Return its uses that stand in no `if`, and the outermost `if`s that hold others."""
+        uses, forks, waiting, seen = [], [], [node], set[int]()
+        while waiting:
+            part = waiting.pop()
+            if id(part) in seen or self.names.isdisjoint(facts.mentions(part)):
+                continue
+            seen.add(id(part))
+            if self.is_one(part):
+                uses.append((part, self.formulas.of(part)))
+            elif isinstance(part, If):
+                forks.append(part)
+            else:
+                waiting += reversed(children(part))
+        return uses, forks
 
-    kinds = list(map(kind_of, uses))
-    return mapped(mapped(rows, values, work), left, work), False
 
-
-def _with_all_pools_named(let: Let) -> Let:
+def with_all_pools_named(let: Let) -> Let:
     """Give a name to new dice that join or face named ones, so that a look at both needs no list of hands."""
     names, naming = {name for name, _ in let.naming}, list[tuple[Name, Node]]()
 
@@ -135,15 +189,14 @@ def _next_question(let: Let) -> Question:
     """
     values = dict(let.naming)
     ready = {name: value for name, value in let.naming if not facts.mentions(value)}
-    parts = [let.body, *values.values()]
     whole = None
     for name in (name for name in _in_order_of_need(let.body, values, set()) if name in ready):
-        question = _question(name, ready, parts)
+        question = question_about([name], ready, let)
         if not any(kind_of(look).form == "pool" for look in question.looks):
             return question
         whole = whole or question
     assert whole
-    scores = (part.score for root in parts for part in facts.walk(root) if isinstance(part, Scored))
+    scores = (part.score for part in facts.walk(let) if isinstance(part, Scored))
     return whole._replace(marks_added=any(isinstance(score, Count) and score.added for score in scores))
 
 
@@ -155,16 +208,17 @@ def _in_order_of_need(node: Node, values: Mapping[Name, Node], seen: set[Name]) 
             yield name
 
 
-def _question(first: Name, ready: Mapping[Name, Node], parts: Sequence[Node]) -> Question:
+def question_about(first: Sequence[Name], ready: Mapping[Name, Node], let: Let) -> Question:
+    """Return all that the roll asks of some ready names, and of those that are looked at with them."""
     names: dict[Name, None] = {}
-    wanted = {first: None}
+    wanted, parts = dict.fromkeys(first), [let.body, *(value for _, value in let.naming)]
     while wanted.keys() != names.keys():  # a look at two pools ties them together
         names, looks, seen = wanted, dict[Node, Tests](), set[int]()
         for part in parts:
             _find_looks(part, names, ready, looks, seen)
         wanted = names | {name: None for look in looks for name in facts.mentions(look)}
-    if first in looks:
-        looks = {first: None} if kind_of(first).form == "record" else looks
+    if first[0] in looks and kind_of(first[0]).form == "record":
+        looks = {first[0]: None}
     return Question(tuple((name, ready[name]) for name in names), tuple(looks), tuple(looks.values()))
 
 

@@ -36,6 +36,8 @@ class Solving(Protocol):
     """What a method may ask of the solver, for the parts of its own problem."""
 
     work: Work
+    compares_cards: bool
+    """Whether any roll so far may ask if two cards are the same one."""
 
     def weights(self, node: Node) -> Weights: ...
 

@@ -4,8 +4,10 @@ Once a name's value is put in, what is left of the roll is its state: throws tha
 merged.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from boxcars import limits
@@ -14,7 +16,7 @@ from boxcars.model import facts
 from boxcars.model.dice import Die, Marks, without
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import Kind, kind_of, reach
-from boxcars.model.numbers import ANYTHING, Span, estimate
+from boxcars.model.numbers import ANYTHING, COMPARISONS, Bound, Span, estimate
 from boxcars.model.rolled import filled
 from boxcars.model.steps import Clamp, ThrowAgain
 from boxcars.model.tree import (
@@ -47,6 +49,7 @@ from boxcars.model.tree import (
 )
 
 _SMALL_ENOUGH_TO_REPEAT = 12
+_FEW_BANDS = 8
 _GATHERED = {"+": 0, "*": 1, "min": None, "max": None}
 """The operators whose constants can be joined into one, each with the constant that changes nothing."""
 
@@ -66,6 +69,8 @@ def simplified(node: Node) -> Node:
                     (face.worth, Marks(face.symbols, cards)) for face, n in cards.listed() for _ in range(n)
                 )
             )
+        case If() if len(node.cases) > _FEW_BANDS:
+            return _searched(folded(rebuilt(node, simplified)))
         case Versus(compared=compared) if compared:
             ranked = {id(side): side for side in (*node.team, node.opponent)}
             for key, side in ranked.items():
@@ -74,6 +79,41 @@ def simplified(node: Node) -> Node:
                 team=tuple(ranked[id(side)] for side in node.team), opponent=ranked[id(node.opponent)]
             )
     return folded(rebuilt(node, simplified))
+
+
+def _searched(node: Node) -> Node:
+    """Return the node as a binary search, if its cases are bands of one number, as a table's rows are."""
+    if not isinstance(node, If):
+        return node
+    bands = [band for when, _ in node.cases if (band := _band(when))]
+    if len(bands) < len(node.cases) or facts.throws(number := bands[0][0]):
+        return node
+    if any(before[0] != after[0] or before[2] >= after[1] for before, after in pairwise(bands)):
+        return node
+
+    def among(start: int, stop: int) -> Node:
+        if stop - start == 1:
+            return node.but(cases=(node.cases[start],))
+        middle = (start + stop) // 2
+        is_lower = Operation("<", (number, Constant(bands[middle][1])))
+        return If(((is_lower, among(start, middle)),), among(middle, stop))
+
+    return among(0, len(bands))
+
+
+def _band(test: Node) -> tuple[Node, Bound, Bound] | None:
+    """Return the number that a test is about, with the least and the most that pass."""
+    match test:
+        case Operation("=" | ">=" | "<=" as sign, (number, Constant(int(mark)))):
+            return number, -math.inf if sign == "<=" else mark, math.inf if sign == ">=" else mark
+        case Operation("and", (Operation(">=") as first, Operation("<=") as second)):
+            low, high = _band(first), _band(second)
+            return (
+                (low[0], low[1], high[2])
+                if low and high and low[0] == high[0] and low[1] <= high[2]
+                else None
+            )
+    return None
 
 
 def replaced(node: Node, found: Mapping[Node, Node]) -> Node:
@@ -122,7 +162,7 @@ def refusal(error: Unplayable) -> Refusal:
 def picked(record: Node, places: Sequence[int]) -> Node:
     """Return a record of only these fields."""
     labels = tuple(map(str, places))
-    return _inside(record, lambda whole: Record(labels, tuple(_field(whole, place) for place in places)))
+    return inside(record, lambda whole: Record(labels, tuple(_field(whole, place) for place in places)))
 
 
 def _field(record: Node, place: int) -> Node:
@@ -131,22 +171,22 @@ def _field(record: Node, place: int) -> Node:
     return record if isinstance(record, Constant) else Field(record, place)
 
 
-def _inside(node: Node, change: Callable[[Node], Node]) -> Node:
+def inside(node: Node, change: Callable[[Node], Node]) -> Node:
     """Change what the node gives, inside any names and branches."""
     match node:
         case Let():
-            return _let(node.naming, _inside(node.body, change))
+            return _let(node.naming, inside(node.body, change))
         case Given():
-            return node.but(body=_inside(node.body, change))
+            return node.but(body=inside(node.body, change))
         case Redrawn():  # its fields come from one throw, so they must not each get a copy of it
             name = Name("", node)
             return Let(((name, node),), change(name))
         case Loop():
-            return node.but(result=_inside(node.result, change))
+            return node.but(result=inside(node.result, change))
         case If():
             return If(
-                tuple((when, _inside(then, change)) for when, then in node.cases),
-                _inside(node.otherwise, change),
+                tuple((when, inside(then, change)) for when, then in node.cases),
+                inside(node.otherwise, change),
             )
     return node if isinstance(node, Refusal) else change(node)
 
@@ -169,7 +209,7 @@ def folded(node: Node) -> Node:
 def _worked_out(node: Node) -> Node:
     match node:
         case Field(record, place):
-            return _inside(record, lambda whole: _field(whole, place))
+            return inside(record, lambda whole: _field(whole, place))
         case Text() if all(isinstance(value, Constant) for value in node.values):
             return Constant(said(node, [value.value for value in node.values if isinstance(value, Constant)]))
         case Dice(count, Constant(value=sides)) if not isinstance(sides, Span):
@@ -226,10 +266,20 @@ def _operation(node: Operation) -> Node:
         if numbers and (number := estimate(op, numbers)) != _GATHERED[op]:
             rolls.append(Constant(number))
         return Operation(op, tuple(rolls)) if rolls[1:] else rolls[0]
-    match node:
-        case Operation(">=" | ">", (Operation("max", several), Constant() as mark)) if not facts.throws(node):
-            return _logic("or", [_operation(Operation(op, (each, mark))) for each in several])
-    return node
+    return _comparison(node) if op in COMPARISONS else node
+
+
+def _comparison(test: Operation) -> Node:
+    """Bring a comparison with a constant as near to the dice as it will go, where less of them is needed."""
+    match test:
+        case Operation(op, (Operation("+", (*terms, Constant(int(added)))), Constant(int(mark)))):
+            rest = Operation("+", tuple(terms)) if terms[1:] else terms[0]
+            return _operation(Operation(op, (rest, Constant(mark - added))))
+        case Operation(">=" | ">" as op, (Operation("max", several), Constant() as end)) | Operation(
+            "<=" | "<" as op, (Operation("min", several), Constant() as end)
+        ) if not facts.throws(test):
+            return _logic("or", [_operation(Operation(op, (each, end))) for each in several])
+    return test
 
 
 def _logic(op: str, operands: Sequence[Node]) -> Node:

@@ -1,41 +1,112 @@
-"""Quicker ways through a loop: for a running total, for a turn of plain throws, and for no way back."""
+"""Quicker ways through a loop: with fewer states, for a running total, and for no way back."""
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from functools import cached_property, partial
 from typing import Any
 
-from boxcars.errors import OverBudget, Unplayable
 from boxcars.exact.algebra import arithmetic
 from boxcars.exact.algebra.weights import Weights, mapped
-from boxcars.exact.general.formulas import formula, is_formula, largest_formulas
-from boxcars.exact.general.loops import (
-    Chain,
-    End,
-    InState,
-    Solve,
-    State,
-    directions,
-    next_value,
-    with_values_put_in,
-)
-from boxcars.exact.general.simplify import folded
-from boxcars.exact.shortcuts import markov
+from boxcars.exact.general.loops import Chain, End, InState, Solve, State, directions, next_value
+from boxcars.exact.general.simplify import folded, inside, replaced
+from boxcars.exact.shortcuts import markov, turns
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
-from boxcars.model.tree import Constant, If, Let, Loop, Name, Node, Operation, Record, rebuilt
+from boxcars.model.numbers import COMPARISONS, Span
+from boxcars.model.tree import Constant, Field, Let, Loop, Name, Node, Operation, Record, Refusal, children
 
 _MOST_STATES = 500
-_MOST_THROWS = 2
+_MAY_FAIL = ("inverse", "^", "pow", "%", "rem")
+
+
+def with_tests_as_state(loop: Loop) -> Loop:
+    """Return the loop with each name that is only ever tested replaced by the answers to those tests.
+
+    If `card = 1` is all that is asked of the last card, the state has that truth, and not the card.
+    """
+    for name, start in loop.state:
+        uses = {use: None for part in (loop.stop, loop.turn, loop.result) for use in _uses(part, name, set())}
+        if name not in uses and (len(uses) == 1 or not facts.throws(start)):
+            loop = _with_tests_for(loop, name, list(uses))
+    return loop
+
+
+def _uses(node: Node, name: Name, seen: set[int]) -> Iterator[Node]:
+    """Yield each comparison that rests on this name alone, and the name wherever else it stands."""
+    if name not in (mentioned := facts.mentions(node)) or id(node) in seen:
+        return
+    seen.add(id(node))
+    is_test = isinstance(node, Operation) and node.op in COMPARISONS and len(mentioned) == 1
+    if node is name or (is_test and turns.is_worked_out(node) and not any(map(_may_fail, facts.walk(node)))):
+        yield node
+    else:
+        for part in children(node):
+            yield from _uses(part, name, seen)
+
+
+def _may_fail(node: Node) -> bool:
+    match node:
+        case Operation("%", (_, Constant(int(divisor)))):
+            return divisor == 0
+    return isinstance(node, Refusal) or (isinstance(node, Operation) and node.op in _MAY_FAIL)
+
+
+def _with_tests_for(loop: Loop, name: Name, tests: list[Node]) -> Loop:
+    answers: dict[Node, Name] = {
+        test: Name(name.label, Constant(Span(0, 1)), is_state=True) for test in tests
+    }
+    others = [place for place, (each, _) in enumerate(loop.state) if each is not name]
+    place = [each for each, _ in loop.state].index(name)
+
+    def tested(value: Node, before: list[Node]) -> Node:
+        new = Name("", value)
+        fields = (*before, *(replaced(test, {name: new}) for test in tests))
+        return folded(Let(((new, value),), Record(("",) * len(fields), fields)))
+
+    def following(record: Node) -> Node:
+        return tested(folded(Field(record, place)), [folded(Field(record, other)) for other in others])
+
+    starts = [
+        (answers[test], folded(Field(tested(loop.state[place][1], []), n))) for n, test in enumerate(tests)
+    ]
+    turn, stop, result = (replaced(part, answers) for part in (loop.turn, loop.stop, loop.result))
+    return Loop((*(loop.state[other] for other in others), *starts), inside(turn, following), stop, result)
 
 
 class QuickChain(Chain):
+    """A chain whose turn is compiled, and in which states that will go on alike are one."""
+
     def in_state(self, node: Node) -> InState:
-        general = super().in_state(node)
-        if is_formula(node, ()):
-            return general
-        return _by_throws(node, self.names, self.solve, general) or general
+        return turns.in_state(node, self.names, self.solve, self.work)
+
+    def starts(self, values: Record) -> Mapping[State, int]:
+        return self._merged(mapped(self.solve(values), partial(turns.counted, kind_of(values))))
+
+    def after_turn(self, state: State) -> Mapping[State, int]:
+        return self._merged(self.turn(state))
+
+    def _merged(self, states: Mapping[State, int]) -> Mapping[State, int]:
+        return states if len(self._read) == len(self.names) else mapped(states, self._standing_for)
+
+    @cached_property
+    def _read(self) -> list[int]:
+        """The places of the names that a turn reads."""
+        return [place for place, name in enumerate(self.names) if name in facts.mentions(self.loop.turn)]
+
+    @cached_property
+    def _first_alike(self) -> dict[State, State]:
+        return {}
+
+    def _standing_for(self, state: State) -> State:
+        """Return the first state found that goes on to the same turn as this one."""
+        if self.stop(state).keys() != {0} or Span in map(type, state):
+            return state
+        return self._first_alike.setdefault(tuple([state[place] for place in self._read]), state)
+
+    def ends(self) -> Mapping[Any, int]:
+        return mapped(super().ends(), turns.listed)
 
     def absorbed(self, order: list[State | None]) -> Mapping[Any, int]:
         return self._flowing_down(order) or super().absorbed(order)
@@ -68,7 +139,7 @@ class QuickChain(Chain):
         return {end.value: weight for end, weight in weights.items()}
 
 
-def by_running_total(loop: Loop, solve: Solve, work: Work) -> Weights | None:
+def by_running_total(loop: Loop, solve: Solve, work: Work, most_moves: float) -> Weights | None:
     """Solve a loop whose result only adds up what each turn gives, such as a count of its turns.
 
     The other names are then the whole state, and the result is the points scored along their chain.
@@ -95,6 +166,7 @@ def by_running_total(loop: Loop, solve: Solve, work: Work) -> Weights | None:
         solve,
         work,
         place,
+        most_moves,
     )
     if chain.unfollowed:
         return None
@@ -113,49 +185,3 @@ def by_running_total(loop: Loop, solve: Solve, work: Work) -> Weights | None:
         return None
     chain.refuse_endless()
     return arithmetic.operate("+", [markov.total_points(rows, True, work), Weights.of(solve(start))], work)
-
-
-def _by_throws(node: Node, names: Sequence[Name], solve: Solve, general: InState) -> InState | None:
-    """Solve a turn that is arithmetic on its state and on throws that ask little of the state.
-
-    In `hp = hp - 1d6`, the d6 is solved once, and not once for each value of `hp`.
-    """
-    naming, body = (node.naming, node.body) if isinstance(node, Let) else ((), node)
-    thrown: dict[Name, Node] = {}
-    inner = {name: value for name, value in naming if facts.throws(value) or kind_of(value).form == "pool"}
-    results = {name: Name("", value) for name, value in inner.items() if kind_of(value).form == "number"}
-
-    def arithmetic(part: Node) -> Node:
-        if isinstance(part, Name) and part in results:
-            thrown[results[part]] = part
-            return results[part]
-        if is_formula(part, ()) and inner.keys().isdisjoint(facts.mentions(part)):
-            return part
-        if isinstance(part, Operation | If | Record):
-            return rebuilt(part, arithmetic)
-        thrown[name := Name("", part)] = part
-        return name
-
-    outer = Let(tuple((n, arithmetic(value)) for n, value in naming if n not in inner), arithmetic(body))
-    throws: Node = Let(tuple(inner.items()), Record(("",) * len(thrown), tuple(thrown.values())))
-    if len(thrown) > _MOST_THROWS or not facts.mentions(throws).keys() <= set(names):
-        return None
-    if any(kind_of(part).form != "number" for part in thrown):
-        return None
-    asked = largest_formulas(throws := folded(throws), set(names))
-    places: dict[Node, int] = {name: place for place, name in enumerate((*names, *thrown))}
-    case_of, result = formula(Record((), tuple(asked)), places), formula(outer, places)
-    thrown_in = with_values_put_in(throws, asked, solve)
-    cases: dict[State, Mapping[Any, int]] = {}
-
-    def turn(state: State) -> Mapping[Any, int]:
-        try:
-            if (case := case_of(state)) not in cases:
-                cases[case] = thrown_in(case)
-            return mapped(cases[case], lambda row: result(state + row))
-        except OverBudget:
-            raise
-        except Unplayable:  # it may lie in a branch that this state does not take
-            return general(state)
-
-    return turn

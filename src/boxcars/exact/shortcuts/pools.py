@@ -148,7 +148,7 @@ def face_by_face(asked: Pools) -> Found | None:
     blocks = [block for found in each for block in found or ()]
     if None in each or sum(len(block.faces) > 1 for block in blocks) > keeping.MOST_BLOCKS + 1:
         return None
-    if (ordered := keeping.with_one_tail(_without_idle_marks(blocks, asked.looks))) is None:
+    if (ordered := keeping.with_one_tail(without_idle_marks(blocks, asked.looks))) is None:
         return None
     rest = iter(ordered)
     pools = {name: [next(rest) for _ in found or ()] for name, found in zip(asked.pools, each, strict=True)}
@@ -191,7 +191,7 @@ def _blocks(pool: Node, asked: Pools) -> list[Block] | None:
     return [stepped(block) if steps else block for block in blocks if block.dice]
 
 
-def _without_idle_marks(blocks: list[Block], looks: Sequence[Node]) -> list[Block]:
+def without_idle_marks(blocks: list[Block], looks: Sequence[Node]) -> list[Block]:
     """Make one of the faces that no look can tell apart."""
     if any(kind_of(look).form == "pool" for look in looks):
         return blocks

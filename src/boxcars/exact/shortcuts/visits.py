@@ -4,6 +4,8 @@ Each worth is visited in order, asking how many of the remaining dice show it: f
 6, then how many of the others show 5. Binomial weights serve for dice, and hypergeometric ones for cards.
 """
 
+from __future__ import annotations
+
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -25,10 +27,12 @@ from boxcars.model.scores import Pattern, Points
 from boxcars.model.steps import Keep, Only, window
 from boxcars.model.tree import Beats, KnownDice, Mixed, Name, Node, Scored, Stepped, Without
 
-_Position: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]] | None
-"""The dice left in each block, and how far each keep has got. `None` once the rest cannot matter."""
+_Place: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
+"""The dice left in each block, and how far each keep has got."""
+_Position: TypeAlias = _Place | None
+"""It is `None` once the rest of the dice cannot matter."""
 _Layer: TypeAlias = dict[_Position, dict[tuple[_Position, tuple[Any, ...]], int]]
-_Option: TypeAlias = tuple[int, int, int, int]
+_Option: TypeAlias = tuple[Any, int, int, int]
 """One way for a block to show some faces: the dice left, the weight, that weight if those left may show
 anything, and how many show each face, as the digits of one number."""
 _Stops: TypeAlias = list[tuple[int, float]]
@@ -56,20 +60,24 @@ def of_views(blocks: Sequence[Block], views: Sequence[View], work: Work) -> Rows
 
 
 def face_by_face(
-    pools: Mapping[Node, Sequence[Block]], looks: Sequence[Node], tests: Sequence[Tests], work: Work
+    pools: Mapping[Node, Sequence[Block]],
+    looks: Sequence[Node],
+    tests: Sequence[Tests],
+    work: Work,
+    visit: type[Visit] | None = None,
 ) -> Rows | None:
     """Return the odds of some looks together. Each is a score, a `Beats`, or a pool whose dice are wanted."""
     plans = []
     for downward in (True, False):
         try:
-            plans.append(_Visit(pools, looks, downward, work))
+            plans.append((visit or Visit)(pools, looks, downward, work))
         except _Unfit:
             continue
     # Start from the end that leaves the kept dice behind soonest: after that, the rest may show anything.
     return min(plans, key=lambda plan: plan.depth).rows(tests) if plans else None
 
 
-class _Visit:
+class Visit:
     """One way through the worths, upward or downward."""
 
     def __init__(
@@ -150,10 +158,7 @@ class _Visit:
                 gone += 1
             stops = [stops for stops, last in zip(self.stops, lasts, strict=True) if last >= gone]
             effect = cache(partial(self._effect, list(digits), stops))
-            options = cache(lambda block, left: self._options(block, here[block], left, unseen[block]))  # noqa: B023
-            choices = {
-                place: [options(*each) for each in enumerate(place[0])] for place in filter(None, places)
-            }
+            choices = self._choices([place for place in places if place], here, unseen)
             if (moves := sum([math.prod(map(len, each)) for each in choices.values()])) > _MANY_MOVES:
                 # Dice may all pass a face by, so as many moves come again while no look is over.
                 layers = 1 if is_drawn else len({die[0] for die, _, _ in faces[gone : min(lasts)]}) + 1
@@ -166,6 +171,17 @@ class _Visit:
             yield worth, layer
             if not (places := list({after: None for moves in layer.values() for after, _ in moves if after})):
                 return
+
+    def _choices(
+        self, places: list[_Place], here: list[list[tuple[int, int]]], unseen: list[int]
+    ) -> dict[_Place, list[list[_Option]]]:
+        """Return, for each position, the options of each block. The blocks are independent."""
+        options = cache(lambda block, left: self._options(block, here[block], left, unseen[block]))
+        return {place: [options(*each) for each in enumerate(place[0])] for place in places}
+
+    def _left(self, rests: tuple[Any, ...]) -> tuple[int, ...]:
+        """Return the dice that are left in each block, after one option from each list."""
+        return rests
 
     def _options(self, place: int, here: list[tuple[int, int]], left: int, unseen: int) -> list[_Option]:
         """Return each way that the dice left in one block can show the faces of this worth."""
@@ -217,9 +233,9 @@ class _Visit:
         if not all(options):
             return moves
         columns = starmap(product, zip(*(zip(*each, strict=True) for each in options), strict=True))
-        for left, ways, in_all, numbers in zip(*columns, strict=True):
+        for rests, ways, in_all, numbers in zip(*columns, strict=True):
             state, gains = effect(before, sum(numbers))
-            if state is not None and any(left):
+            if state is not None and any(left := self._left(rests)):
                 moves[(left, state), gains] += math.prod(ways)
             else:
                 moves[None, gains] += math.prod(in_all)
@@ -262,6 +278,44 @@ class _Visit:
                         (2 + len(readers) / 4) * (len(done) + sum(map(len, states.values()))), self.bits
                     )
         return mapped(done, lambda row: tuple(map(_LookState.result, readers, row)))
+
+
+class Deal(Visit):
+    """The blocks are hands from one deck, so the copies of each card are shared out among them."""
+
+    def _choices(
+        self, places: list[_Place], here: list[list[tuple[int, int]]], unseen: list[int]
+    ) -> dict[_Place, list[list[_Option]]]:
+        options = cache(partial(self._shared_out, here, unseen[0]))
+        return {place: [options(place[0])] for place in self.work.each(places)}
+
+    def _left(self, rests: tuple[Any, ...]) -> tuple[int, ...]:
+        return tuple(rests[0])
+
+    def _shared_out(
+        self, here: list[list[tuple[int, int]]], unseen: int, left: tuple[int, ...]
+    ) -> list[_Option]:
+        options = [(left, 1, 0)]
+        for card in zip(*here, strict=True):
+            sharing = [(rest, ways, shown, card[0][1]) for rest, ways, shown in options]
+            for hand, (digit, _) in enumerate(card):
+                self.work.hold(len(sharing) * (left[hand] + 1))
+                sharing = [
+                    (
+                        (*rest[:hand], rest[hand] - n, *rest[hand + 1 :]),
+                        ways * math.comb(copies, n),
+                        shown + n * digit,
+                        copies - n,
+                    )
+                    for rest, ways, shown, copies in self.work.each(sharing)
+                    for n in range(min(rest[hand], copies) + 1)
+                ]
+            options = [(rest, ways, shown) for rest, ways, shown, _ in sharing]
+        return [
+            (rest, ways, ways * math.perm(unseen, sum(rest)) // math.prod(map(math.factorial, rest)), shown)
+            for rest, ways, shown in options
+            if sum(rest) <= unseen
+        ]
 
 
 class _LookState:

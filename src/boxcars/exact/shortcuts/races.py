@@ -1,0 +1,235 @@
+"""A loop whose names fall into independent parts is played turn by turn, with separate odds for each part.
+
+While a duel goes on, what one side has left says nothing of the other, nor does the count of the rounds. So
+two sides of 100 hit points are 200 states, and not 10,000 for each round.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cache, partial
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, NamedTuple, TypeAlias
+
+from boxcars.exact.algebra.weights import crossed, mapped, mixed, of_fractions
+from boxcars.exact.general.formulas import largest_formulas
+from boxcars.exact.general.loops import Solve, State, drifts, widened
+from boxcars.exact.general.simplify import folded, replaced, truth_of
+from boxcars.exact.shortcuts.turns import counted, in_state, is_worked_out, listed, worked_out
+from boxcars.exact.work import Work
+from boxcars.model import facts
+from boxcars.model.kinds import kind_of
+from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, hull
+from boxcars.model.tree import Let, Loop, Name, Naming, Node, Operation, Record, children
+
+_States: TypeAlias = Mapping[State, int]
+_BITS_BEFORE_ROUNDING = 300
+
+
+class _Split(NamedTuple):
+    """One part's names, with the tests of earlier parts that its turn rests on, such as `rival > 0`."""
+
+    names: frozenset[Name]
+    heard: tuple[Node, ...]
+
+
+class _Case(NamedTuple):
+    """One way for the tests to come out in a turn. Given that, the parts are independent again."""
+
+    chance: Fraction
+    told: Mapping[Node, Any]
+    """The answers to the tests that pass between the parts."""
+    asked: tuple[Any, ...]
+    """The values of what the loop's end asks of each part."""
+    parts: tuple[_States, ...]
+
+
+def independent_parts(loop: Loop) -> list[_Split] | None:
+    """Return the loop's parts, each after those that it hears from, if it has two or more."""
+    naming, record = _lines_of(loop)
+    if len(loop.state) < 2 or not isinstance(record, Record):
+        return None
+    if not (is_worked_out(loop.stop) and is_worked_out(loop.result)):
+        return None
+    state = [name for name, _ in loop.state]
+    lines = dict([*naming, *zip(state, record.values, strict=True)])
+    part_of = {name: frozenset([name]) for name in lines}
+
+    def tie(names: Iterable[Name]) -> None:
+        joined = frozenset[Name]().union(*(part_of[name] for name in names))
+        part_of.update(dict.fromkeys(joined, joined))
+
+    uses = {name: list(_uses(value, set(lines), set())) for name, value in lines.items()}
+    for use in _uses(loop.stop, set(lines), set()):
+        tie(facts.mentions(use))
+    for name, used in uses.items():
+        for use in used:
+            tie([name, use] if isinstance(use, Name) else facts.mentions(use))
+    for name, used in uses.items():  # a throw with no state behind it belongs to whatever tests it
+        for other in (other for use in used for other in facts.mentions(use)):
+            if part_of[other].isdisjoint(state):
+                tie([name, other])
+    heard: dict[frozenset[Name], dict[Node, None]] = {part_of[name]: {} for name in lines}
+    for name, used in uses.items():
+        heard[part_of[name]].update(
+            (use, None) for use in used if part_of[name].isdisjoint(facts.mentions(use))
+        )
+    earlier = {
+        part: [part_of[name] for test in tests for name in facts.mentions(test)]
+        for part, tests in heard.items()
+    }
+    try:
+        order = list(TopologicalSorter(earlier).static_order())
+    except CycleError:
+        return None
+    return [_Split(part, tuple(heard[part])) for part in order] if len(order) > 1 else None
+
+
+def _lines_of(loop: Loop) -> tuple[Naming, Node]:
+    return (loop.turn.naming, loop.turn.body) if isinstance(loop.turn, Let) else ((), loop.turn)
+
+
+def _uses(node: Node, names: set[Name], seen: set[int]) -> Iterator[Node]:
+    """Yield each comparison of these names, and each of them that stands outside one."""
+    mentioned = facts.mentions(node)
+    if names.isdisjoint(mentioned) or id(node) in seen:
+        return
+    seen.add(id(node))
+    is_test = isinstance(node, Operation) and node.op in COMPARISONS and is_worked_out(node)
+    if isinstance(node, Name) or (is_test and names.issuperset(mentioned)):
+        yield node
+    else:
+        for part in children(node):
+            yield from _uses(part, names, seen)
+
+
+class _Part:
+    def __init__(self, loop: Loop, split: _Split, tests: Iterable[Node], solve: Solve, work: Work) -> None:
+        naming, record = _lines_of(loop)
+        assert isinstance(record, Record)
+        own = [place for place, (name, _) in enumerate(loop.state) if name in split.names]
+        self.names, self.heard, self.work = [loop.state[place][0] for place in own], split.heard, work
+        self.tells = [test for test in tests if split.names.issuperset(facts.mentions(test))]
+        starts = _record([loop.state[place][1] for place in own])
+        self.starts: _States = mapped(solve(starts), partial(counted, kind_of(starts)))
+        answers: dict[Node, Name] = {test: Name("", test) for test in split.heard}
+        following = _record([*(record.values[place] for place in own), *self.tells])
+        turn = Let(tuple(pair for pair in naming if pair[0] in split.names), following)
+        self.turn = cache(
+            in_state(folded(replaced(turn, answers)), [*self.names, *answers.values()], solve, work)
+        )
+        self.for_stop = largest_formulas(loop.stop, set(self.names))
+        self.for_result = largest_formulas(loop.result, set(self.names))
+        self.stop_asks = cache(worked_out(_record(self.for_stop), self.names))
+        self.result_asks = worked_out(_record(self.for_result), self.names)
+
+    def after_a_turn(self, states: _States, heard: tuple[Any, ...]) -> list[_Case]:
+        moves = ((weight, self.turn(state + heard)) for state, weight in states.items())
+        return self.cases(mixed(moves, self.work))
+
+    def cases(self, rows: Mapping[tuple[Any, ...], int]) -> list[_Case]:
+        """Sort its states by how they answer the tests. Each row is a state, and then what it tells."""
+        found: dict[tuple[Any, Any], dict[State, int]] = defaultdict(dict)
+        size, total = len(self.names), sum(rows.values())
+        for row, weight in rows.items():
+            found[row[size:], self.stop_asks(row[:size])][row[:size]] = weight
+        return [
+            _Case(
+                Fraction(sum(states.values()), total),
+                dict(zip(self.tells, told, strict=False)),
+                asked,
+                (states,),
+            )
+            for (told, asked), states in found.items()
+        ]
+
+
+class Race:
+    def __init__(self, loop: Loop, splits: Sequence[_Split], solve: Solve, work: Work) -> None:
+        tests = {test: None for split in splits for test in split.heard}
+        self.loop, self.work = loop, work
+        self.parts = [_Part(loop, split, tests, solve, work) for split in splits]
+        self.stop = worked_out(loop.stop, [each for part in self.parts for each in part.for_stop])
+        self.result = worked_out(loop.result, [each for part in self.parts for each in part.for_result])
+
+    def ends(self) -> Mapping[Any, int] | None:
+        """Return the odds of the loop's result, or `None` if its parts turn out to depend on each other."""
+        ends: dict[Any, Fraction] = defaultdict(Fraction)
+        going = _Case(Fraction(1), {}, (), tuple(part.starts for part in self.parts))
+        cases, doubt, is_first = self._cases(going, is_first=True), None, True
+        while True:
+            before, ended, onward = going, Fraction(0), list[_Case]()
+            for case in cases:
+                if (stops := truth_of(self.stop(case.asked))) == 1:
+                    for value, chance in self._results(case):
+                        ends[value] += chance
+                        ended += chance
+                elif stops == 0 and Span not in map(type, case.told.values()):
+                    onward.append(case)
+            if len(onward) > 1:
+                return None
+            going = self._shortened(onward[0]) if onward else before._replace(chance=Fraction(0))
+            if doubt is None and ended + going.chance < before.chance:
+                doubt = self._bounds(before)
+            if self.work.is_negligible(*going.chance.as_integer_ratio()):
+                break
+            if not (ended or is_first) and list(map(set, going.parts)) == list(map(set, before.parts)):
+                return None  # it is stuck, and the chain will say so
+            cases, is_first = self._cases(going, is_first=False), False
+        if left := 1 - sum(ends.values()):
+            ends[self._bounds(going) if doubt is None else doubt] += left
+        return mapped(of_fractions({value: chance for value, chance in ends.items() if chance}), listed)
+
+    def _cases(self, going: _Case, is_first: bool) -> list[_Case]:
+        """Return each way that the next turn can go or, at first, that the loop can start."""
+        cases = [_Case(going.chance, {}, (), ())]
+        for part, states in zip(self.parts, going.parts, strict=True):
+            moved = cache(partial(part.after_a_turn, states))
+            cases = [
+                _Case(a.chance * b.chance, {**a.told, **b.told}, a.asked + b.asked, a.parts + b.parts)
+                for a in self.work.each(cases)
+                for b in (part.cases(states) if is_first else moved(tuple(a.told[t] for t in part.heard)))
+            ]
+        return cases
+
+    def _results(self, case: _Case) -> Iterator[tuple[Any, Fraction]]:
+        rows: Mapping[tuple[Any, ...], int] = {(): 1}
+        for part, states in zip(self.parts, case.parts, strict=True):
+            if part.for_result:
+                rows = crossed(rows, mapped(states, part.result_asks), tuple.__add__, self.work)
+        share = case.chance / sum(rows.values())
+        for value, weight in mapped(rows, self.result).items():
+            yield value, self._rounded_down(share * weight)
+
+    def _rounded_down(self, chance: Fraction) -> Fraction:
+        if self.work.exact or chance.denominator.bit_length() < _BITS_BEFORE_ROUNDING + 4 * self.work.digits:
+            return chance
+        unit = self.work.rounding_unit()
+        return Fraction(chance.numerator * unit // chance.denominator, unit)
+
+    def _shortened(self, case: _Case) -> _Case:
+        """Leave out the states that are known only by their bounds, and round long weights down."""
+        chance, parts = case.chance, []
+        for states in case.parts:
+            total, cut = sum(states.values()), 0
+            if not self.work.exact and total.bit_length() > _BITS_BEFORE_ROUNDING + 4 * self.work.digits:
+                cut = total.bit_length() - self.work.rounding_unit().bit_length()
+            kept = {s: w >> cut for s, w in states.items() if w >> cut and Span not in map(type, s)}
+            chance *= Fraction(sum(kept.values()) << cut, total)
+            parts.append(kept)
+        return case._replace(chance=self._rounded_down(chance), parts=tuple(parts))
+
+    def _bounds(self, going: _Case) -> Any:
+        """Return bounds on the result, whatever the turns from here on do."""
+        now = {
+            name: hull(values) if kind_of(name).form == "number" else ANYTHING
+            for part, states in zip(self.parts, going.parts, strict=True)
+            for name, values in zip(part.names, zip(*states, strict=True), strict=False)
+        }
+        names = [name for name, _ in self.loop.state]
+        wide = widened(tuple(now[name] for name in names), drifts(self.loop))
+        return worked_out(self.loop.result, names)(wide)
+
+
+def _record(values: Sequence[Node]) -> Record:
+    return Record(("",) * len(values), tuple(values))
