@@ -94,6 +94,14 @@ def test_an_earlier_roll_is_listed_by_its_verdict(phone):
     expect(phone.locator("#earlier-list summary b")).to_have_text("Success with a raise (9)")
 
 
+def test_the_keypad_gives_the_chance_as_the_dice_go_in(phone, server):
+    visit(phone, server, "1d6 vs 1d6")
+    tap_in(phone, "5")
+    expect(phone.locator(".forecast")).to_have_text("66.7% to win")
+    press(phone, "Undo")
+    expect(phone.locator(".forecast")).to_have_text("41.7% to win")
+
+
 def test_back_closes_the_keypad(phone):
     find_game(phone, "savage")
     tap_in(phone, "3")

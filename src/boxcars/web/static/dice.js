@@ -1,5 +1,5 @@
 // A roll's view (explain/view.py), painted as a picture: its verdict, and its dice wave by wave.
-import { MEANINGS, drawDie, drawMark, marksOf } from "./die.js";
+import { drawDie, drawMark, MEANINGS, marksOf } from "./die.js";
 import { el } from "./dom.js";
 import { capital, plural, valueText } from "./format.js";
 
@@ -118,10 +118,15 @@ class Tray {
     const shown = wanted.slice(0, Math.max(this.stepsLeft, 1));
     this.stepsLeft -= shown.length;
     const drawStep = (step) => {
-      if (step.kind === "turn") return [step === turns[skipped.size] && leftOut(skipped.size, "earlier turn"), this.turn(step, hand)];
+      if (step.kind === "turn")
+        return [step === turns[skipped.size] && leftOut(skipped.size, "earlier turn"), this.turn(step, hand)];
       if (step.kind === "state") return el("p", { class: "state" }, `${capital(step.name)}: ${step.text}`);
       if (step.kind === "sum") return drawSum(step);
-      return this.throw(step, hand, this.stepsOf(hand).length > 1 || Boolean(step.label || (this.isBrief && step.name)));
+      return this.throw(
+        step,
+        hand,
+        this.stepsOf(hand).length > 1 || Boolean(step.label || (this.isBrief && step.name)),
+      );
     };
     return el("div", { class: "pools" }, shown.map(drawStep), leftOut(wanted.length - shown.length, "more step"));
   }
@@ -158,7 +163,11 @@ class Tray {
           el("code", {}, hand.text),
           verb && el("span", { class: `badge ${TONES[hand.outcome]}` }, capital(verb)),
         ),
-      !name && !hand.brief && hand.has_tallies && hand.steps.length > 1 && el("p", { class: "hand-score" }, capital(hand.summary)),
+      !name &&
+        !hand.brief &&
+        hand.has_tallies &&
+        hand.steps.length > 1 &&
+        el("p", { class: "hand-score" }, capital(hand.summary)),
       drawn,
       name &&
         el(

@@ -90,7 +90,14 @@ function drawTile({ die, face, card, sign: symbols }, marks, label) {
   const sign = cardSign(face);
   // Symbol dice often go by their colour.
   const style = /^[a-z]+$/i.test(die) && CSS.supports("color", die) ? { "--tint": die } : {};
-  const kinds = ["tile", card && "playing", sign && "signed", /[♥♦]/.test(sign) && "red", face === "blank" && "empty", String(face).split(" ").length > 3 && "long"];
+  const kinds = [
+    "tile",
+    card && "playing",
+    sign && "signed",
+    /[♥♦]/.test(sign) && "red",
+    face === "blank" && "empty",
+    String(face).split(" ").length > 3 && "long",
+  ];
   return el(
     "span",
     { class: ["die", ...kinds.filter(Boolean), ...marks].join(" "), role: "img", "aria-label": label, style },

@@ -30,4 +30,5 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const plural = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
 /** A text on one line, cut short if it is long. */
-export const shortened = (text, most = 120) => (text.length > most ? `${text.slice(0, most - 1)}…` : text).replace(/\s+/g, " ");
+export const shortened = (text, most = 120) =>
+  (text.length > most ? `${text.slice(0, most - 1)}…` : text).replace(/\s+/g, " ");

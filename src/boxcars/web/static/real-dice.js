@@ -12,8 +12,15 @@ function drawKeys({ die, faces, left, low, high }, tap) {
   const hasWords = faces?.some(isWorded);
   if (hasWords || faces?.length <= MOST_KEYS) {
     const key = (face) =>
-      button(drawDie({ die, face, card: Boolean(left) }), () => tap(face), { "aria-label": valueText(face), "data-face": face });
-    const size = hasWords ? (faces.filter(cardSign).length > MOST_KEYS ? "deck" : "worded") : faces.length > 6 && "many";
+      button(drawDie({ die, face, card: Boolean(left) }), () => tap(face), {
+        "aria-label": valueText(face),
+        "data-face": face,
+      });
+    const size = hasWords
+      ? faces.filter(cardSign).length > MOST_KEYS
+        ? "deck"
+        : "worded"
+      : faces.length > 6 && "many";
     return el("div", { class: `keypad ${size || ""}` }, faces.map(key));
   }
   const input = el("input", { type: "number", min: low, max: high, step: 1, required: true });
@@ -53,7 +60,9 @@ export async function askRealDice(send, rehearse, forecast) {
 }
 
 function drawThrow({ needs: { die, count, who, left }, faces }) {
-  const blanks = Array.from({ length: Math.min(count - faces.length, MOST_BLANKS) }, () => el("span", { class: "blank" }));
+  const blanks = Array.from({ length: Math.min(count - faces.length, MOST_BLANKS) }, () =>
+    el("span", { class: "blank" }),
+  );
   const dice = faces.map((face) => drawDie({ die, face, card: Boolean(left) }));
   const whose = [who, who?.endsWith(die) ? null : die].filter(Boolean).join(" · ");
   return el("div", {}, el("p", { class: "whose" }, capital(whose)), el("div", { class: "dice" }, dice, blanks));
@@ -80,7 +89,13 @@ function forecastLine(forecast) {
     const found = await forecast(faces, signal).catch(() => null);
     if (signal.aborted) return;
     node.ariaBusy = null;
-    show(node, found && [el("p", {}, el("b", {}, found.figure), ` ${found.caption}`), found.advice.map((line) => el("p", {}, line))]);
+    show(
+      node,
+      found && [
+        el("p", {}, el("b", {}, found.figure), ` ${found.caption}`),
+        found.advice.map((line) => el("p", {}, line)),
+      ],
+    );
   }
 
   return { node, follow };
@@ -153,7 +168,8 @@ function openDialog({ send, rehearse, forecast }, firstNeeds, resolve) {
     const pad = JSON.stringify([needs.die, needs.faces]);
     if (keysFor !== pad) show(keys, drawKeys(needs, tap));
     const focused = document.activeElement;
-    for (const [place, key] of keys.querySelectorAll("[data-face]").entries()) key.disabled = isSpent(throws.at(-1), needs.faces[place]);
+    for (const [place, key] of keys.querySelectorAll("[data-face]").entries())
+      key.disabled = isSpent(throws.at(-1), needs.faces[place]);
     const mustMove = keysFor !== pad || focused === done || focused.disabled;
     keysFor = pad;
     keys.disabled = !missing();
@@ -198,11 +214,20 @@ function openDialog({ send, rehearse, forecast }, firstNeeds, resolve) {
       outlook.node,
       problem,
       keys,
-      el("div", { class: "row ends" }, button("Cancel", () => dialog.close(), { class: "quiet" }), button("Undo", undo), done),
+      el(
+        "div",
+        { class: "row ends" },
+        button("Cancel", () => dialog.close(), { class: "quiet" }),
+        button("Undo", undo),
+        done,
+      ),
     ),
   );
   // The second half of a double tap on the button that opened the dialog lands here.
-  dialog.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true, once: true });
+  dialog.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), {
+    capture: true,
+    once: true,
+  });
   addEventListener("popstate", leave);
   document.body.append(dialog);
   dialog.showModal();

@@ -1,7 +1,7 @@
 // A form made from a game's parameters. It writes the roll's text, and the server's reading of any text
 // fills it in again.
 import { button, byId, el, show } from "../dom.js";
-import { Fields, drawSwitch, labelOf } from "./fields.js";
+import { drawSwitch, Fields, labelOf } from "./fields.js";
 import { indexIn } from "./mirror.js";
 import { Picker } from "./picker.js";
 import { allows, findRoll, firstCall, recast, reformed, setupOf, spell } from "./setup.js";
@@ -13,7 +13,8 @@ const GOAL = { label: "Goal", min: 1, help: "What the rolls must add up to. Ever
 const WITHIN = { label: "Rounds allowed", min: 1, help: "Left empty, the task goes on until it is done." };
 const EVERY = { label: "Time of a round", min: 0, step: "any" };
 
-const fold = (title, content, open) => el("details", { open }, el("summary", {}, title), el("div", { class: "stack" }, content));
+const fold = (title, content, open) =>
+  el("details", { open }, el("summary", {}, title), el("div", { class: "stack" }, content));
 
 /** What the result calls the rollers of one entry of a team: "Member 1", or "Members 4 and 5". */
 function membersAt(team, place) {
@@ -71,7 +72,10 @@ export class Builder {
   showProblem(error) {
     if (!this.#written || error.text !== this.#written.text) return;
     const at = indexIn(error.text, error.start);
-    this.#fields.showProblem(this.#written.spans.find(({ start, end }) => start <= at && at <= end), error.message);
+    this.#fields.showProblem(
+      this.#written.spans.find(({ start, end }) => start <= at && at <= end),
+      error.message,
+    );
   }
 
   /** Turn to a game. The people of a contest stay. */
@@ -100,7 +104,8 @@ export class Builder {
 
   #draw(setup) {
     const members = setup ? [...setup.team, setup.opponent] : [];
-    const fits = members.length <= MOST_MEMBERS && members.every((each) => !each?.call || findRoll(this.#games, each.call).roll);
+    const fits =
+      members.length <= MOST_MEMBERS && members.every((each) => !each?.call || findRoll(this.#games, each.call).roll);
     this.#setup = fits ? setup : null;
     this.#fields = new Fields(() => this.#write());
     this.#picker.mark(this.game);
@@ -127,9 +132,17 @@ export class Builder {
   }
 
   #rollChoice(game, current) {
-    const onchange = ({ target }) => this.#reshape(recast(this.#setup, game.rolls[target.selectedIndex], this.#games), "#roll-choice", true);
-    const options = game.rolls.map((roll) => el("option", { value: roll.name, selected: roll === current }, roll.label));
-    return el("label", { class: "field" }, el("span", {}, "Kind of roll"), el("select", { id: "roll-choice", onchange }, options));
+    const onchange = ({ target }) =>
+      this.#reshape(recast(this.#setup, game.rolls[target.selectedIndex], this.#games), "#roll-choice", true);
+    const options = game.rolls.map((roll) =>
+      el("option", { value: roll.name, selected: roll === current }, roll.label),
+    );
+    return el(
+      "label",
+      { class: "field" },
+      el("span", {}, "Kind of roll"),
+      el("select", { id: "roll-choice", onchange }, options),
+    );
   }
 
   /** In a contest, all but the first field is folded away. */
@@ -142,13 +155,23 @@ export class Builder {
     const flags = parameters.filter(({ type }) => type === "flag");
     const main = parameters.filter((each, place) => !flags.includes(each) && (place === 0 || each.name in start));
     const others = parameters.filter((each) => !flags.includes(each) && !main.includes(each));
-    const usual = [flags.length > 0 && el("div", { class: "flags" }, fields(flags)), modifiers && this.#fields.modifiers(call)];
+    const usual = [
+      flags.length > 0 && el("div", { class: "flags" }, fields(flags)),
+      modifiers && this.#fields.modifiers(call),
+    ];
     if (!isAlone) {
       const isUsed = [...flags, ...others].some(isGiven) || call.modifiers.length > 0;
-      return [fields(main), (modifiers || parameters.length > main.length) && fold("Options", [usual, fields(others)], isUsed)];
+      return [
+        fields(main),
+        (modifiers || parameters.length > main.length) && fold("Options", [usual, fields(others)], isUsed),
+      ];
     }
     // With flags on show, the rest are seldom needed; without, they are all that the roll has.
-    return [fields(main), usual, others.length > 0 && fold("More options", fields(others), flags.length === 0 || others.some(isGiven))];
+    return [
+      fields(main),
+      usual,
+      others.length > 0 && fold("More options", fields(others), flags.length === 0 || others.some(isGiven)),
+    ];
   }
 
   #contest(newMember) {
@@ -166,8 +189,13 @@ export class Builder {
     return [
       form === "opposed"
         ? box("First", roller(team[0]))
-        : [team.map(drawMember), button("Add a member", add, { id: "add-member", class: "add", disabled: team.length + 1 >= MOST_MEMBERS })],
-      form === "cumulative" ? box("The task", this.#task()) : box(form === "opposed" ? "Second" : "Opponent", roller(opponent)),
+        : [
+            team.map(drawMember),
+            button("Add a member", add, { id: "add-member", class: "add", disabled: team.length + 1 >= MOST_MEMBERS }),
+          ],
+      form === "cumulative"
+        ? box("The task", this.#task())
+        : box(form === "opposed" ? "Second" : "Opponent", roller(opponent)),
     ];
   }
 
@@ -187,7 +215,13 @@ export class Builder {
 }
 
 function drawAbout({ title, about, rulings, credit }, { parameters }) {
-  const list = (items) => items.length > 0 && el("ul", {}, items.map((item) => el("li", {}, item)));
+  const list = (items) =>
+    items.length > 0 &&
+    el(
+      "ul",
+      {},
+      items.map((item) => el("li", {}, item)),
+    );
   const flags = parameters.filter(({ type }) => type === "flag");
   const content = el(
     "div",

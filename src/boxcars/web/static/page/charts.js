@@ -45,13 +45,24 @@ function heightTicks({ series, is_chance }, count) {
   const text = (tick) =>
     is_chance
       ? `${Number((tick * 100).toPrecision(6))}%`
-      : tick.toLocaleString("en", { notation: Math.abs(tick) < 1e15 ? "compact" : "scientific", maximumSignificantDigits: 4 });
+      : tick.toLocaleString("en", {
+          notation: Math.abs(tick) < 1e15 ? "compact" : "scientific",
+          maximumSignificantDigits: 4,
+        });
   return ticksOver(Math.min(0, ...heights), Math.max(0, ...heights), count).map((at) => ({ at, label: text(at) }));
 }
 
 const scale = (low, high, from, to) => (at) => from + ((at - low) / (high - low)) * (to - from);
 const marker = (number, x, y, ...children) =>
-  svg("path", { class: "marker", d: MARKERS[(number + Math.floor(number / MARKERS.length)) % MARKERS.length], transform: `translate(${x} ${y})` }, children);
+  svg(
+    "path",
+    {
+      class: "marker",
+      d: MARKERS[(number + Math.floor(number / MARKERS.length)) % MARKERS.length],
+      transform: `translate(${x} ${y})`,
+    },
+    children,
+  );
 const group = (number, ...children) => svg("g", { class: `series series-${number}` }, children);
 const tipOf = ({ columns, series }, { name }, { column, text }) =>
   svg("title", {}, `${series.length > 1 ? `${name}, ` : ""}${columns[column].label}: ${text}`);
@@ -78,9 +89,13 @@ function labelledColumns({ columns }, band, width) {
   if (band >= room) return columns;
   const [first, last] = [columns[0], columns.at(-1)];
   const isScaled = columns.every(({ at, label }) => !/^[−\d]+$/.test(label) || at === Number(label.replace("−", "-")));
-  const round = ticksOver(first.at, last.at, Math.max(1, width / (room + 8))).filter((at) => at >= first.at && at <= last.at);
+  const round = ticksOver(first.at, last.at, Math.max(1, width / (room + 8))).filter(
+    (at) => at >= first.at && at <= last.at,
+  );
   const ticks = round.filter(Number.isInteger).map((at) => ({ at, label: String(at).replace("-", "−") }));
-  return isScaled && ticks.length > 1 ? ticks : [first, last].map(({ at, label }) => ({ at, label: cut(label, width / 2.2) }));
+  return isScaled && ticks.length > 1
+    ? ticks
+    : [first, last].map(({ at, label }) => ({ at, label: cut(label, width / 2.2) }));
 }
 
 function valueLabels(points, place, band, lift) {
@@ -89,18 +104,26 @@ function valueLabels(points, place, band, lift) {
   // Rounding must not make the possible 0%, nor the uncertain 100%.
   const safe = short.map((text, at) => (text === texts[at] ? text : ({ "0%": "<1%", "100%": ">99%" }[text] ?? text)));
   const fitting = [texts, safe].find((some) => widthOf(some) <= band - 3);
-  return fitting?.map((text, at) => svg("text", { class: "value", x: place(points[at])[0], y: place(points[at])[1] - lift }, text));
+  return fitting?.map((text, at) =>
+    svg("text", { class: "value", x: place(points[at])[0], y: place(points[at])[1] - lift }, text),
+  );
 }
 
 function drawBars(chart, { x, y, band }) {
   const { columns, series } = chart;
   const width = Math.max(1, Math.min(band * 0.8, 84) / series.length);
   return series.map((one, number) => {
-    const place = ({ column, height }) => [x(columns[column].at) + (number - (series.length - 1) / 2) * width, y(height)];
+    const place = ({ column, height }) => [
+      x(columns[column].at) + (number - (series.length - 1) / 2) * width,
+      y(height),
+    ];
     if (columns.length > MOST_BARS) {
       // Too many to tell apart, or to be worth an element each.
       const strokes = one.points.map(place).map(([left, top]) => `M${left.toFixed(1)} ${y(0)}V${top.toFixed(1)}`);
-      return group(number, svg("path", { class: "bars", "stroke-width": Math.max(band + 0.3, 1), d: strokes.join("") }));
+      return group(
+        number,
+        svg("path", { class: "bars", "stroke-width": Math.max(band + 0.3, 1), d: strokes.join("") }),
+      );
     }
     const drawBar = (point) => {
       const [middle, top] = place(point);
@@ -117,7 +140,13 @@ function drawLines(chart, { x, y, band }) {
   const place = ({ column, height }) => [x(columns[column].at), y(height)];
   return series.map((one, number) => {
     const { points } = one;
-    const path = points.map((point) => (point.joined ? "L" : "M") + place(point).map((at) => at.toFixed(1)).join(" "));
+    const path = points.map(
+      (point) =>
+        (point.joined ? "L" : "M") +
+        place(point)
+          .map((at) => at.toFixed(1))
+          .join(" "),
+    );
     const every = band < 10 ? Math.ceil(points.length / 12) : 1;
     const isMarked = (point, at) => at % every === 0 || !(point.joined || points[at + 1]?.joined);
     return group(
@@ -173,7 +202,12 @@ function drawSideways(chart, width, top) {
       y += 15;
       return group(
         number,
-        point && svg("rect", { class: "bar", x: from, y: y - 14, width: Math.max(1, to - from), height: 13 }, tipOf(chart, one, point)),
+        point &&
+          svg(
+            "rect",
+            { class: "bar", x: from, y: y - 14, width: Math.max(1, to - from), height: 13 },
+            tipOf(chart, one, point),
+          ),
         svg("text", { class: "value start", x: to + 5, y: y - 3 }, point?.text ?? "–"),
       );
     });
@@ -185,7 +219,8 @@ function drawSideways(chart, width, top) {
 /** A chart's shapes, from `top` down. */
 export function chartShapes(chart, width, top = 0) {
   const key = chart.series.length > 1 ? drawKey(chart, width, top) : { bottom: top };
-  const isCrowded = chart.are_words && (widthOf(chart.columns.map(({ label }) => label)) + 8) * chart.columns.length > width - 60;
+  const isCrowded =
+    chart.are_words && (widthOf(chart.columns.map(({ label }) => label)) + 8) * chart.columns.length > width - 60;
   const plot = (isCrowded && chart.kind === "bars" ? drawSideways : drawUpright)(chart, width, key.bottom);
   return { nodes: [key.nodes, plot.nodes], bottom: plot.bottom };
 }
@@ -201,7 +236,9 @@ export function drawChart(chart) {
     const { nodes, bottom } = chartShapes(chart, width);
     const label = `Chart: ${chart.up}, by ${chart.across.toLowerCase()}. The table has the figures.`;
     // In the next frame, as a new height would set the observer off again.
-    requestAnimationFrame(() => show(holder, svg("svg", { viewBox: `0 0 ${width} ${bottom}`, role: "img", "aria-label": label }, nodes)));
+    requestAnimationFrame(() =>
+      show(holder, svg("svg", { viewBox: `0 0 ${width} ${bottom}`, role: "img", "aria-label": label }, nodes)),
+    );
   });
   observer.observe(holder);
   return holder;

@@ -1,6 +1,6 @@
 // The box that holds a game file, and the place of a mistake in it.
 import { byId } from "../dom.js";
-import { Mirror, indexIn } from "./mirror.js";
+import { indexIn, Mirror } from "./mirror.js";
 
 export const editor = byId("game");
 export const lines = new Mirror(editor, byId("game-lines"), byId("game-frame"));

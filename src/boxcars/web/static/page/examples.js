@@ -24,7 +24,9 @@ let drawn = null;
 
 /** `run({text, view})` is called for the example that is chosen; without a view, it keeps the present one. */
 export function showExamples(offered, run) {
-  const games = offered.filter((game, place) => game && offered.findIndex((each) => each?.name === game.name) === place);
+  const games = offered.filter(
+    (game, place) => game && offered.findIndex((each) => each?.name === game.name) === place,
+  );
   // Drawing the same ones again would take the focus from under a finger.
   if (drawn === (drawn = JSON.stringify(games.map(({ title, examples }) => [title, examples])))) return;
   const drawGroup = ({ title, examples, view }) => {

@@ -14,12 +14,26 @@ export const labelOf = ({ label }) => capital(label);
 /** Radio buttons that look like one control. `options` is [[value, label]]. */
 export function drawSwitch(name, options, chosen, choose) {
   const drawOne = ([value, label]) =>
-    el("label", {}, el("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) }), label);
+    el(
+      "label",
+      {},
+      el("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) }),
+      label,
+    );
   return el("div", { class: "switch", role: "radiogroup", "aria-label": name }, options.map(drawOne));
 }
 
 function stepper(name, value, { min, max, default: usual, step = 1 }, set, attributes) {
-  const input = el("input", { type: "number", value, min, max, step, placeholder: usual ?? "–", "aria-label": name, ...attributes });
+  const input = el("input", {
+    type: "number",
+    value,
+    min,
+    max,
+    step,
+    placeholder: usual ?? "–",
+    "aria-label": name,
+    ...attributes,
+  });
   const changed = () => set(input.value === "" ? null : input.valueAsNumber);
   const move = (by) => () => {
     const from = input.value === "" ? usual : input.valueAsNumber;
@@ -108,7 +122,12 @@ export class Fields {
   choice(owner, key, parameter) {
     const { choices, choice_labels: labels, default: usual, help } = parameter;
     const onchange = ({ target }) => this.set(owner, key, target.value === usual ? null : target.value);
-    const option = (value) => el("option", { value, selected: value === (owner[key] ?? usual) }, labels[value] ?? capital(value.replaceAll("-", " ")));
+    const option = (value) =>
+      el(
+        "option",
+        { value, selected: value === (owner[key] ?? usual) },
+        labels[value] ?? capital(value.replaceAll("-", " ")),
+      );
     return this.#field(owner, key, labelOf(parameter), help, (attributes) =>
       el("select", { onchange, ...attributes }, choices.map(option)),
     );
@@ -139,7 +158,8 @@ export class Fields {
   parameter(call, parameter) {
     const { name, type } = parameter;
     // A number that was typed as dice has no place in a stepper.
-    const isPlain = ["flag", "choice"].includes(type) || (type === "number" && typeof call.arguments[name] !== "string");
+    const isPlain =
+      ["flag", "choice"].includes(type) || (type === "number" && typeof call.arguments[name] !== "string");
     if (isPlain && parameter.values.length > 0) return this.listed(call.arguments, name, parameter);
     return this[isPlain ? type : "text"](call.arguments, name, parameter);
   }
@@ -159,7 +179,13 @@ export class Fields {
           { class: "modifier" },
           typeof modifier.value === "string"
             ? el("code", attributes, modifier.value)
-            : stepper("Modifier", modifier.value, { default: 0 }, (value) => this.set(modifier, "value", value), attributes),
+            : stepper(
+                "Modifier",
+                modifier.value,
+                { default: 0 },
+                (value) => this.set(modifier, "value", value),
+                attributes,
+              ),
           el("input", { value: modifier.label, placeholder: "Why?", "aria-label": "Reason for the modifier", oninput }),
           button("×", remove, { class: "quiet", "aria-label": "Remove modifier" }),
         ),

@@ -8,11 +8,21 @@ const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], Arrow
 /** `details` has a {text, reading, figures} for each cell. The arrow keys move between cells. */
 export function drawGrid({ title, down, across, cells, heats }, details) {
   const width = across.labels.length;
-  const detail = el("div", { class: "detail stack", role: "status" }, el("p", { class: "muted small" }, "Tap a cell for its details."));
+  const detail = el(
+    "div",
+    { class: "detail stack", role: "status" },
+    el("p", { class: "muted small" }, "Tap a cell for its details."),
+  );
   const choose = (place) => {
-    for (const [at, key] of keys.entries()) Object.assign(key, { tabIndex: at === place ? 0 : -1, ariaCurrent: at === place || null });
+    for (const [at, key] of keys.entries())
+      Object.assign(key, { tabIndex: at === place ? 0 : -1, ariaCurrent: at === place || null });
     const { text, reading, figures } = details[place];
-    show(detail, el("p", {}, el("code", {}, text)), reading && el("p", { class: "muted small" }, reading), drawFigures(figures));
+    show(
+      detail,
+      el("p", {}, el("code", {}, text)),
+      reading && el("p", { class: "muted small" }, reading),
+      drawFigures(figures),
+    );
     keys[place].focus();
   };
   const keys = cells.map((cell, place) => button(drawCell(cell), () => choose(place), { tabindex: place ? -1 : 0 }));
@@ -28,10 +38,22 @@ export function drawGrid({ title, down, across, cells, heats }, details) {
       "tr",
       {},
       el("th", { scope: "row" }, label),
-      across.labels.map((_, column) => row * width + column).map((at) => el("td", { style: { "--heat": heats[at] } }, keys[at])),
+      across.labels
+        .map((_, column) => row * width + column)
+        .map((at) => el("td", { style: { "--heat": heats[at] } }, keys[at])),
     );
-  const head = el("tr", {}, el("td"), across.labels.map((label) => el("th", { scope: "col" }, label)));
-  const table = el("table", { class: "heat", onkeydown }, el("thead", {}, head), el("tbody", {}, down.labels.map(drawRow)));
+  const head = el(
+    "tr",
+    {},
+    el("td"),
+    across.labels.map((label) => el("th", { scope: "col" }, label)),
+  );
+  const table = el(
+    "table",
+    { class: "heat", onkeydown },
+    el("thead", {}, head),
+    el("tbody", {}, down.labels.map(drawRow)),
+  );
   return [
     el("h3", {}, title),
     el(
@@ -54,7 +76,10 @@ export function gridShapes({ title, down, across, cells, heats }, width, top) {
   const start = heading.bottom + 44;
   const [right, bottom] = [left + wide * across.labels.length, start + high * down.labels.length];
   const drawOne = (cell, place) => {
-    const [x, y] = [left + wide * (place % across.labels.length), start + high * Math.floor(place / across.labels.length)];
+    const [x, y] = [
+      left + wide * (place % across.labels.length),
+      start + high * Math.floor(place / across.labels.length),
+    ];
     const [now, before] = [cell].flat();
     return [
       svg("rect", { class: "cell", x, y, width: wide - 2, height: high - 2, style: { "--heat": heats[place] } }),

@@ -59,7 +59,12 @@ export async function toLink({ view, text, dialect, game, show }) {
   const file = game && (await deflate(abridge(game)));
   const given = Object.entries({ file, dialect, show: view === "odds" && show }).filter(([, value]) => value);
   const isPacked = text.length > LONGEST_PLAIN || text.includes("\n");
-  const asked = isPacked ? [[view, ""], ["text", await deflate(text)]] : [[view, text]];
+  const asked = isPacked
+    ? [
+        [view, ""],
+        ["text", await deflate(text)],
+      ]
+    : [[view, text]];
   return `#${new URLSearchParams([...given, ...asked])}`;
 }
 

@@ -1,8 +1,8 @@
 // The page holds one question: a view, a text, a dialect, perhaps a game file, and which odds to show.
 // Every control changes that question, and `refresh` brings everything else into line with it.
 import { announce, button, byId, download, el, show } from "../dom.js";
-import { shortened } from "../format.js";
 import { askEngine } from "../engine.js";
+import { shortened } from "../format.js";
 import { askRealDice } from "../real-dice.js";
 import { letGo } from "./anchor.js";
 import { showAudit } from "./audit.js";
@@ -52,7 +52,8 @@ function isProgram() {
   return Boolean(dialectOption(question.dialect)?.dataset.program);
 }
 const subject = () => (isProgram() ? "the program" : shortened(question.text));
-const ask = (route, fields, signal) => waitFor(askEngine(route, fields, signal), signal === refreshing.signal && cancel);
+const ask = (route, fields, signal) =>
+  waitFor(askEngine(route, fields, signal), signal === refreshing.signal && cancel);
 const isPassing = ({ status }) => status === 0 || status === 408 || status === 429 || status >= 500;
 
 function type(changes) {
@@ -67,7 +68,11 @@ function putTextAside(replacement) {
     change({ text, dialect, view });
   };
   if (text.trim() && text !== offeredText && !replacement.includes(text))
-    showNotice("text", ["This replaced ", isProgram() ? "your program" : el("code", {}, shortened(text))], button("Bring it back", undo));
+    showNotice(
+      "text",
+      ["This replaced ", isProgram() ? "your program" : el("code", {}, shortened(text))],
+      button("Bring it back", undo),
+    );
   offeredText = replacement;
 }
 
@@ -93,7 +98,11 @@ function change(changes, { pause = 0, isStep = false } = {}) {
 function cancel() {
   refreshing.abort();
   showOdds(null);
-  showProblem({ message: "You stopped this question." }, retype, button("Ask again", () => change({ isEstimate: question.isEstimate })));
+  showProblem(
+    { message: "You stopped this question." },
+    retype,
+    button("Ask again", () => change({ isEstimate: question.isEstimate })),
+  );
 }
 
 function showView() {
@@ -123,7 +132,8 @@ async function loadGames(signal) {
   if (!shipped) {
     const { games, dialects, time_units: timeUnits } = await ask("page/games", {}, signal);
     [shipped, page.timeUnits] = [games, timeUnits];
-    const option = ({ name, title, is_program }, place) => el("option", { value: place ? name : "", "data-program": is_program && "true" }, title);
+    const option = ({ name, title, is_program }, place) =>
+      el("option", { value: place ? name : "", "data-program": is_program && "true" }, title);
     show(byId("dialect"), dialects.map(option));
     showView();
     workbench.offer(shipped);
@@ -200,7 +210,12 @@ async function refresh(signal) {
 
 async function askOdds(signal) {
   const { view, text, isEstimate } = question;
-  const fields = { ...body(), brief: view === "roll", estimate: isEstimate, shipped: own && !isProgram() ? turnedToShipped(text, own) : null };
+  const fields = {
+    ...body(),
+    brief: view === "roll",
+    estimate: isEstimate,
+    shipped: own && !isProgram() ? turnedToShipped(text, own) : null,
+  };
   try {
     const odds = await ask("page/odds", fields, signal);
     showHints(odds, retype);
@@ -211,7 +226,8 @@ async function askOdds(signal) {
     const isHeavy = error.kind === "WorthEstimating";
     const estimate = () => run({ isEstimate: true });
     // The roll can still be thrown when its odds are out of reach, so that is no mistake in the Roll view.
-    if (view === "odds") report(error, () => change({ isEstimate }), isHeavy && button("Estimate by simulation", estimate));
+    if (view === "odds")
+      report(error, () => change({ isEstimate }), isHeavy && button("Estimate by simulation", estimate));
     return null;
   }
 }
@@ -229,7 +245,9 @@ function report(error, retry, offer) {
   builder.showProblem(error);
   const dialect = error.dialect && dialectOption(error.dialect);
   if (dialect) {
-    const adopt = button(`Read it as ${dialect.text}`, () => run({ dialect: dialect.value, view: "odds" }), { class: "primary" });
+    const adopt = button(`Read it as ${dialect.text}`, () => run({ dialect: dialect.value, view: "odds" }), {
+      class: "primary",
+    });
     return showProblem({ message: `This looks like a program for ${dialect.text}.` }, retype, adopt);
   }
   showProblem(
@@ -259,7 +277,15 @@ function showOdds(odds) {
   const askJoint = builder.jointText && (() => run({ text: builder.jointText }));
   const against = headline.shipped ? `, set against the shipped ${own.origin.title}` : "";
   const remark = own && rollsOwn(question.text, own) && `From a designer's file, “${own.game.name}”${against}.`;
-  show(byId("odds"), isDrawn && drawOdds({ text: subject(), isProgram: isProgram(), show: question.show, remark }, odds, { choose, saveSummary: () => saveCsv(true), askJoint })).hidden = !isDrawn;
+  show(
+    byId("odds"),
+    isDrawn &&
+      drawOdds({ text: subject(), isProgram: isProgram(), show: question.show, remark }, odds, {
+        choose,
+        saveSummary: () => saveCsv(true),
+        askJoint,
+      }),
+  ).hidden = !isDrawn;
   byId("audit").hidden = true;
   if (isDrawn) announce(`${headline.figure} ${headline.caption}`);
 }
@@ -318,7 +344,9 @@ async function run(changes) {
 function saveCsv(summary) {
   const [text, estimate] = [subject(), question.isEstimate];
   const kind = [estimate ? "estimate" : "odds", summary && "summary"].filter(Boolean).join("-");
-  return attempt(async () => download(fileName(kind, text, "csv"), await ask("page/odds.csv", { ...body(), estimate, summary })));
+  return attempt(async () =>
+    download(fileName(kind, text, "csv"), await ask("page/odds.csv", { ...body(), estimate, summary })),
+  );
 }
 
 async function copyLink() {

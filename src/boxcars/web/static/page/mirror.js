@@ -63,7 +63,12 @@ export class Mirror {
     const line = this.lineAt(start);
     const text = this.box.value.split("\n")[line - 1];
     const [from, to] = [start, end].map((index) => index - this.startOf(line));
-    show(this.#node(line), text.slice(0, from), el("mark", {}, text.slice(from, to) || " "), text.slice(Math.max(to, from + 1)));
+    show(
+      this.#node(line),
+      text.slice(0, from),
+      el("mark", {}, text.slice(from, to) || " "),
+      text.slice(Math.max(to, from + 1)),
+    );
     this.markLine(line);
     return line;
   }

@@ -12,7 +12,12 @@ const note = (text) => el("p", { class: "muted small" }, text);
 
 /** "odds", "hc 1..6 vs hc 3" and "csv" give "odds-hc-1-to-6-vs-hc-3.csv". */
 export function fileName(kind, text, ending) {
-  const words = text.replaceAll("..", " to ").replaceAll("+", " plus ").replaceAll(/[-−](?=\d)/g, " minus ").match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words =
+    text
+      .replaceAll("..", " to ")
+      .replaceAll("+", " plus ")
+      .replaceAll(/[-−](?=\d)/g, " minus ")
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
   return `${[kind, ...words].join("-").slice(0, 80).toLowerCase()}.${ending}`;
 }
 
@@ -20,7 +25,16 @@ export const drawHeadline = ({ figure, caption }) => [el("b", {}, figure), " ", 
 
 function drawChoice(panels, current, choose) {
   const names = panels.map(({ name }) => name);
-  if (names.length <= 2) return names.length > 1 && drawSwitch("What to chart", names.map((name) => [name, name]), current.name, choose);
+  if (names.length <= 2)
+    return (
+      names.length > 1 &&
+      drawSwitch(
+        "What to chart",
+        names.map((name) => [name, name]),
+        current.name,
+        choose,
+      )
+    );
   const options = names.map((name) => el("option", { selected: name === current.name }, name));
   return el(
     "div",
@@ -52,7 +66,11 @@ export function drawOdds({ text, isProgram, show: wanted, remark }, odds, { choo
   };
   const title = estimate ? "Estimated odds of" : "Odds of";
   const savePicture = async () => {
-    const picture = await pictureOf(current, `${title} ${text}`, [remark, estimate, ...reached, ...notes.slice(0, MOST_NOTES)].filter(Boolean));
+    const picture = await pictureOf(
+      current,
+      `${title} ${text}`,
+      [remark, estimate, ...reached, ...notes.slice(0, MOST_NOTES)].filter(Boolean),
+    );
     download(fileName("chart", `${text} ${current.name}`, "png"), picture);
   };
   return [
@@ -64,8 +82,20 @@ export function drawOdds({ text, isProgram, show: wanted, remark }, odds, { choo
     drawChoice(panels, current, chooseAndDraw),
     drawing,
     notes.slice(0, MOST_NOTES).map(note),
-    notes.length > MOST_NOTES && el("details", {}, el("summary", {}, plural(notes.length - MOST_NOTES, "more note")), notes.slice(MOST_NOTES).map(note)),
-    el("div", { class: "row saving" }, button("Save picture", savePicture), button("Summary CSV", saveSummary), askJoint && button("All its tallies", askJoint)),
+    notes.length > MOST_NOTES &&
+      el(
+        "details",
+        {},
+        el("summary", {}, plural(notes.length - MOST_NOTES, "more note")),
+        notes.slice(MOST_NOTES).map(note),
+      ),
+    el(
+      "div",
+      { class: "row saving" },
+      button("Save picture", savePicture),
+      button("Summary CSV", saveSummary),
+      askJoint && button("All its tallies", askJoint),
+    ),
     tables.map(drawTable),
     below,
     footnote && note(footnote),

@@ -6,7 +6,11 @@ const ALWAYS_SHOWN = 2;
 const MOST_REMEMBERED = 2;
 const NONE_FOUND = "No game has that name. Type its dice as text, or write it under “Your own game”.";
 const search = byId("game-search");
-const plain = (text) => text.normalize("NFD").toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, "");
+const plain = (text) =>
+  text
+    .normalize("NFD")
+    .toLowerCase()
+    .replaceAll(/[^\p{L}\p{N}]/gu, "");
 
 /** The names of the games last played here, with the latest first. */
 export const playedGames = () => recall("games") ?? [];
@@ -54,7 +58,11 @@ export class Picker {
     const namesOf = ({ title, name, aliases, keywords }) => [title, name, ...aliases, ...keywords];
     const named = (fits) => this.#games.filter((game) => namesOf(game).map(plain).some(fits));
     // The best fits come first: a whole name, the start of one, and then any part.
-    const byName = [(name) => name === wanted, (name) => name.startsWith(wanted), (name) => wanted.length > 2 && name.includes(wanted)].flatMap(named);
+    const byName = [
+      (name) => name === wanted,
+      (name) => name.startsWith(wanted),
+      (name) => wanted.length > 2 && name.includes(wanted),
+    ].flatMap(named);
     if (byName.length > 0) return [...new Set(byName)];
     return this.#games.filter(({ about, credit }) => plain(about + credit).includes(wanted));
   }
@@ -83,7 +91,8 @@ export class Picker {
     const [list, found] = [byId("picker"), this.#found()];
     const hasMore = !search.value && found.length < this.#games.length;
     // A button that is replaced in the middle of a tap misses it.
-    const isSame = found.length + hasMore === list.children.length && found.every((game, place) => game === this.#drawn[place]);
+    const isSame =
+      found.length + hasMore === list.children.length && found.every((game, place) => game === this.#drawn[place]);
     this.#drawn = found;
     if (!isSame || found.length === 0)
       show(
@@ -92,6 +101,7 @@ export class Picker {
         hasMore && button(`All ${this.#games.length} games`, () => this.#showAll(), { class: "add" }),
         found.length === 0 && el("p", { class: "muted small" }, NONE_FOUND),
       );
-    for (const [place, game] of found.entries()) list.children[place].setAttribute("aria-pressed", game === this.#current);
+    for (const [place, game] of found.entries())
+      list.children[place].setAttribute("aria-pressed", game === this.#current);
   }
 }

@@ -14,10 +14,18 @@ function paint(pen, shape, origin) {
   const { a, b, c, d, e, f } = shape.getCTM();
   pen.setTransform(origin);
   pen.transform(a, b, c, d, e, f);
-  Object.assign(pen, { fillStyle: style.fill, strokeStyle: style.stroke, lineWidth: parseFloat(style.strokeWidth), lineJoin: "round" });
+  Object.assign(pen, {
+    fillStyle: style.fill,
+    strokeStyle: style.stroke,
+    lineWidth: parseFloat(style.strokeWidth),
+    lineJoin: "round",
+  });
   pen.setLineDash(style.strokeDasharray.split(",").map(parseFloat).filter(Boolean));
   if (shape.tagName === "text") {
-    Object.assign(pen, { font: `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`, textAlign: style.textAnchor.replace("middle", "center") });
+    Object.assign(pen, {
+      font: `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`,
+      textAlign: style.textAnchor.replace("middle", "center"),
+    });
     pen.fillText(shape.textContent, number("x"), number("y"));
     return;
   }
@@ -31,8 +39,17 @@ function paint(pen, shape, origin) {
 export function pictureOf({ chart, grid }, heading, remarks) {
   const lines = [paragraph(heading, 0, 0, WIDTH * 0.7, { class: "heading start" })];
   for (const remark of remarks) lines.push(paragraph(remark, 0, lines.at(-1).bottom + 6, WIDTH, { class: "start" }));
-  const { nodes, bottom, right = WIDTH } = (chart ? chartShapes : gridShapes)(chart ?? grid, WIDTH, lines.at(-1).bottom + 14);
-  const drawing = svg("svg", { width: right, height: bottom }, lines.map((line) => line.nodes), nodes);
+  const {
+    nodes,
+    bottom,
+    right = WIDTH,
+  } = (chart ? chartShapes : gridShapes)(chart ?? grid, WIDTH, lines.at(-1).bottom + 14);
+  const drawing = svg(
+    "svg",
+    { width: right, height: bottom },
+    lines.map((line) => line.nodes),
+    nodes,
+  );
   const holder = document.body.appendChild(el("div", { class: "picture" }, drawing));
   const [width, height] = [right + 2 * BORDER, bottom + 2 * BORDER];
   const zoom = Math.min(2, Math.sqrt(MOST_PIXELS / (width * height)), 16_000 / Math.max(width, height));

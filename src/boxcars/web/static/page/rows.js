@@ -9,12 +9,23 @@ export const drawCell = (cell) =>
 
 export const drawFigures = (figures) =>
   figures.length > 0 &&
-  el("dl", { class: "figures" }, figures.map(([name, cell]) => el("div", {}, el("dt", {}, name), el("dd", {}, drawCell(cell)))));
+  el(
+    "dl",
+    { class: "figures" },
+    figures.map(([name, cell]) => el("div", {}, el("dt", {}, name), el("dd", {}, drawCell(cell)))),
+  );
 
-export const scroller = (label, table) => el("div", { class: "scroller", tabindex: 0, role: "region", "aria-label": label }, table);
+export const scroller = (label, table) =>
+  el("div", { class: "scroller", tabindex: 0, role: "region", "aria-label": label }, table);
 
 function drawRows(caption, headings, rows) {
-  const drawRow = ([name, ...cells]) => el("tr", {}, el("th", { scope: "row" }, name), cells.map((cell) => el("td", {}, drawCell(cell))));
+  const drawRow = ([name, ...cells]) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, name),
+      cells.map((cell) => el("td", {}, drawCell(cell))),
+    );
   const body = el("tbody");
   const addRows = () => {
     body.append(...rows.slice(body.rows.length, body.rows.length + ROWS_AT_ONCE).map(drawRow));
@@ -23,7 +34,15 @@ function drawRows(caption, headings, rows) {
     show(more, `Show more (${plural(left, "row")} left)`).hidden = !left;
   };
   const more = button("", addRows, { class: "quiet" });
-  const head = el("thead", {}, el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading))));
+  const head = el(
+    "thead",
+    {},
+    el(
+      "tr",
+      {},
+      headings.map((heading) => el("th", { scope: "col" }, heading)),
+    ),
+  );
   const region = scroller(caption, el("table", {}, el("caption", { class: "unseen" }, caption), head, body));
   addRows();
   return [region, more];
@@ -33,8 +52,11 @@ function drawRows(caption, headings, rows) {
 export function drawTable({ caption, headings, rows, usual = [0], unlisted }) {
   const shown = rows.slice(...usual);
   const rest = unlisted > 0 && el("p", { class: "muted small" }, `The CSV has ${plural(unlisted, "more row")}.`);
-  const showRare = () => show(holder, drawRows(caption, headings, rows), rest).firstChild.focus({ preventScroll: true });
-  const rare = shown.length < rows.length && button(`Show ${plural(rows.length - shown.length, "rarer outcome")}`, showRare, { class: "quiet" });
+  const showRare = () =>
+    show(holder, drawRows(caption, headings, rows), rest).firstChild.focus({ preventScroll: true });
+  const rare =
+    shown.length < rows.length &&
+    button(`Show ${plural(rows.length - shown.length, "rarer outcome")}`, showRare, { class: "quiet" });
   const holder = el("div", { class: "stack" }, drawRows(caption, headings, shown), rare, rest);
   return holder;
 }

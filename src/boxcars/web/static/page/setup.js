@@ -17,8 +17,7 @@ const CONTESTS = { opposed: "opposed", team: "team", cumulative: "task" };
 export const allows = (roll, form) => form === "single" || !roll || roll.contests.includes(CONTESTS[form]);
 
 /** Dice that stand for one value need brackets round them, unless they have them. */
-const bracketed = (value) =>
-  typeof value !== "string" || value === GAP || isEnclosed(value) ? value : `(${value})`;
+const bracketed = (value) => (typeof value !== "string" || value === GAP || isEnclosed(value) ? value : `(${value})`);
 
 export const bare = (value) => (value?.[0] === "(" && isEnclosed(value) ? value.slice(1, -1) : value);
 
@@ -53,7 +52,8 @@ export function reformed(setup, form, newMember) {
   const [first] = setup.team;
   const whole = setup.bench ? [{ ...first, count: setup.bench[0].count }, ...setup.bench.slice(1)] : setup.team;
   const others = { form, opponent: setup.opponent ?? newMember(), goal: setup.goal ?? FIRST_GOAL };
-  if (form === "single" || form === "opposed") return { ...setup, ...others, team: [{ ...first, count: 1 }], bench: whole };
+  if (form === "single" || form === "opposed")
+    return { ...setup, ...others, team: [{ ...first, count: 1 }], bench: whole };
   const isAlone = whole.length === 1 && whole[0].count === 1;
   return { ...setup, ...others, team: isAlone ? [{ ...first, count: 2 }] : whole, bench: null };
 }
@@ -68,7 +68,12 @@ function carriedOver(before, roll) {
 /** Another roll. The people of a contest stay and, in another game, so does a first number of like size. */
 export function recast(setup, roll, games) {
   if (!setup) return { form: "single", team: [{ call: firstCall(roll), count: 1 }] };
-  if (!allows(roll, setup.form)) return recast(reformed(setup, "single", () => null), roll, games);
+  if (!allows(roll, setup.form))
+    return recast(
+      reformed(setup, "single", () => null),
+      roll,
+      games,
+    );
   const firstOf = (of, call = of && firstCall(of)) => call?.arguments[of.parameters[0]?.name];
   const member = ({ call: before, count, name }) => {
     const { game, roll: old } = findRoll(games, before);
@@ -133,7 +138,8 @@ export function spell(setup, games) {
   if (form === "cumulative") {
     say(`until ${goal ?? GAP}`, setup, "goal");
     if (within != null) say(`within ${within}`, setup, "within");
-    if (every?.amount != null) say(`every ${every.amount} ${every.unit}${every.amount === 1 ? "" : "s"}`, every, "amount");
+    if (every?.amount != null)
+      say(`every ${every.amount} ${every.unit}${every.amount === 1 ? "" : "s"}`, every, "amount");
   }
   if (comment) say(`# ${comment}`);
   return { text, spans };

@@ -1,7 +1,7 @@
 // The box that holds the roll's text, and what is said beside it.
 import { button, byId, el, show } from "../dom.js";
 import { capital } from "../format.js";
-import { Mirror, indexIn } from "./mirror.js";
+import { indexIn, Mirror } from "./mirror.js";
 
 const CONTEXT = 30;
 const LONGEST_FIX = 100;
@@ -62,7 +62,9 @@ export function showHints({ hints = [] }, applyFix) {
   }
   for (const { message, fix } of hints.filter((hint) => !hintsShown.has(hint.message))) {
     hintsShown.add(message);
-    list.append(el("div", { class: "notice row" }, el("p", {}, message), fix != null && fixButton(fix, input.value, applyFix)));
+    list.append(
+      el("div", { class: "notice row" }, el("p", {}, message), fix != null && fixButton(fix, input.value, applyFix)),
+    );
   }
 }
 

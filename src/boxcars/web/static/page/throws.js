@@ -41,7 +41,12 @@ function addEarlier(thrown) {
     el("b", {}, values.join("; "), thrown.results.length > MOST_NAMED && "…"),
   );
   const ontoggle = () =>
-    show(dice, thrown.isBare ? el("p", { class: "muted small" }, "This roll had too many dice to keep.") : drawThrow(thrown, false));
+    show(
+      dice,
+      thrown.isBare
+        ? el("p", { class: "muted small" }, "This roll had too many dice to keep.")
+        : drawThrow(thrown, false),
+    );
   const list = byId("earlier-list");
   list.prepend(el("details", { ontoggle }, summary, dice));
   list.children[MOST_EARLIER]?.remove();
@@ -50,7 +55,10 @@ function addEarlier(thrown) {
 
 function store(thrown) {
   const values = thrown.results.slice(0, MOST_NAMED + 1).map(({ value, headline }) => ({ value, headline }));
-  const kept = JSON.stringify(thrown).length > MOST_STORED ? { text: shortened(thrown.text), results: values, isBare: true } : thrown;
+  const kept =
+    JSON.stringify(thrown).length > MOST_STORED
+      ? { text: shortened(thrown.text), results: values, isBare: true }
+      : thrown;
   keep("throws", [...(recall("throws") ?? []), kept].slice(-MOST_EARLIER));
 }
 

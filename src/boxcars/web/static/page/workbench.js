@@ -5,13 +5,14 @@ import { readFile } from "../files.js";
 import { capital, plural } from "../format.js";
 import { request } from "../http.js";
 import { bringIntoView } from "./anchor.js";
-import { Draft, allDrafts, closeDraft, deleteDraft, questionOf } from "./drafts.js";
+import { allDrafts, closeDraft, Draft, deleteDraft, questionOf } from "./drafts.js";
 import { editor, lines, markMistake, placeOf } from "./editor.js";
 import { mentions, renamed, rollsOwn, turnedToOwn } from "./games.js";
 import { clearNotices, drawProblem, showNotice } from "./text-box.js";
 
 /** A key at the top of a file. It is read here because a file with a mistake has a name too. */
-const keyIn = (file, key) => file.split(/^\s*\[/m)[0].match(new RegExp(`^\\s*${key}\\s*=\\s*["']([^"'\\n]+)`, "m"))?.[1];
+const keyIn = (file, key) =>
+  file.split(/^\s*\[/m)[0].match(new RegExp(`^\\s*${key}\\s*=\\s*["']([^"'\\n]+)`, "m"))?.[1];
 
 export class Workbench {
   draft = new Draft("");
@@ -47,7 +48,8 @@ export class Workbench {
       closeDraft();
       this.#open("");
     };
-    byId("game-save").onclick = () => download(`${keyIn(editor.value, "name") ?? "game"}.toml`, new Blob([editor.value]));
+    byId("game-save").onclick = () =>
+      download(`${keyIn(editor.value, "name") ?? "game"}.toml`, new Blob([editor.value]));
     byId("draft-name").onchange = ({ target }) => this.#save(target.value.trim() ? { name: target.value.trim() } : {});
     byId("draft-copy").onclick = () => {
       this.draft = this.draft.copy();
@@ -60,7 +62,10 @@ export class Workbench {
 
   offer(shipped) {
     this.#shipped = shipped;
-    show(byId("game-origin"), shipped.map(({ name, title }) => el("option", { value: name }, title)));
+    show(
+      byId("game-origin"),
+      shipped.map(({ name, title }) => el("option", { value: name }, title)),
+    );
     this.#labelCopy();
   }
 
@@ -192,7 +197,10 @@ export class Workbench {
     this.#faultyLine = null;
     this.#showState(own?.game.title, "good");
     show(byId("game-problem"));
-    show(byId("game-warnings"), own?.game.warnings.map((warning) => el("p", { class: "notice" }, warning)));
+    show(
+      byId("game-warnings"),
+      own?.game.warnings.map((warning) => el("p", { class: "notice" }, warning)),
+    );
     if (!own) show(byId("game-examples"));
   }
 
@@ -232,8 +240,16 @@ export class Workbench {
         : own && (origin ? `${game.title}, changed from the shipped ${origin.title}.` : `${game.title}, from a file.`);
     show(
       byId("edited"),
-      el("p", {}, el("b", {}, own && !origin ? "Own game. " : "Edited game. "), words, " ", button("See the file", seeFile, { class: "link" })),
-      turned !== text && button(["Use ", el("code", {}, turned)], () => this.page.change({ text: turned }), { class: "fix" }),
+      el(
+        "p",
+        {},
+        el("b", {}, own && !origin ? "Own game. " : "Edited game. "),
+        words,
+        " ",
+        button("See the file", seeFile, { class: "link" }),
+      ),
+      turned !== text &&
+        button(["Use ", el("code", {}, turned)], () => this.page.change({ text: turned }), { class: "fix" }),
     ).hidden = !file.trim();
   }
 
@@ -258,16 +274,26 @@ export class Workbench {
     if (examples.length === 0) return el("p", { class: "muted small" }, "This file has no examples to run.");
     const strays = examples.filter(({ text }) => own.origin && !rollsOwn(text, own) && mentions(text, own.origin));
     if (strays.length > 0) {
-      const turn = (line, key, text) => (strays.some((stray) => stray.text === text) ? key + renamed(text, own.origin, own.game) : line);
+      const turn = (line, key, text) =>
+        strays.some((stray) => stray.text === text) ? key + renamed(text, own.origin, own.game) : line;
       const fix = () => lines.retype(file.replace(/(\btext\s*=\s*["'])([^"'\n]*)/g, turn));
       return [
-        el("p", {}, `${plural(strays.length, "example still rolls", "examples still roll")} the shipped ${own.origin.title}.`),
+        el(
+          "p",
+          {},
+          `${plural(strays.length, "example still rolls", "examples still roll")} the shipped ${own.origin.title}.`,
+        ),
         button(`Make them roll ${own.game.name}`, fix, { class: "fix" }),
       ];
     }
     const broken = examples.filter(({ faults }) => faults.length > 0);
     const drawOne = ({ text, faults }) =>
-      el("li", {}, button(el("code", {}, text), () => this.page.run({ text, view: "odds" }), { class: "fix" }), el("p", {}, faults.map(capital).join(" ")));
+      el(
+        "li",
+        {},
+        button(el("code", {}, text), () => this.page.run({ text, view: "odds" }), { class: "fix" }),
+        el("p", {}, faults.map(capital).join(" ")),
+      );
     const all = plural(examples.length, "example");
     const why = own.origin
       ? `They were worked out for the shipped ${own.origin.title}, so this is what your change does. Rewrite them once you are happy with it.`
@@ -275,7 +301,13 @@ export class Workbench {
     return broken.length === 0
       ? el("p", { class: "holds" }, examples.length > 1 ? `All ${all} hold.` : "The example holds.")
       : [
-          el("p", {}, el("b", {}, `${broken.length} of ${all} ${broken.length > 1 ? "come" : "comes"} out differently.`), " ", why),
+          el(
+            "p",
+            {},
+            el("b", {}, `${broken.length} of ${all} ${broken.length > 1 ? "come" : "comes"} out differently.`),
+            " ",
+            why,
+          ),
           el("ul", {}, broken.map(drawOne)),
         ];
   }

@@ -71,7 +71,8 @@ class Lane {
       return await new Promise((resolve, reject) => {
         const crash = () => reject(new ApiError(500, { message: CRASHED }));
         this.#worker.onmessage = ({ data }) => (data.hasCrashed ? crash() : resolve(data));
-        this.#worker.onerror = () => reject(new ApiError(0, { message: "The dice engine could not start. Check your connection." }));
+        this.#worker.onerror = () =>
+          reject(new ApiError(0, { message: "The dice engine could not start. Check your connection." }));
         const giveUp = () => {
           timer = setTimeout(() => reject(signal.reason), GRACE);
         };

@@ -28,7 +28,9 @@ async function forgetOtherVersions() {
   await worker.clients.claim();
 }
 
-worker.addEventListener("install", (event) => event.waitUntil(keepAll((path) => !isManual(path) && !isForEstimates(path))));
+worker.addEventListener("install", (event) =>
+  event.waitUntil(keepAll((path) => !isManual(path) && !isForEstimates(path))),
+);
 worker.addEventListener("activate", (event) => event.waitUntil(forgetOtherVersions()));
 worker.addEventListener("message", (event) =>
   event.waitUntil(event.data === "take over" ? worker.skipWaiting() : keepAll(isManual)),
