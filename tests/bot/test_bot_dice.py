@@ -54,6 +54,7 @@ async def test_rolls_inside_a_sentence(club):
     mistake = await club.vex("roll", text="I climb [[d4]] and [[hc 2 blesed]]!")
     assert labels(mistake) == ["I climb [[d4]] and [[hc 2 blessed]]!"]
     assert "never closed" in await club.vex.refused("roll", text="I attack [[1d20")
+    assert "Ask for its odds" in await club.vex.refused("roll", text="I hit [[d4]]", dialect="anydice")
     assert "at most 10" in await club.vex.refused("roll", text="[[d4]] " * 11)
     assert total(await club.vex("roll", text="[[2d1]]d1", dialect="roll20")) == 2
     reply = await club.vex("roll", text="[[2d1]] and [[3d1]]", dialect="roll20")

@@ -100,4 +100,5 @@ def open_call(text: str, games: Iterable[Game] = (), dialect: str | None = None)
 
 def split_sentence(text: str, games: Iterable[Game] = (), dialect: str | None = None) -> list[Place]:
     """Return the places of a sentence's words and of its `[[rolls]]`, by turns."""
+    _refuse_anydice(text, dialect)
     return lines.split_sentence(text, Library(tuple(games)), dialect_named(dialect))
