@@ -25,7 +25,22 @@ export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-export const byId = (id) => document.getElementById(id);
+/**
+ * The page's element with this id. For the members of one kind of element, name the kind.
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [kind]
+ * @returns {T | null}
+ */
+export function byId(id, kind) {
+  const node = document.getElementById(id);
+  if (node && kind && !(node instanceof kind)) throw new TypeError(`#${id} is no ${kind.name}.`);
+  return /** @type {T} */ (node);
+}
+
+/** The elements that match a selector, as a list. */
+export const all = (selector, within = /** @type {ParentNode} */ (document)) =>
+  [...within.querySelectorAll(selector)].filter((node) => node instanceof HTMLElement);
 
 export function button(label, onclick, attributes) {
   return el("button", { type: "button", onclick, ...attributes }, label);

@@ -7,7 +7,12 @@ export class ApiError extends Error {
   }
 }
 
-/** POST `body` as JSON, or GET without one. Gives parsed JSON, or a Blob for any other reply. */
+/**
+ * POST `body` as JSON, or GET without one. Gives parsed JSON, or a Blob for any other reply.
+ * @param {string | URL} path
+ * @param {object} [body]
+ * @param {{signal?: AbortSignal, headers?: Record<string, string>, method?: string}} [options]
+ */
 export async function request(path, body, { signal, headers, method } = {}) {
   let response, reply;
   try {

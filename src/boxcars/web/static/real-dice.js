@@ -149,7 +149,9 @@ function openDialog({ send, rehearse, forecast }, firstNeeds, resolve) {
   });
 
   const finish = inTurn(async () => {
-    if (!missing() && (answer = await submit(send))) dialog.close();
+    if (missing()) return;
+    answer = await submit(send);
+    if (answer) dialog.close();
   });
 
   const undo = inTurn(() => {
@@ -170,7 +172,7 @@ function openDialog({ send, rehearse, forecast }, firstNeeds, resolve) {
     const focused = document.activeElement;
     for (const [place, key] of keys.querySelectorAll("[data-face]").entries())
       key.disabled = isSpent(throws.at(-1), needs.faces[place]);
-    const mustMove = keysFor !== pad || focused === done || focused.disabled;
+    const mustMove = keysFor !== pad || focused === done || focused.matches(":disabled");
     keysFor = pad;
     keys.disabled = !missing();
     done.disabled = missing() > 0;

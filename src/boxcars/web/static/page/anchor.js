@@ -13,9 +13,12 @@ function hold({ target }) {
 
 const observer = new ResizeObserver(() => {
   if (!anchor) return;
-  const [before, top] = [anchor.top, (anchor.top = topOf(anchor.card))];
+  const [before, top] = [anchor.top, topOf(anchor.card)];
+  anchor.top = top;
   const wasInView = before < scrolled + innerHeight && before + anchor.card.offsetHeight > scrolled;
-  if (wasInView && scrolled > 0 && top !== before) scrollTo(scrollX, (scrolled += top - before));
+  if (!wasInView || scrolled <= 0 || top === before) return;
+  scrolled += top - before;
+  scrollTo(scrollX, scrolled);
 });
 
 /** Scroll to a part of a card, and hold it there while the answer above it arrives. */

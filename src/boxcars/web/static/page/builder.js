@@ -201,7 +201,8 @@ export class Builder {
 
   #task() {
     const [setup, fields] = [this.#setup, this.#fields];
-    const every = (setup.every ??= { unit: "hour" });
+    setup.every ??= { unit: "hour" };
+    const { every } = setup;
     const onchange = ({ target }) => fields.set(every, "unit", target.value);
     const units = this.page.timeUnits.map((unit) =>
       el("option", { value: unit, selected: unit === every.unit }, `${unit}s`),

@@ -2,14 +2,14 @@
 import { byId } from "../dom.js";
 import { indexIn, Mirror } from "./mirror.js";
 
-export const editor = byId("game");
+export const editor = byId("game", HTMLTextAreaElement);
 export const lines = new Mirror(editor, byId("game-lines"), byId("game-frame"));
 
 /** Where an error's formula starts in the file, or null if that is in doubt. */
 export function placeOf({ text, line }) {
   const file = editor.value;
   const places = [];
-  for (let at = -1; text && (at = file.indexOf(text, at + 1)) >= 0; ) places.push(at);
+  for (let at = text ? file.indexOf(text) : -1; at >= 0; at = file.indexOf(text, at + 1)) places.push(at);
   // "throw" is also part of "thrown", but only a whole formula has quotes or braces round it.
   const whole = places.filter((at) => /["'{]["'}|]/.test(file[at - 1] + file[at + text.length]));
   const found = whole.length > 0 ? whole : places;

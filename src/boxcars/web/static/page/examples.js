@@ -28,7 +28,9 @@ export function showExamples(offered, run) {
     (game, place) => game && offered.findIndex((each) => each?.name === game.name) === place,
   );
   // Drawing the same ones again would take the focus from under a finger.
-  if (drawn === (drawn = JSON.stringify(games.map(({ title, examples }) => [title, examples])))) return;
+  const wanted = JSON.stringify(games.map(({ title, examples }) => [title, examples]));
+  if (drawn === wanted) return;
+  drawn = wanted;
   const drawGroup = ({ title, examples, view }) => {
     const drawOne = ({ text, about }) =>
       button([about && el("span", {}, about), " ", el("code", {}, text)], () => run({ text, view }), {

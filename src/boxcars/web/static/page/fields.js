@@ -70,7 +70,8 @@ export class Fields {
 
   /** `draw(attributes)` gives the control, which must put them on its input. */
   #field(owner, key, label, help, draw) {
-    const id = `field-${(made += 1)}`;
+    made += 1;
+    const id = `field-${made}`;
     const note = el("p", { id: `${id}-problem`, class: "error small" });
     const node = el(
       "div",
@@ -182,7 +183,7 @@ export class Fields {
             : stepper(
                 "Modifier",
                 modifier.value,
-                { default: 0 },
+                { default: 0, min: null, max: null },
                 (value) => this.set(modifier, "value", value),
                 attributes,
               ),

@@ -51,7 +51,7 @@ function restore(abridged) {
     return KNOWN_LINES.slice(first, first + count).join("\n");
   };
   return JSON.parse(abridged)
-    .map((piece) => counted(Array.isArray(piece) ? known(piece) : piece))
+    .map((piece) => counted(Array.isArray(piece) ? known([piece[0], piece[1]]) : piece))
     .join("\n");
 }
 
@@ -81,6 +81,8 @@ export async function fromLink(hash) {
   const view = fields.has("odds") ? "odds" : "roll";
   const [plain, dialect, show] = [view, "dialect", "show"].map((key) => fields.get(key) ?? "");
   const unpacking = [gameIn(fields), fields.has("text") ? inflate(fields.get("text")) : plain];
-  const [game, text] = (await Promise.allSettled(unpacking)).map(({ value }) => value);
+  const [game, text] = (await Promise.allSettled(unpacking)).map((each) =>
+    each.status === "fulfilled" ? each.value : null,
+  );
   return { view, text: text ?? "", dialect, show, game: game ?? "", isCut: game == null || text == null };
 }

@@ -1,6 +1,6 @@
 // The page holds one question: a view, a text, a dialect, perhaps a game file, and which odds to show.
 // Every control changes that question, and `refresh` brings everything else into line with it.
-import { announce, button, byId, download, el, show } from "../dom.js";
+import { all, announce, button, byId, download, el, show } from "../dom.js";
 import { askEngine } from "../engine.js";
 import { shortened } from "../format.js";
 import { askRealDice } from "../real-dice.js";
@@ -46,7 +46,8 @@ const body = () => ({
   dialect: question.dialect || null,
   game: question.game.trim() ? question.game : null,
 });
-const dialectOption = (name) => [...byId("dialect").options].find(({ value }) => value === name);
+const dialects = byId("dialect", HTMLSelectElement);
+const dialectOption = (name) => [...dialects.options].find(({ value }) => value === name);
 /** Whether the text is a program of several lines, and not a roll. */
 function isProgram() {
   return Boolean(dialectOption(question.dialect)?.dataset.program);
@@ -87,9 +88,10 @@ function change(changes, { pause = 0, isStep = false } = {}) {
   showView();
 
   refreshing.abort();
-  const { signal } = (refreshing = new AbortController());
+  refreshing = new AbortController();
+  const { signal } = refreshing;
   document.body.classList.add("stale");
-  byId("answer").ariaBusy = true;
+  byId("answer").ariaBusy = "true";
   clearTimeout(timer);
   return new Promise((resolve) => (timer = setTimeout(() => resolve(refresh(signal)), pause)));
 }
@@ -107,23 +109,23 @@ function cancel() {
 
 function showView() {
   const { view, text } = question;
-  byId("dialect").value = question.dialect;
+  dialects.value = question.dialect;
   document.body.dataset.view = view;
   document.body.classList.toggle("program", isProgram());
   byId("text-frame").classList.toggle("numbered", isProgram());
   input.enterKeyHint = isProgram() ? "enter" : "go";
   document.title = text ? `${shortened(text, 60)} · Boxcars` : "Boxcars";
-  for (const part of document.querySelectorAll("[data-for]")) part.hidden = part.dataset.for !== view;
-  for (const link of document.querySelectorAll("nav [data-view]"))
-    link.ariaCurrent = link.dataset.view === view ? "page" : null;
+  for (const part of all("[data-for]")) part.hidden = part.dataset.for !== view;
+  for (const link of all("nav [data-view]")) link.ariaCurrent = link.dataset.view === view ? "page" : null;
 }
 
 async function writeLinks() {
-  const turn = (linksAsked += 1);
+  linksAsked += 1;
+  const turn = linksAsked;
   const [roll, odds] = await Promise.all(["roll", "odds"].map((view) => toLink({ ...question, view })));
   if (turn !== linksAsked) return;
   const links = { roll, odds };
-  for (const link of document.querySelectorAll("a[data-view]")) link.href = links[link.dataset.view];
+  for (const link of all("a[data-view]")) link.setAttribute("href", links[link.dataset.view]);
   history.replaceState({ draft: workbench.draft.key }, "", links[question.view]);
 }
 
@@ -262,13 +264,13 @@ function report(error, retry, offer) {
 
 function showOdds(odds) {
   document.body.classList.remove("stale");
-  byId("answer").ariaBusy = false;
+  byId("answer").ariaBusy = "false";
   const headline = odds?.headline ?? { figure: "–", caption: "no odds" };
   show(byId("chance"), drawHeadline(headline)).classList.toggle("blank-chance", !question.text.trim());
   byId("chance").classList.toggle("long", byId("chance").firstChild.textContent.length > 6);
   const before = headline.shipped && el("span", { class: "was" }, `shipped: ${headline.shipped}`);
   workbench.showFigure(odds && [el("code", {}, subject()), " ", drawHeadline(headline), " ", before]);
-  byId("csv").disabled = !odds;
+  byId("csv", HTMLButtonElement).disabled = !odds;
   const isDrawn = odds && question.view === "odds";
   const choose = (name) => {
     question.show = name;
@@ -310,7 +312,8 @@ async function throwDice(asked, isReal) {
   // A slow throw gives way to the next one that is made.
   throwing.abort();
   const fields = body();
-  const { signal } = (throwing = new AbortController());
+  throwing = new AbortController();
+  const { signal } = throwing;
   const send = (faces) => ask("roll", { ...fields, faces }, isReal ? null : signal);
   const forecast = (faces, signal) => ask("page/forecast", { ...fields, faces }, signal);
   const answer = await (isReal ? askRealDice(send, send, forecast) : send()).catch((error) => {
@@ -350,7 +353,7 @@ function saveCsv(summary) {
 }
 
 async function copyLink() {
-  const link = new URL(await toLink(question), location).href;
+  const link = new URL(await toLink(question), location.href).href;
   try {
     await navigator.clipboard.writeText(link);
   } catch {
@@ -388,19 +391,19 @@ input.addEventListener("keydown", (event) => {
   if (question.view === "roll") roll();
   else change({});
 });
-byId("dialect").addEventListener("change", ({ target }) => change({ dialect: target.value }));
+dialects.addEventListener("change", () => change({ dialect: dialects.value }));
 byId("throw").addEventListener("click", roll);
 byId("real-dice").addEventListener("click", () => attempt((asked) => throwDice(asked, true)));
 byId("try").addEventListener("click", () => run({ view: "roll" }));
 byId("share").addEventListener("click", copyLink);
 byId("csv").addEventListener("click", () => saveCsv(false));
-for (const link of document.querySelectorAll("a[data-view]")) {
+for (const link of all("a[data-view]")) {
   link.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     change({ view: link.dataset.view }, { isStep: link.dataset.view !== question.view });
     // A link in the dock has just hidden itself.
-    document.querySelector("nav [aria-current]").focus();
+    all("nav [aria-current]")[0].focus();
   });
 }
 addEventListener("online", () => hasFailed && change({}));

@@ -1,11 +1,11 @@
 // Finding a game. The first shipped games and those last played here are always on show.
-import { button, byId, el, show } from "../dom.js";
+import { all, button, byId, el, show } from "../dom.js";
 import { keep, recall } from "./storage.js";
 
 const ALWAYS_SHOWN = 2;
 const MOST_REMEMBERED = 2;
 const NONE_FOUND = "No game has that name. Type its dice as text, or write it under “Your own game”.";
-const search = byId("game-search");
+const search = byId("game-search", HTMLInputElement);
 const plain = (text) =>
   text
     .normalize("NFD")
@@ -68,7 +68,7 @@ export class Picker {
   }
 
   #focus(game) {
-    byId("picker").children[this.#drawn.indexOf(game)]?.focus();
+    all("#picker > *")[this.#drawn.indexOf(game)]?.focus();
   }
 
   #choose(game) {
@@ -91,8 +91,8 @@ export class Picker {
     const [list, found] = [byId("picker"), this.#found()];
     const hasMore = !search.value && found.length < this.#games.length;
     // A button that is replaced in the middle of a tap misses it.
-    const isSame =
-      found.length + hasMore === list.children.length && found.every((game, place) => game === this.#drawn[place]);
+    const buttons = hasMore ? found.length + 1 : found.length;
+    const isSame = buttons === list.children.length && found.every((game, place) => game === this.#drawn[place]);
     this.#drawn = found;
     if (!isSame || found.length === 0)
       show(
@@ -102,6 +102,6 @@ export class Picker {
         found.length === 0 && el("p", { class: "muted small" }, NONE_FOUND),
       );
     for (const [place, game] of found.entries())
-      list.children[place].setAttribute("aria-pressed", game === this.#current);
+      list.children[place].setAttribute("aria-pressed", String(game === this.#current));
   }
 }

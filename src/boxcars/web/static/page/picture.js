@@ -30,7 +30,7 @@ function paint(pen, shape, origin) {
     return;
   }
   const path = new Path2D(shape.getAttribute("d") ?? "");
-  if (shape.tagName === "rect") path.rect(...["x", "y", "width", "height"].map(number));
+  if (shape.tagName === "rect") path.rect(number("x"), number("y"), number("width"), number("height"));
   if (style.stroke !== "none") pen.stroke(path);
   if (style.fill !== "none") pen.fill(path);
 }

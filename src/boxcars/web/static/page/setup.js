@@ -23,8 +23,12 @@ export const bare = (value) => (value?.[0] === "(" && isEnclosed(value) ? value.
 
 function isEnclosed(text) {
   let depth = 0;
-  const isInside = (char) => (depth += "({".includes(char) - ")}".includes(char)) > 0;
-  return text.length > 1 && [...text].slice(0, -1).every(isInside) && !isInside(text.at(-1));
+  for (const [place, char] of text.split("").entries()) {
+    if ("({".includes(char)) depth += 1;
+    if (")}".includes(char)) depth -= 1;
+    if (depth <= 0) return place > 0 && place === text.length - 1;
+  }
+  return false;
 }
 
 /** The game and the roll that a call names. */

@@ -1,11 +1,11 @@
 // The box that holds the roll's text, and what is said beside it.
-import { button, byId, el, show } from "../dom.js";
+import { all, button, byId, el, show } from "../dom.js";
 import { capital } from "../format.js";
 import { indexIn, Mirror } from "./mirror.js";
 
 const CONTEXT = 30;
 const LONGEST_FIX = 100;
-export const input = byId("text");
+export const input = byId("text", HTMLTextAreaElement);
 const lines = new Mirror(input, byId("text-marks"), byId("text-frame"));
 let hintsShown = new Set();
 
@@ -26,7 +26,7 @@ function drawExcerpt({ text, start, end }) {
 }
 
 /** An error's message and its fixes. Each is the whole of `error.text`, corrected, and goes to `applyFix`. */
-export function drawProblem(error, { applyFix, hasExcerpt, actions = [] } = {}) {
+export function drawProblem(error, { applyFix = null, hasExcerpt = false, actions = [] } = {}) {
   const drawFix = (fix) => (applyFix ? fixButton(fix, error.text, applyFix) : el("p", {}, "Try ", el("code", {}, fix)));
   const offers = [...(error.fixes ?? []).map(drawFix), ...actions.filter(Boolean)];
   return [
@@ -95,5 +95,5 @@ export function showNotice(topic, message, action) {
 
 /** Without a topic, all are cleared. */
 export function clearNotices(topic) {
-  for (const notice of [...byId("notice").children]) if (!topic || notice.dataset.topic === topic) notice.remove();
+  for (const notice of all("#notice > *")) if (!topic || notice.dataset.topic === topic) notice.remove();
 }

@@ -1,5 +1,5 @@
 // A designer's own game: its file, its drafts, its mistakes and its examples.
-import { button, byId, download, el, show } from "../dom.js";
+import { all, button, byId, download, el, show } from "../dom.js";
 import { askEngine } from "../engine.js";
 import { readFile } from "../files.js";
 import { capital, plural } from "../format.js";
@@ -9,6 +9,10 @@ import { allDrafts, closeDraft, Draft, deleteDraft, questionOf } from "./drafts.
 import { editor, lines, markMistake, placeOf } from "./editor.js";
 import { mentions, renamed, rollsOwn, turnedToOwn } from "./games.js";
 import { clearNotices, drawProblem, showNotice } from "./text-box.js";
+
+const section = byId("game-file", HTMLDetailsElement);
+const origins = byId("game-origin", HTMLSelectElement);
+const draftName = byId("draft-name", HTMLInputElement);
 
 /** A key at the top of a file. It is read here because a file with a mistake has a name too. */
 const keyIn = (file, key) =>
@@ -31,7 +35,7 @@ export class Workbench {
       if (replacesMost) this.take(editor.value);
       this.#edit(editor.value, page.type);
     });
-    const chooser = byId("game-chooser");
+    const chooser = byId("game-chooser", HTMLInputElement);
     chooser.onchange = async () => {
       try {
         if (chooser.files.length > 0) this.#open(await readFile(chooser.files[0]));
@@ -41,20 +45,20 @@ export class Workbench {
       chooser.value = "";
     };
     byId("game-open").onclick = () => chooser.click();
-    byId("game-origin").onchange = () => this.#labelCopy();
+    origins.onchange = () => this.#labelCopy();
     byId("game-copy").onclick = () => this.#copyShipped();
-    byId("game-new").onclick = () => this.#openCopy(`starters/${byId("game-starter").value}`);
+    byId("game-new").onclick = () => this.#openCopy(`starters/${byId("game-starter", HTMLSelectElement).value}`);
     byId("game-close").onclick = () => {
       closeDraft();
       this.#open("");
     };
     byId("game-save").onclick = () =>
       download(`${keyIn(editor.value, "name") ?? "game"}.toml`, new Blob([editor.value]));
-    byId("draft-name").onchange = ({ target }) => this.#save(target.value.trim() ? { name: target.value.trim() } : {});
+    draftName.onchange = () => this.#save(draftName.value.trim() ? { name: draftName.value.trim() } : {});
     byId("draft-copy").onclick = () => {
       this.draft = this.draft.copy();
       this.#edit(editor.value);
-      byId("draft-name").select();
+      draftName.select();
     };
     addEventListener("storage", () => this.#showDrafts());
     addEventListener("beforeunload", (event) => this.draft.isAtRisk && event.preventDefault());
@@ -63,7 +67,7 @@ export class Workbench {
   offer(shipped) {
     this.#shipped = shipped;
     show(
-      byId("game-origin"),
+      origins,
       shipped.map(({ name, title }) => el("option", { value: name }, title)),
     );
     this.#labelCopy();
@@ -72,12 +76,12 @@ export class Workbench {
   /** Have the shipped game that is being rolled ready to be copied. */
   suggest(game) {
     if (!this.#shipped.includes(game)) return;
-    byId("game-origin").value = game.name;
+    origins.value = game.name;
     this.#labelCopy();
   }
 
   get #chosen() {
-    return this.#shipped[byId("game-origin").selectedIndex];
+    return this.#shipped[origins.selectedIndex];
   }
 
   #labelCopy() {
@@ -105,7 +109,7 @@ export class Workbench {
   take(file, key) {
     const left = this.draft;
     this.draft = new Draft(file, key);
-    if (file) byId("game-file").open = true;
+    if (file) section.open = true;
     if (left.stored && left.key !== this.draft.key) {
       const reopen = button("Open it", () => this.#resume(left.key));
       showNotice("draft", `Your draft “${left.stored.name}” is kept in this browser.`, reopen);
@@ -169,11 +173,11 @@ export class Workbench {
         button("×", remove, { class: "quiet", "aria-label": `Delete ${name}` }),
       );
     };
-    const place = [...byId("draft-list").querySelectorAll("button")].indexOf(document.activeElement);
+    const place = all("#draft-list button").findIndex((each) => each.matches(":focus"));
     show(byId("draft-list"), drafts.map(drawOne)).querySelectorAll("button")[place]?.focus();
     byId("drafts").hidden = drafts.length === 0;
     show(byId("draft-count"), plural(drafts.length, "draft")).hidden = drafts.length === 0;
-    byId("draft-name").value = this.draft.stored?.name ?? "";
+    draftName.value = this.draft.stored?.name ?? "";
     byId("draft-risk").hidden = !this.draft.isAtRisk;
   }
 
@@ -189,7 +193,7 @@ export class Workbench {
 
   #showState(word, tone) {
     Object.assign(show(byId("game-state"), word), { hidden: !word, className: `badge ${tone}` });
-    editor.setAttribute("aria-invalid", tone === "bad");
+    editor.setAttribute("aria-invalid", String(tone === "bad"));
     byId("game-problem").inert = false;
   }
 
@@ -215,7 +219,7 @@ export class Workbench {
     show(byId("game-problem"), drawProblem(error, { applyFix: at !== null && applyFix, hasExcerpt: true }));
     show(byId("game-examples"));
     show(byId("game-warnings"));
-    byId("game-file").open = true;
+    section.open = true;
   }
 
   /** The strip above the editor: the key figure, or else the way to the mistake. */
@@ -228,9 +232,9 @@ export class Workbench {
   showBanner(own) {
     const { text, game: file } = this.page.question;
     const seeFile = () => {
-      byId("game-file").open = true;
-      byId("game-file").scrollIntoView();
-      byId("game-file").querySelector("summary").focus();
+      section.open = true;
+      section.scrollIntoView();
+      section.querySelector("summary").focus();
     };
     const { game, origin } = own ?? {};
     const turned = own ? turnedToOwn(text, own) : text;
