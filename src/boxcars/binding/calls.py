@@ -97,8 +97,7 @@ def _argument(ctx: Context, parameter: Parameter, syntax: Syntax) -> Node:
 
 
 def _among_values(ctx: Context, parameter: Parameter, node: Node, syntax: Syntax) -> Node:
-    words = {number: word for word, number in parameter.names.items()}
-    *others, last = (words.get(value, str(value)) for value in parameter.values)
+    *others, last = parameter.spelt_values
     allowed = f"{', '.join(others)} or {last}" if others else last
     if isinstance(node, Constant):
         if node.value not in parameter.values:

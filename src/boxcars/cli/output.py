@@ -82,7 +82,7 @@ def list_games(games: list[Game]) -> None:
 def _as_typed(parameter: Parameter, is_first: bool) -> str:
     if parameter.type == "flag":
         return parameter.name
-    setting = "|".join(map(str, parameter.choices or parameter.values)) or (
+    setting = "|".join(parameter.choices or parameter.spelt_values) or (
         "(dice)" if parameter.type == "roll" else "N"
     )
     return f"{setting} ({parameter.name})" if is_first else f"{parameter.name}={setting}"
@@ -90,7 +90,7 @@ def _as_typed(parameter: Parameter, is_first: bool) -> str:
 
 def _described(parameter: Parameter) -> str:
     said = [parameter.help]
-    if parameter.names:
+    if parameter.names and not parameter.values:
         said.append(f"By name: {', '.join(f'{name} {number}' for name, number in parameter.names.items())}.")
     if parameter.alone is not None:
         said.append(f"Alone, it is {parameter.alone}.")

@@ -38,6 +38,12 @@ class Parameter(NamedTuple):
     """The only numbers that it can be, if not every one from `min` to `max` exists."""
 
     @property
+    def spelt_values(self) -> list[str]:
+        """Its `values`, each by its name if it has one."""
+        words = {number: word for word, number in self.names.items()}
+        return [words.get(value, str(value)) for value in self.values]
+
+    @property
     def required(self) -> bool:
         return self.type != "flag" and self.default is None and not self.optional
 
