@@ -222,7 +222,7 @@ class Calls:
         return mixed(numbers, branches, cut, state.work)
 
     def _carries_over(self, function: Function) -> bool:
-        """Whether one try may read what another has set."""
+        """Say whether one try may read what another has set."""
         return not set(function.sets).isdisjoint(self._outer_reads(function.signature))
 
     def _body_of(self, function: Function) -> Body:

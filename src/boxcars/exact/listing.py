@@ -76,7 +76,7 @@ def pay_to_show(outcomes: int, total: int, work: Work) -> None:
 
 
 def _doubts_a_word(listing: Listing, kind: Kind) -> bool:
-    """Whether a result such as true or a tie was not found, and yet is not known to be impossible."""
+    """Say whether a result such as true or a tie was not found, and yet is not known to be impossible."""
     unseen = [place for place in range(len(kind.words or ())) if place not in listing.table.known]
     return any(span.low <= place <= span.high for span in listing.table.unknown for place in unseen)
 

@@ -124,7 +124,7 @@ class _Scope:
         return name in self.settled and any(guard[: len(own)] == own for own in self.settled[name].guards)
 
     def _deals(self, node: Node, guard: _Guard) -> bool:
-        """Whether playing it here may take cards from a deck that is named outside it."""
+        """Say whether playing it here may take cards from a deck that is named outside it."""
         hands = decks.hands_behind(node, lambda name: self._is_settled(name, guard))
         return bool(decks.draws(node)) or any(hands)
 
@@ -293,7 +293,7 @@ def _hands_in(cards: Node) -> list[Node]:
 
 
 def _is_dealt(pool: Node) -> bool:
-    """Whether it is a draw from a named deck, with any steps."""
+    """Say whether it is a draw from a named deck, with any steps."""
     source = facts.steps_of(pool)[0]
     return isinstance(source, Draw) and bool(decks.origin_of(source.deck).decks)
 

@@ -104,12 +104,12 @@ def _draws_within(node: Node) -> Counter[NamedDeck]:
 
 @remembered
 def has_cards(node: Node) -> bool:
-    """Whether any part of it draws."""
+    """Say whether any part of it draws."""
     return isinstance(node, Draw) or any(map(has_cards, children(node)))
 
 
 def shares_a_deck(roll: Node) -> bool:
-    """Whether two of its draws may take from one deck."""
+    """Say whether two of its draws may take from one deck."""
     return has_cards(roll) and any(
         count > 1 for node in facts.walk(roll) for count in _draws_within(node).values()
     )

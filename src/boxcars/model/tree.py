@@ -54,9 +54,10 @@ class Slot(NamedTuple):
         if self.noun == ("+", "-") and not isinstance(value, str):  # a term of a sum, as in d20 + 3
             sign = "+" if value > 0 else "-"
             return f" {sign} {shown.removeprefix('-')}{self.after}" if value else self.after
-        if value == 1 and self.noun[0].startswith(("a ", "an ")):  # "a raise" needs no 1
-            return self.noun[0] + self.after
-        return f"{shown} {self.noun[value != 1]}{self.after}"
+        one, many = self.noun
+        if value == 1 and one.startswith(("a ", "an ")):  # "a raise" needs no 1
+            return one + self.after
+        return f"{shown} {one if value == 1 else many}{self.after}"
 
 
 class Text(_Node):
@@ -359,7 +360,7 @@ def _nodes_in(parts: Sequence[Any], found: list[Node]) -> list[Node]:
 
 @remembered
 def children(node: Node) -> tuple[Node, ...]:
-    """In the order in which they are written. The names that a node defines are not among them."""
+    """Return the parts in written order. The names that a node defines are not among them."""
     if isinstance(node, _LEAVES):
         return ()
     if not isinstance(node, _NAMERS):
@@ -371,7 +372,7 @@ def children(node: Node) -> tuple[Node, ...]:
 
 
 def rebuilt(node: Node, change: Callable[[Node], Node]) -> Node:
-    """The node with each child changed. If none is, it is the same node, with all that is known of it."""
+    """Return the node with each child changed. If none is, the same node keeps all that is known of it."""
     if isinstance(node, _LEAVES):
         return node
     parts = node.contents()

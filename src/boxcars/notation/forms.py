@@ -77,6 +77,8 @@ def read_best(text: Reader, start: int) -> BestText:
         return found, text.label_just_read() or (written if len(written) <= _LONGEST_LABEL else None)
 
     text.skip("best")
+    if text.next != "(":
+        raise text.error(f"best needs its options in brackets, as in {_BEST}.", start, text.ended)
     options, labels = zip(*text.between("(", ")", lambda: text.listed(option)), strict=True)
     if len(options) < 2:
         message = (

@@ -23,7 +23,6 @@ _LEVELS = {
 _OPERATOR = re.compile(r"\*\*|//|[<>=!]=|[-+*/%^<>=≥≤]|(?:and|or|mod|without|beats)\b")
 _CHAINS = {"or": "or", "and": "and", "+": "+", "-": "+", "*": "*", "/": "*"}
 _PERCENT = re.compile(r"d\s*%")
-_BEST = re.compile(r"best\s*\(")
 _NOT_WORD = re.compile(r"not\b")
 _DOT = re.compile(rf"\.({NAME.pattern})")
 
@@ -167,9 +166,9 @@ class Parser(Reader):
     def _worded(self, name: str, start: int) -> Syntax:
         """Read an operand that starts with a word other than a name."""
         is_users = name in FUNCTIONS[6:] and self.call_here()
-        if name == "best" and not is_users and self.sees(_BEST):
+        if name == "best" and not is_users:
             return self._dotted(forms.read_best(self, start), start)
-        if name in FUNCTIONS[:-1] and not is_users:
+        if name in FUNCTIONS and not is_users:
             found = self._function(name)
             is_pool = name in ("pool", "anew")
             return self._dotted(

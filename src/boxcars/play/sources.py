@@ -55,8 +55,8 @@ class Ask:
 
     def _wanted(self) -> str:
         if not self.causes:
-            verb, nouns = ("draw", ("card", "cards")) if self.die.is_deck else ("throw", ("die", "dice"))
-            return f"{verb} {self.dice} {nouns[self.dice != 1]} ({self.die.name})"
+            verb, one, many = ("draw", "card", "cards") if self.die.is_deck else ("throw", "die", "dice")
+            return f"{verb} {self.dice} {one if self.dice == 1 else many} ({self.die.name})"
         faces = [
             str(face.shows)
             for face in sorted({cause.face for cause in self.causes}, key=lambda face: face[:2])

@@ -139,7 +139,7 @@ def _alike(first: _Measured, second: _Measured) -> bool:
 
 
 def _losses(before: _Measured, after: _Measured, better: int) -> Iterator[str]:
-    """What gets worse in the mean and at the pass mark, over a step that is meant to help."""
+    """Return what gets worse in the mean and at the pass mark, over a step that is meant to help."""
     words, unit = kind_of(before.row.roll).words, values.unit_of(before.row.roll)
     old, new = (float(side.table.known_mean()) for side in (before, after))
     passed, passes = before.passing(), after.passing()
@@ -153,13 +153,13 @@ def _losses(before: _Measured, after: _Measured, better: int) -> Iterator[str]:
 
 
 def _gaps(first: _Measured, second: _Measured) -> list[tuple[Number, float, float]]:
-    """Each value, with both rolls' chances of at least that."""
+    """Return each value, with both rolls' chances of at least that."""
     marks = sorted({*first.table.known, *second.table.known})
     return list(zip(marks, first.at_least(marks), second.at_least(marks), strict=True))
 
 
 def _fall(before: _Measured, after: _Measured, better: int) -> str | None:
-    """The largest fall at any number but the pass mark, and how many numbers have one."""
+    """Return the largest fall at any number but the pass mark, and how many numbers have one."""
     mark = facts.pass_mark(before.row.roll)
     falls = [
         gap for gap in _gaps(before, after) if better * (gap[1] - gap[2]) > _WORTH_SAYING and gap[0] != mark
@@ -180,7 +180,7 @@ def _fall(before: _Measured, after: _Measured, better: int) -> str | None:
 
 
 def _among_choices(part: Part, place: int, measured: dict[_Point, _Measured]) -> Iterator[Finding]:
-    """For each two choices, where one gives more at every number, and where that depends on the number."""
+    """Find, for each two choices, whether one gives more at every number or it depends on the number."""
     found = part.ranges[place]
     along = " and ".join(each.name for each in part.ranges if each is not found)
     for first, second in combinations(found.values, 2):
@@ -256,7 +256,7 @@ def _dice_thrown(row: Row, solver: Solver) -> Finding:
 
 
 def _sampled_throws(row: Row, solver: Solver) -> tuple[float, float]:
-    """The dice and the waves of an average roll."""
+    """Return the dice and the waves of an average roll."""
     source, waves = seeded_source(0), list[int]()
 
     def counting(ask: Ask) -> Sequence[Face]:

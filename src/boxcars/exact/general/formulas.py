@@ -31,7 +31,7 @@ Plain: TypeAlias = Constant | KnownDice | Name | Operation | If | Let | Record |
 
 
 def is_formula(node: Node, looks: Collection[Node]) -> bool:
-    """Whether it needs no throw once the looks are known."""
+    """Say whether it needs no throw once the looks are known."""
     return all(part in looks for part in _other_parts(node))
 
 

@@ -20,7 +20,7 @@ _ALL = (View((), None),)
 
 
 def is_vague(hand: Any) -> bool:
-    """Whether any die of a hand is known only by its bounds."""
+    """Say whether any die of a hand is known only by its bounds."""
     return not isinstance(hand, tuple) or any(isinstance(worth, Span) for worth, _ in hand)
 
 

@@ -190,7 +190,7 @@ def steps_for(die: Die, count: int, written: Sequence[Step]) -> list[Step]:
 
 
 def _is_pool(node: Node) -> bool:
-    """Whether it throws or changes dice. A filter only looks at them, and so does a clamp on a mixture."""
+    """Say whether it throws or changes dice. A filter only looks at them, as does a clamp on a mixture."""
     if isinstance(node, Stepped) and isinstance(node.step, Clamp):
         node = facts.steps_of(node)[0]
     if isinstance(node, Stepped):

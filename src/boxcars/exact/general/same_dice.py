@@ -17,7 +17,7 @@ from boxcars.model.steps import Clamp, Keep, Step, ThrowAgain
 
 
 def can_follow(steps: Sequence[Step]) -> bool:
-    """Whether `SameDice` has a method for these steps."""
+    """Say whether `SameDice` has a method for these steps."""
     throws = [(place, step) for place, step in enumerate(steps) if isinstance(step, ThrowAgain)]
     return all(isinstance(step, Keep | Clamp | ThrowAgain) for step in steps) and all(
         step.is_die_by_die or (not place and isinstance(step.selector, Matching) and step.limit is None)

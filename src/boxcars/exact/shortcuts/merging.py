@@ -67,7 +67,7 @@ _Trait: TypeAlias = _Reads | Condition | Symbol | Which | _Formula
 
 @remembered
 def may_list_hands(node: Node) -> bool:
-    """Whether merging can pay. Other pools are only ever summed up by their scores."""
+    """Say whether merging can pay. Other pools are only ever summed up by their scores."""
     if isinstance(node, Stepped) and isinstance(node.step, ThrowAgain):
         if not isinstance(facts.steps_of(node)[0], Dice):
             return True
@@ -259,7 +259,7 @@ def _traits_of(part: object) -> list[_Trait]:
 
 
 def compares_cards(roll: Node) -> bool:
-    """Whether a roll, as it was bound, may ask if two cards are the same one.
+    """Say whether a roll, as it was bound, may ask if two cards are the same one.
 
     Taking drawn cards from their own deck does not: they are there, whatever else looks like them.
     """
@@ -302,7 +302,7 @@ def _deck_behind(pool: Node, values: dict[Name, list[Node]]) -> Node | None:
 
 
 def _takes_drawn_cards(removal: Without, values: dict[Name, list[Node]]) -> bool:
-    """Whether the cards that it takes away were drawn from the pool, or are separate hands from its deck."""
+    """Say whether the cards taken away were drawn from the pool, or are separate hands from its deck."""
     match _hands(removal.other):
         case [Draw(deck=deck)] if deck == removal.pool and not facts.throws(deck):
             return True

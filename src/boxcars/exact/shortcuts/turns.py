@@ -70,7 +70,7 @@ def listed(value: Any) -> Any:
 
 @remembered
 def is_worked_out(node: Node) -> bool:
-    """Whether it follows from the values of its names, by arithmetic and by looking at pools."""
+    """Say whether it follows from the values of its names, by arithmetic and by looking at pools."""
     if isinstance(node, Scored | Stepped):
         throws = isinstance(node, Stepped) and isinstance(node.step, ThrowAgain)
         return not throws and not node.numbers and is_worked_out(node.pool)
@@ -287,12 +287,12 @@ class _Compiler:
 
 
 def _follows_the_state(node: Node) -> bool:
-    """Whether the compiler can take it apart, and that is of use because it rests on a name."""
+    """Say whether the compiler can take it apart, and that is of use because it rests on a name."""
     return bool(facts.mentions(node)) and (is_worked_out(node) or not isinstance(node, Scored | Beats))
 
 
 def _is_followed_whole(value: Node) -> bool:
-    """Whether a name is best thrown as it stands: a number that rests on the state, or cards from it."""
+    """Say whether a name is best thrown as it stands: a number that rests on the state, or cards from it."""
     form = kind_of(value).form
     return bool(facts.mentions(value)) and form != "record" and (form != "pool" or decks.has_cards(value))
 

@@ -81,7 +81,7 @@ def _blocks(lines: list[Line], source: str) -> Iterator[tuple[list[Line], list[L
 
 
 def _is_title(line: Line) -> bool:
-    """Whether a line above the first row may be a title such as "100 Trinkets"."""
+    """Say whether a line above the first row may be a title such as "100 Trinkets"."""
     return line.cells[0].isdigit() and not line.cells[0].startswith("0")
 
 
