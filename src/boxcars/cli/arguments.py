@@ -60,7 +60,7 @@ seed_option = click.option("--seed", type=int, metavar="N", help="Give the same 
 so_far_option = click.option(
     "--faces",
     metavar="1,5,6",
-    callback=lambda ctx, option, typed: typed and api.split_faces(typed),
+    callback=lambda ctx, option, typed: api.split_faces(typed or ""),
     help="Start from the dice that are already thrown.",
 )
 budget_option = click.option(
