@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import aclosing, closing
+from contextlib import aclosing, closing, nullcontext
 from functools import partial
 
 import pytest
@@ -10,6 +10,7 @@ import pytest
 from boxcars import api
 from boxcars.errors import LimitError
 from boxcars.tables import commands, errands
+from boxcars.tables.errands import Errands
 from boxcars.tables.events import CardsPutBack
 from boxcars.tables.folder import Role
 from boxcars.tables.host import Host
@@ -17,6 +18,7 @@ from boxcars.tables.log import Key
 from boxcars.tables.refusals import Conflict, NotAllowed
 from boxcars.tables.streams import Sign
 from boxcars.workload.errands import Workers
+from boxcars.workload.rates import Busy
 
 
 def test_commands_go_in_and_events_come_out(tmp_path):
@@ -151,3 +153,23 @@ def test_only_a_roll_that_was_quick_is_made_again_without_a_worker(
     with closing(Host(tmp_path, run=run)) as host:
         asyncio.run(play(host))
     assert len(sent) == trips
+
+
+@pytest.mark.parametrize("trip", ["slow", "busy", "stopped"])
+def test_a_roll_that_another_table_found_quick_needs_no_worker(trip):
+    """On a starved machine, tables queue for a worker while the first of them learns that none is needed."""
+    quick = set()
+    errands = Errands(quick)
+
+    async def attempt():
+        return errands.ask(int, sort="d6")
+
+    async def run(_errand):
+        quick.add("d6")
+        if trip == "slow":
+            return 0, 1.0
+        raise Busy("Busy.", retry_after=2) if trip == "busy" else LimitError("Stopped.")
+
+    with pytest.raises(LimitError) if trip == "stopped" else nullcontext():
+        assert asyncio.run(errands.see_through(attempt, run)) == 0
+    assert quick == {"d6"}

@@ -14,7 +14,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 from typing import Any, TypeAlias, TypeVar, cast
 
-from boxcars.errors import BoxcarsError
+from boxcars.errors import BoxcarsError, LimitError
 
 T = TypeVar("T")
 Errand: TypeAlias = Callable[[], T]
@@ -52,7 +52,10 @@ class Errands:
             self._errands[place:], self._answers[place:], self._sort = [errand], [], sort
             if not self.is_quick(sort):
                 raise Pending
-            self._note(*_timed(errand))
+            found, seconds = _timed(errand)
+            self._answers.append(found)
+            if seconds >= QUICK_SECONDS:
+                self._quick.discard(sort)
         if isinstance(answer := self._answers[place], BoxcarsError):
             raise answer
         return cast(T, answer)
@@ -68,16 +71,17 @@ class Errands:
             try:
                 self._note(*await run(partial(_timed, self._errands[-1])))
             except BoxcarsError as error:
-                self._answers.append(error)
+                # If no worker came free, another table may have shown meanwhile that it needs none.
+                if isinstance(error, LimitError) or not self.is_quick(self._sort):
+                    self._answers.append(error)
 
     def _note(self, answer: object, seconds: float) -> None:
+        """Keep a worker's answer. A slow one undoes no quick one, as its worker may have been cold."""
         self._answers.append(answer)
         if len(self._quick) > _MOST_REMEMBERED:
             self._quick.clear()
         if self._sort is not None and seconds < QUICK_SECONDS:
             self._quick.add(self._sort)
-        else:
-            self._quick.discard(self._sort)
 
 
 async def run_here(errand: Errand[T]) -> T:
