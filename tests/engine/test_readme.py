@@ -1,4 +1,4 @@
-"""The README's shell examples, with only what its first command installs."""
+"""The README's shell examples, with only what its first `pip install` gives."""
 
 import re
 import shlex
@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SETUP, *BLOCKS = re.findall(r"^```sh\n(.*?)^```", (ROOT / "README.md").read_text("utf-8"), re.M | re.S)
+BLOCKS = re.findall(r"^```sh\n(.*?)^```", (ROOT / "README.md").read_text("utf-8"), re.M | re.S)
+SETUP = next(block for block in BLOCKS if "pip install" in block)
 EXAMPLES = [line for block in BLOCKS for line in block.splitlines() if line.startswith("boxcars ")]
 
 
