@@ -124,7 +124,7 @@ def test_earlier_rolls_and_the_game_survive_a_reload(page, server):
     page.goto(f"{server.url}/")
     expect(box).to_have_value("sensation 4")
     page.get_by_text("Earlier rolls").click()
-    expect(page.locator("#earlier-list summary")).to_have_text(["sensation 22", "2000d12000"])
+    expect(page.locator("#earlier-list summary")).to_have_text(["sensation 22 successes", "2000d12000"])
     page.locator("#earlier-list summary").first.click()
     expect(page.locator("#earlier-list .wave .die")).to_have_count(2)
     press(page, "Forget these rolls")

@@ -75,7 +75,7 @@ async function gameIn(fields) {
   return key ? inflate(fields.get(key)) : "";
 }
 
-/** The question in a link. `isCut` is set when the link has a game file or a text that cannot be unpacked. */
+/** The question in a link. `isCut` is set when a part cannot be unpacked, or no question follows its file. */
 export async function fromLink(hash) {
   const fields = new URLSearchParams(hash.slice(1));
   const view = fields.has("odds") ? "odds" : "roll";
@@ -84,5 +84,6 @@ export async function fromLink(hash) {
   const [game, text] = (await Promise.allSettled(unpacking)).map((each) =>
     each.status === "fulfilled" ? each.value : null,
   );
-  return { view, text: text ?? "", dialect, show, game: game ?? "", isCut: game == null || text == null };
+  const isCut = game == null || text == null || (fields.has("file") && !fields.has(view));
+  return { view, text: text ?? "", dialect, show, game: game ?? "", isCut };
 }

@@ -159,7 +159,7 @@ async function loadGames(signal) {
   workbench.showSound(own);
   workbench.showBanner(own);
   const isNew = own && own.game.name !== before?.game.name && (file !== linkedFile || !question.text.trim());
-  if (isNew) askOfOwn(before);
+  if (isNew && !question.isCut) askOfOwn(before);
   return true;
 }
 
