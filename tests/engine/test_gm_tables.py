@@ -41,6 +41,12 @@ def chances(game, text=None):
         ("weather.txt", "00-59 Clear\n60-94 Rain\n95-99 Storm"),
         ("weather", "20: Storm\n13-19: Rain\n1-12: Clear"),
         ("weather.csv", "d20,Sky,d20,Sky\n1-6,Clear,13-19,Rain\n7-12,Clear,20,Storm"),
+        ("weather.csv", "From,To,Sky\n1,60,Clear\n61,95,Rain\n96,100,Storm"),
+        ("weather.txt", "1-60\nClear\n61-95\nRain\n96-00\nStorm\n"),
+        ("weather.txt", "d20 Sky d20 Sky\n1–6 Clear 13–19 Rain\n7–12 Clear 20 Storm"),
+        ("weather.txt", "Sky (d20)\n1. Clear  7-12. Clear  15-19. Rain\n2-6. Clear  13-14. Rain  20. Storm"),
+        ("weather.txt", "1-12 Clear\n13-19 Rain\n20 Storm\nRoll at dawn."),
+        ("weather.md", "| 1d20+2 | Sky |\n|-|-|\n| 14 or less | Clear |\n| 15-21 | Rain |\n| 22+ | Storm |"),
         ("weather.csv", 'd20;Sky\n1, 3-13;Clear\n14-20;Rain\n2;Storm'),
     ],
 )  # fmt: skip
@@ -84,12 +90,37 @@ def test_the_zero_of_a_d10_is_its_top(load):
         ("2d6 wolves", [3, 4], "7 wolves"),
         ("1d4+1 goblins and D6 rats!", [2, 5], "3 goblins and 5 rats!"),
         ("1d6 × 1,000 gp", [3], "3000 gp"),
+        ("2W6 Wölfe", [3, 4], "7 Wölfe"),
+        ("1d6x10gp and 1d4sp", [3, 2], "30gp and 2sp"),
+        ("1d6 x 2.5 lb", [3], "3 x 2.5 lb"),
+        ("1d6 - 1-in-6 are sick", [3], "3 - 1-in-6 are sick"),
         ("R2D2, on the 3rd day", [], "R2D2, on the 3rd day"),
     ],
 )
 def test_dice_in_a_row_are_rolled(load, row, faces, said):
     game = load(f"1. {row}\n2. nothing")
     assert boxcars.roll("weather", faces=[1, *faces], games=[game]).value == said
+
+
+@pytest.mark.parametrize("after", ["", "\n\nBy the GM.", "\n\nAt night\n1. stars\n2. moon"])
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("1. Sun\n2. Snow, and\n   then sun", ["Snow, and then sun", "Sun"]),
+        ("1. Sun\nIt is hot.\n\n2. Snow\nIt is cold.", ["Snow It is cold.", "Sun It is hot."]),
+    ],
+)
+def test_the_last_row_keeps_the_lines_that_it_wraps_on_to(load, text, rows, after):
+    assert sorted(chances(load(text + after))) == rows
+
+
+def test_numbers_that_only_look_like_a_second_column_stay_in_their_rows(load):
+    assert list(chances(load("d2\n1 Gain 3 gold\n2 Gain 4 gold"))) == ["Gain 3 gold", "Gain 4 gold"]
+
+
+@pytest.mark.parametrize("preamble", ["sep=;\n", "---\ntags:\n  - dm\n---\n"])
+def test_what_a_program_puts_first_is_no_title(load, preamble):
+    assert load(f"{preamble}1;Sun\n2;Rain").title == "weather"
 
 
 def test_several_columns_are_one_result(load):
@@ -121,6 +152,7 @@ def test_a_table_is_an_ordinary_game(load):
         ("d6,Sky\n2-3,Clear\n4-6,Rain", 2, "gap before row 2-3"),
         ("11-16,a\n22-66,b", 2, "d66 can give 21"),
         ("Sky\n\n1-10,Clear\n10-20,Rain", 4, "row 10-20 overlaps row 1-10, in line 3"),
+        ("1,Sun,3,Fog\n2,Rain,4,Snow", 1, "row 3 may stand beside row 1"),
         ("1-4,Clear\n5+,Rain", 1, "do not say which dice"),
         ("d20,Sky\n1,Clear\n05-Feb,Rain\n6-20,Fog", 3, "made a date"),
         ("d20,Sky\n05-Jan,Rain\n6,Clear\n7-20,Fog", 2, "made a date"),

@@ -24,6 +24,8 @@ _DASHED = re.compile(rf"{_BULLET}(?P<numbers>{_N}(?:-{_N}|\+)?)\s+-+\s+")
 _NUMBERED = re.compile(
     rf"{_BULLET}[(\[]?(?P<numbers>{_NUMBERS})(?:[.):\]]+(?![0-9])\s*|\s+(?:[-=:]+\s+)?)(?=\S)"
 )
+_WITHIN = re.compile(rf",? (?P<numbers>{_N}(?:-{_N})?)[.):,]?(?= \S)")
+_PREAMBLE = re.compile(r"\A(?:---\n(?:\w+:.*\n(?:[ -] .*\n)*)+---|sep=.)$", re.MULTILINE)
 _MARKDOWN = re.compile(r"^(?:#{1,6} |[ >]*\|? *:?-+:? *\|)|\*\*\w", re.MULTILINE)
 
 
@@ -31,6 +33,7 @@ class Line(NamedTuple):
     number: int
     cells: tuple[str, ...]
     is_heading: bool = False
+    is_wrapped: bool = False
 
 
 class Run(NamedTuple):
@@ -56,12 +59,21 @@ def runs_in(cell: str) -> list[Run]:
     return runs
 
 
+def row_within(text: str, start: Bound) -> tuple[str, str, str] | None:
+    """Split `Rain 4-5 Snow` around the numbers of a row, if any begin at `start`."""
+    for found in _WITHIN.finditer(fold(text)):
+        if runs_in(found["numbers"])[0].low == start:
+            return text[: found.start()], found["numbers"], text[found.end() :].strip()
+    return None
+
+
 def is_row(line: Line) -> bool:
     return not line.is_heading and len(line.cells) > 1 and bool(runs_in(line.cells[0]))
 
 
 def lines_of(text: str) -> list[Line]:
-    """Split the text in the way that finds the most rows."""
+    """Split the text in the way that finds the most rows. Front matter and Excel's `sep=;` are no title."""
+    text = _PREAMBLE.sub(lambda found: "\n" * found[0].count("\n"), text)
     if _MARKDOWN.search(text) and any(map(is_row, marked_up := _tidy(_markdown(text)))):
         return marked_up
     plain = _plain(list(enumerate(text.split("\n"), 1)))

@@ -4,19 +4,21 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from boxcars import limits
 from boxcars.errors import BoxcarsError
 from boxcars.notation.scanner import fold
-from boxcars.rulebook.gm_tables.lines import Line, Run, is_row, runs_in
+from boxcars.rulebook.gm_tables.lines import Line, Run, is_row, row_within, runs_in
 
 _TERM = r"([0-9]{0,2})\s?[dw]([0-9]{1,6}|%)"
-_DICE = re.compile(rf"(?<![\w-]){_TERM}(?:\s*\+\s*{_TERM})*(?!\w)")
+_DICE = re.compile(rf"(?<![\w-]){_TERM}(?:\s*\+\s*{_TERM})*(?P<added>(?: ?\+ ?|-)[0-9]{{1,3}})?(?!\w)")
 _DIGIT_DIE = re.compile(r"([468])\1\1?")
 _DATE = re.compile(r"[0-9]{1,4}[-./ ]+[^\W\d]{3,4}\b|[^\W\d]{3,4}[-. ]+[0-9]|[0-9]+[-./][0-9]+[-./][0-9]+")
+_NUMBER = re.compile(r"[0-9]{1,7}")
 _LONGEST_TITLE = 60
+_MOST_COLUMNS = 10
 
 
 class Die(NamedTuple):
@@ -71,13 +73,26 @@ def _blocks(lines: list[Line], source: str) -> Iterator[tuple[list[Line], list[L
             body += found
         else:
             if len(body) > 1:
-                yield above, body
+                rest = _rest_of_last_row(body, between[:-1])
+                yield above, [*body[:-1], _continued(body[-1], rest, above, source)]
+                between = between[len(rest) :]
             above, body = between if len(body) > 1 else [*above, *between], found
         between = []
     if len(body) > 1:
         for line in between[:1]:
             _refuse_unread(line, above, source)
-        yield above, body
+        yield above, [*body[:-1], _continued(body[-1], _rest_of_last_row(body, between), above, source)]
+
+
+def _rest_of_last_row(body: list[Line], after: list[Line]) -> list[Line]:
+    """Return the lines right under a table, if they go on with a sentence or other rows wrap too."""
+    under = [
+        line
+        for number, line in enumerate(after, body[-1].number + 1)
+        if line.number == number and len(line.cells) == 1 and not line.is_heading
+    ]
+    goes_on = any(line.cells[0][0].islower() or line.cells[0][0].isdigit() for line in under[:1])
+    return under if goes_on or any(row.is_wrapped for row in body) else []
 
 
 def _is_title(line: Line) -> bool:
@@ -90,11 +105,9 @@ def _continued(row: Line, lines: list[Line], above: list[Line], source: str) -> 
     for line in lines:
         _refuse_unread(line, above, source)
     more = [line.cells[0] for line in lines if len(line.cells) == 1 and not line.is_heading]
-    return (
-        row._replace(cells=(*row.cells[:-1], " ".join([row.cells[-1], *more])))
-        if len(row.cells) == 2
-        else row
-    )
+    if not more or len(row.cells) != 2:
+        return row
+    return row._replace(cells=(row.cells[0], " ".join([row.cells[1], *more]).strip()), is_wrapped=True)
 
 
 def _refuse_unread(line: Line, above: list[Line], source: str) -> None:
@@ -126,13 +139,47 @@ def _table(above: list[Line], body: list[Line], source: str) -> Table:
         line for line in texts if len(line.cells) == 1 and len(line.cells[0]) <= _LONGEST_TITLE
     ]
     title = titles[0].cells[0] if titles else ""
+    header, body = _with_ends_joined(header, body)
     rows = _with_top_face([row for line in body for row in _rows(line, header, source)])
     if all(row.run == (1, 1) for row in rows):  # a Markdown list may number every item 1
         rows = [row._replace(run=Run(n, n)) for n, row in enumerate(rows, 1)]
     rows.sort(key=lambda row: row.run)
+    if (unfolded := _unfolded(rows)) and not _die_above(above, rows):
+        if not _die_above(above, unfolded):
+            cause = (
+                f"row {unfolded[len(rows)].numbers} may stand beside row {rows[0].numbers}, or be its text."
+            )
+            raise TableError(source, rows[0].line, f"{cause} Name the die above the first row, as in d20.")
+        rows = unfolded
     die = _stated_die(header[0] if header else "", rows) or _die_above(texts, rows) or _die_of(rows, source)
     _refuse_gaps_and_overlaps(rows, die, source)
     return Table(title or (header[1] if len(header) == 2 else ""), die, rows)
+
+
+def _with_ends_joined(header: tuple[str, ...], body: list[Line]) -> tuple[tuple[str, ...], list[Line]]:
+    """Read two columns such as From and To as one, if each row starts just after the last one's end."""
+    if not all(len(line.cells) > 2 and all(map(_NUMBER.fullmatch, line.cells[:2])) for line in body):
+        return header, body
+    ends = [(int(line.cells[0]), int(line.cells[1])) for line in body]
+    if all(low == high for low, high in ends) or any(a[1] + 1 != b[0] for a, b in pairwise(ends)):
+        return header, body
+    joined = [line._replace(cells=("-".join(line.cells[:2]), *line.cells[2:])) for line in body]
+    return header[:1] + header[2:], joined
+
+
+def _unfolded(rows: list[Row], columns: int = _MOST_COLUMNS) -> list[Row]:
+    """Return the rows of a table that is printed in columns, as in `1 Rain 4 Snow`, or none if it is not."""
+    left, right, last = list(rows), list[Row](), rows[-1].run.high
+    for place, row in enumerate(rows):
+        if not (found := row_within(row.text, last + 1)):
+            break
+        own, numbers, beside = found
+        left[place] = row._replace(text=own)
+        right.append(Row(row.line, numbers, runs_in(numbers)[0], beside))
+        last = right[-1].run.high
+    if columns < 2 or len(right) < max(len(rows) - 1, 2):
+        return []
+    return left + (_unfolded(right, columns - 1) or right)
 
 
 def _rows(line: Line, header: tuple[str, ...], source: str) -> Iterator[Row]:
@@ -179,18 +226,20 @@ def _stated_die(text: str, rows: list[Row]) -> Die | None:
     if not all(count and sides for count, sides in terms):
         return None
     count, sides = terms[0]
-    if (count, len(terms)) == (1, 1):
+    added = int((found["added"] or "0").replace(" ", ""))
+    if (count, len(terms), added) == (1, 1, 0):
         if _DIGIT_DIE.fullmatch(str(sides)) and rows[0].run.low != 1:
             return _digit_die(str(sides))
         if sides in (10, 100, 1000) and (rows[0].run.low, rows[-1].run.high) == (0, sides - 1):
             return _from_zero(sides)
-    return _sum_of(terms)
+    return _sum_of(terms, added)
 
 
-def _sum_of(terms: list[tuple[int, int]]) -> Die:
-    formula = " + ".join(f"{count}d{sides}" for count, sides in terms)
-    lowest, highest = sum(count for count, _ in terms), sum(count * sides for count, sides in terms)
-    return Die(formula.removeprefix("1") if lowest == 1 else formula, formula, range(lowest, highest + 1))
+def _sum_of(terms: list[tuple[int, int]], added: int = 0) -> Die:
+    formula = " + ".join(f"{count}d{sides}" for count, sides in terms) + (f"{added:+}" if added else "")
+    dice, highest = sum(count for count, _ in terms), sum(count * sides for count, sides in terms)
+    name = formula.removeprefix("1") if dice == 1 else formula
+    return Die(name, formula, range(dice + added, highest + added + 1))
 
 
 def _from_zero(sides: int) -> Die:

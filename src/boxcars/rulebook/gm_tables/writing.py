@@ -16,10 +16,11 @@ from boxcars.rulebook.gm_tables.lines import Run, lines_of
 from boxcars.rulebook.gm_tables.tables import Table, tables_in
 from boxcars.rulebook.sections import WORD, is_reserved
 
-_DIE = r"(?:[1-9][0-9]{0,2})?d(?:[1-9][0-9]{0,3}|%)(?:k[hl][0-9])?"
-_AMOUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})"
+_DIE = r"(?:(?:[1-9][0-9]{0,2})?d|[1-9][0-9]{0,2}w)(?:[1-9][0-9]{0,3}|%)(?:k[hl][0-9])?"
+_AMOUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})(?![.,]?[0-9]|-[a-z])"
+_UNIT = r"(?:[cegpsxh]p|ft|lbs?)\b"
 _DICE_IN_A_ROW = re.compile(
-    rf"(?<![\w.]){_DIE}(?:\s*[-+]\s*(?:{_DIE}|{_AMOUNT})|\s*[*x]\s*{_AMOUNT})*(?![\w%])"
+    rf"(?<![\w.]){_DIE}(?:\s*[-+]\s*(?:{_DIE}|{_AMOUNT})|\s*[*x]\s*{_AMOUNT})*(?:(?={_UNIT})|(?![\w%]))"
 )
 _SUFFIXES = (".md", ".markdown", ".csv", ".tsv")
 
@@ -85,6 +86,6 @@ def _template(text: str) -> str:
     """Put each roll in braces. The text's own braces would be taken for one, so they become round."""
     text = text.translate(str.maketrans("{}", "()"))
     for dice in reversed(list(_DICE_IN_A_ROW.finditer(fold(text)))):
-        formula = dice[0].replace("x", "*").replace(",", "")
+        formula = dice[0].translate(str.maketrans("xw", "*d", ","))
         text = f"{text[: dice.start()]}{{{formula}}}{text[dice.end() :]}"
     return text
