@@ -125,6 +125,8 @@ class OverBudget(LimitError):
     """Exact odds would take too much work. A simulation would do."""
 
     advice = "Use simulate for an estimate, or raise the limit with --budget."
+    costliest: object = None
+    """The node of the roll that is to blame, if one is."""
 
 
 class FractionsOverBudget(OverBudget):

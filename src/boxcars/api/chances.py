@@ -13,7 +13,7 @@ from boxcars.api.rolling import Faces, checked_seed
 from boxcars.api.texts import Names, is_program, parse
 from boxcars.binding.rows import Part, stands_for_several
 from boxcars.choosing.chooser import BestChooser
-from boxcars.errors import BoxcarsError, LimitError
+from boxcars.errors import BoxcarsError, LimitError, OverBudget
 from boxcars.model import facts
 from boxcars.model.choices import Chooser
 from boxcars.model.tree import Given, Loop, Node
@@ -75,7 +75,6 @@ def odds_all(
 
         _refuse_faces(faces)
         return programs.odds(text, new_work(budget, exact))
-    from boxcars.exact.listing import list_odds
     from boxcars.exact.solver import Solver
     from boxcars.results.choices import advice_by_row
     from boxcars.results.odds import Odds
@@ -85,7 +84,7 @@ def odds_all(
     rows, found = [row for part in parts for row in part.rows], dict[int, "Listing"]()
     for place in solver.work.sampled(len(rows)):
         watch(len(found), len(rows))
-        found[place] = list_odds(rows[place].to_come, solver)
+        found[place] = _listed(rows[place].to_come, solver)
     solve = partial(_list_odds, budget, exact)
     advice = [lines for part in parts for lines in advice_by_row(part, chooser.made)]
     return Results(
@@ -114,6 +113,17 @@ def _after_faces(
 def _refuse_faces(faces: Faces | None) -> None:
     if faces:
         raise BoxcarsError("An AnyDice program throws no dice, so its odds take no faces. Leave them out.")
+
+
+def _listed(roll: Node, solver: Solver) -> Listing:
+    from boxcars.exact.listing import list_odds
+
+    try:
+        return list_odds(roll, solver)
+    except OverBudget as error:
+        from boxcars.explain.costs import with_its_cause
+
+        raise with_its_cause(error, roll) from None
 
 
 def _list_odds(budget: float, exact: bool, roll: Node) -> Listing:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeAlias, assert_never, cast
 
-from boxcars.errors import IMPOSSIBLE, NeverEnds
+from boxcars.errors import IMPOSSIBLE, NeverEnds, OverBudget
 from boxcars.exact import planner
 from boxcars.exact.algebra import arithmetic, contests
 from boxcars.exact.algebra.contests import Ranking
@@ -26,7 +26,7 @@ from boxcars.exact.algebra.weights import (
 )
 from boxcars.exact.general.hands import is_vague, redrawn
 from boxcars.exact.general.names import Question
-from boxcars.exact.general.simplify import folded, picked, said, truth_of, vague
+from boxcars.exact.general.simplify import folded, has_span, picked, said, truth_of, vague
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.choices import Chooser
@@ -94,6 +94,15 @@ class Solver:
         return planner.answer(question, self)
 
     def _odds(self, node: Node) -> Weights | Spread:
+        started = self.work.now()
+        try:
+            return self._by_kind(node)
+        except OverBudget as error:
+            if error.costliest is None and self.work.is_to_blame(started):
+                error.costliest = node
+            raise
+
+    def _by_kind(self, node: Node) -> Weights | Spread:
         match node:
             case Constant(value=value) | KnownDice(shows=value):
                 return {value: 1}
@@ -184,7 +193,7 @@ class Solver:
 
     def _chosen(self, node: Chosen, seen: tuple[Any, ...]) -> Value:
         """Return the place of the option that is taken. In the far tail of an endless roll, it may be any."""
-        if any(isinstance(value, Span) for value in seen):
+        if has_span(seen):
             return bounds(node)
         return self.chooser.decide(node.choice, seen).place
 

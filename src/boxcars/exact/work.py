@@ -8,7 +8,7 @@ it knows. And the operations in `algebra/` ask `expect` before arithmetic that c
 import math
 import sys
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from operator import length_hint
 from time import perf_counter
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from boxcars.errors import FractionsOverBudget, OverBudget, OverMemory
 
 _T = TypeVar("_T")
+_U = TypeVar("_U")
 thread_time: Callable[[], float] = getattr(time, "thread_time", perf_counter)  # a browser has no threads
 
 USUAL_DIGITS = 14
@@ -28,6 +29,7 @@ _OBJECTS_PER_ENTRY = 6
 
 _SECONDS_BETWEEN_CHECKS = 0.02
 _SECONDS_PER_LAP = 0.08
+_SECONDS_FOR_ANY_STEP = 0.4
 _SECONDS_IN_ORDER, _SECONDS_TO_JUDGE = 0.3, 1.4
 # A forecast may be too high, and what the budget would cover must not be refused: so only a share counts.
 _SHARE_OF_A_COUNT, _SHARE_OF_A_PACE, _SHARE_OF_A_SAMPLE = 0.2, 0.7, 0.4
@@ -61,6 +63,7 @@ class Work:
         now, wall = thread_time(), perf_counter()
         self._deadline, self._lead, self._due = now + seconds, wall - now, wall + _SECONDS_BETWEEN_CHECKS
         self._kept, self._objects = 0.0, 0
+        self._started, self._has_foreseen = wall, False
         self._memory: dict[Hashable, Any] = {}
 
     def remembered(self, key: Hashable, find: Callable[[], _T]) -> _T:
@@ -78,7 +81,7 @@ class Work:
             self._need(0)
             objects = sys.getallocatedblocks()
             self._objects = self._objects or objects
-            self.hold((objects - self._objects) / _OBJECTS_PER_ENTRY)
+            self._make_room((objects - self._objects) / _OBJECTS_PER_ENTRY * _BYTES_PER_ENTRY, is_ahead=False)
 
     def each(self, items: Iterable[_T], later: float = 1, count: int | None = None) -> Iterator[_T]:
         """Yield the items, and refuse as soon as those left cannot fit.
@@ -97,6 +100,22 @@ class Work:
                 left = max((count or length_hint(items)) - done, 0)
                 self._need(min(earlier, pace) * later * min(left, 1e30) * _SHARE_OF_A_PACE)
                 lap_ends, timed = now + _SECONDS_PER_LAP, done
+
+    def in_shares(self, items: Sequence[_T], step: Callable[[_T], _U], later: float = 1) -> list[_U]:
+        """Take a few long steps, and refuse within the first that shows that those left cannot fit.
+
+        Each is taken to need `later` times as long as the one in hand.
+        """
+        found, deadline = [], self._deadline
+        try:
+            for done, item in enumerate(items, 1):
+                now = thread_time()
+                share = (deadline - now) / (1 + later * (len(items) - done) * _SHARE_OF_A_PACE)
+                self._deadline = min(deadline, now + max(share, _SECONDS_FOR_ANY_STEP))
+                found.append(step(item))
+        finally:
+            self._deadline = deadline
+        return found
 
     def sampled(self, rolls: int) -> Iterator[int]:
         """Yield the places of a sweep's rolls, and refuse as soon as those left cannot fit.
@@ -119,11 +138,16 @@ class Work:
     def hold(self, entries: float, bits: float = 0, keep: bool = False) -> None:
         """Refuse unless a table of this size fits: for a moment or, with `keep`, to the end of the answer."""
         size = min(entries, 1e30) * (_BYTES_PER_ENTRY + bits / 7.5)
-        room = _KEPT_BYTES if keep else _KEPT_BYTES + _LARGEST_TABLE_BYTES
-        if size > _LARGEST_TABLE_BYTES or self._kept + size > room:
-            raise OverMemory("The exact odds are past the memory limit of 1 GB.")
+        self._make_room(size, is_ahead=not keep)
         if keep:
+            if self._kept + size > _KEPT_BYTES:
+                self._make_room(math.inf, is_ahead=False)
             self._kept += size
+
+    def _make_room(self, size: float, is_ahead: bool) -> None:
+        if size > _LARGEST_TABLE_BYTES:
+            self._has_foreseen = is_ahead
+            raise OverMemory("The exact odds would go past the memory limit of 1 GB.")
 
     def expect(self, steps: float, bits: float = 0, by_bits: float = 0) -> None:
         """Refuse unless there is time for so many steps, each multiplying `bits` by `by_bits`."""
@@ -139,7 +163,19 @@ class Work:
         if perf_counter() - self._lead > latest and thread_time() > latest:
             limit = "1 second" if self.seconds == 1 else f"{self.seconds:g} seconds"
             kind = FractionsOverBudget if self.exact else OverBudget
+            self._has_foreseen = seconds > self.seconds / 4
             raise kind(f"The exact odds are past the work limit of {limit}.")
+
+    def now(self) -> float:
+        return perf_counter()
+
+    def is_to_blame(self, since: float) -> bool:
+        """Whether a refusal is due to a part that was begun at this time, as `now` gave it.
+
+        It is if the part has had most of the time so far, or has foreseen that it cannot fit.
+        """
+        now = perf_counter()
+        return self._has_foreseen or now - since >= (now - self._started) / 2
 
     # Extras, which an answer can do without
 

@@ -166,18 +166,24 @@ def shared(kinds: Iterable[Kind]) -> Kind:
 def in_order(values: Iterable[Any], kind: Kind) -> list[Any]:
     """Texts or records, in the order in which to list them. Each text that is written out whole is there."""
     written = [text[0] for text in kind.texts if len(text) == 1]
-    patterns = [
-        re.compile(".*".join(map(re.escape, text)), re.DOTALL) for text in kind.texts if 1 < len(text) < 6
-    ]
     places = {text: place for place, text in enumerate(kind.texts)}
-    templated = [places[text] for text in kind.texts if 1 < len(text) < 6]
+    by_ends: dict[tuple[str, str], list[tuple[str, ...]]] = {}  # so that a long table is not searched whole
+    for text in kind.texts:
+        if 1 < len(text) < 6:
+            by_ends.setdefault((text[0], text[-1]), []).append(text)
+    lengths = {(len(first), len(last)) for first, last in by_ends}
+
+    def place_of(value: str) -> int:
+        if (value,) in places:
+            return places[value,]
+        near = (text for a, b in lengths for text in by_ends.get((value[:a], value[len(value) - b :]), ()))
+        fitting = (text for text in near if re.fullmatch(".*".join(map(re.escape, text)), value, re.DOTALL))
+        return min(map(places.__getitem__, fitting), default=len(places))
 
     def key(value: Any) -> Any:
         if isinstance(value, tuple):
             return [key(each) if isinstance(each, str) else each for each in value]
-        fits = (place for place, pattern in zip(templated, patterns, strict=True) if pattern.fullmatch(value))
-        place = places[value,] if (value,) in places else next(fits, len(places))
-        return place, [
+        return place_of(value), [
             int(part) if n % 2 else part for n, part in enumerate(re.split(r"([0-9]{1,100})", value))
         ]
 

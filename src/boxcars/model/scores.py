@@ -47,6 +47,10 @@ class Pattern(_Score):
     @abstractmethod
     def visit(self, state: Any, worth: Any, dice: int) -> Any: ...
 
+    def passed(self, state: Any, worth: Any) -> Any:
+        """Return the state after a worth that no die shows. The less it remembers, the quicker the odds."""
+        return state
+
     def result(self, state: Any) -> Any:
         return state
 
@@ -342,6 +346,10 @@ class Run(Pattern):
         longest, length, last = state
         length = length + 1 if abs(worth - last) == 1 else 1
         return max(longest, length), length, worth
+
+    def passed(self, state: tuple[int, int, Number], worth: Number) -> tuple[int, int, Number]:
+        longest, _, last = state
+        return state if -1 < worth - last < 1 else (longest, 0, 0)
 
     def result(self, state: tuple[int, int, Number]) -> int:
         return state[0]

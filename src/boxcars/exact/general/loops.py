@@ -174,6 +174,7 @@ class Chain:
                     self.unfollowed.append(state)
                     continue
                 if (most_moves := most_moves - len(moves)) < 0:
+                    self._refuse_runaway(state)
                     raise TooManyMoves
                 onward = [to for to in moves if type(to) is not End]
                 has_ended = has_ended or len(onward) < len(moves)

@@ -43,7 +43,8 @@ from boxcars.model.tree import (
     rebuilt,
 )
 
-Tests: TypeAlias = tuple[tuple[str, Any], ...] | None
+Test: TypeAlias = tuple[str, Any]
+Tests: TypeAlias = tuple[Test, ...] | None
 """The comparisons that are all that is asked of a look, if that is so."""
 
 
@@ -190,7 +191,10 @@ def _next_question(let: Let) -> Question:
     values = dict(let.naming)
     ready = {name: value for name, value in let.naming if not facts.mentions(value)}
     whole = None
-    for name in (name for name in _in_order_of_need(let.body, values, set()) if name in ready):
+    needed = [name for name in _in_order_of_need(let.body, values, set()) if name in ready]
+    if all(kind_of(name).form == "record" for name in needed):  # such as the roll that all others must beat
+        needed.sort(key=lambda name: -sum(facts.mentions(part).get(name, 0) for part in children(let)))
+    for name in needed:
         question = question_about([name], ready, let)
         if not any(kind_of(look).form == "pool" for look in question.looks):
             return question
@@ -213,20 +217,21 @@ def question_about(first: Sequence[Name], ready: Mapping[Name, Node], let: Let) 
     names: dict[Name, None] = {}
     wanted, parts = dict.fromkeys(first), [let.body, *(value for _, value in let.naming)]
     while wanted.keys() != names.keys():  # a look at two pools ties them together
-        names, looks, seen = wanted, dict[Node, Tests](), set[int]()
+        names, looks, seen = wanted, dict[Node, dict[Test, None] | None](), set[int]()
         for part in parts:
             _find_looks(part, names, ready, looks, seen)
         wanted = names | {name: None for look in looks for name in facts.mentions(look)}
     if first[0] in looks and kind_of(first[0]).form == "record":
         looks = {first[0]: None}
-    return Question(tuple((name, ready[name]) for name in names), tuple(looks), tuple(looks.values()))
+    tests = tuple(None if each is None else tuple(each) for each in looks.values())
+    return Question(tuple((name, ready[name]) for name in names), tuple(looks), tests)
 
 
 def _find_looks(
     node: Node,
     names: Mapping[Name, None],
     ready: Mapping[Name, Node],
-    looks: dict[Node, Tests],
+    looks: dict[Node, dict[Test, None] | None],
     seen: set[int],
 ) -> None:
     if names.keys().isdisjoint(facts.mentions(node)) or id(node) in seen:
@@ -234,8 +239,8 @@ def _find_looks(
     seen.add(id(node))
     match node:
         case Operation(op, (look, Constant(value=number))) if op in COMPARISONS and _is_look(look, ready):
-            if (tests := looks.setdefault(look, ())) is not None and (op, number) not in tests:
-                looks[look] = (*tests, (op, number))
+            if (tests := looks.setdefault(look, {})) is not None:
+                tests[op, number] = None
         case _ if _is_look(node, ready):
             looks[node] = None
         case _:

@@ -43,8 +43,10 @@ from boxcars.model.tree import (
     Scored,
     Stepped,
     Text,
+    Until,
     Versus,
     Without,
+    children,
     rebuilt,
 )
 
@@ -75,9 +77,8 @@ def simplified(node: Node) -> Node:
             ranked = {id(side): side for side in (*node.team, node.opponent)}
             for key, side in ranked.items():
                 ranked[key] = picked(simplified(side), list(map(kind_of(side).labels.index, compared)))
-            return node.but(
-                team=tuple(ranked[id(side)] for side in node.team), opponent=ranked[id(node.opponent)]
-            )
+            team = tuple(ranked[id(side)] for side in node.team)
+            return folded(node.but(team=team, opponent=ranked[id(node.opponent)]))
     return folded(rebuilt(node, simplified))
 
 
@@ -145,6 +146,11 @@ def vague(node: Node) -> Any:
         )
 
     return widest(reach(node), kind_of(node))
+
+
+def has_span(value: Any) -> bool:
+    """Say whether any part of a value is known only by its bounds."""
+    return any(map(has_span, value)) if type(value) is tuple else isinstance(value, Span)
 
 
 def said(text: Text, values: Sequence[Any]) -> Any:
@@ -218,6 +224,8 @@ def _worked_out(node: Node) -> Node:
             return KnownDice(without(dice, others))
         case Mixed((KnownDice(dice), KnownDice(others))):
             return KnownDice(tuple(sorted(dice + others)))
+        case Versus((side,), opponent, duel=True) if not facts.throws(opponent):
+            return _duel(node, side, opponent)
         case Mixed(pools):
             return _gathered(pools)
         case Stepped(pool, part, numbers) | Scored(pool, part, numbers):
@@ -234,6 +242,24 @@ def _worked_out(node: Node) -> Node:
             if isinstance(pool, Mixed) and is_die_by_die and not numbers:
                 return Mixed(tuple(folded(node.but(pool=each)) for each in pool.pools))
     return node
+
+
+def _duel(contest: Versus, side: Node, opponent: Node) -> Node:
+    """Return a duel against named dice as plain comparisons, as far as its other side allows."""
+    if isinstance(side, If) and facts.mentions(side):
+        *cases, (_, otherwise) = [(when, folded(contest.but(team=(then,)))) for when, then in side.lines]
+        return If(tuple(cases), otherwise)
+    if facts.throws(side) or not (facts.mentions(side) or facts.mentions(opponent)):
+        return contest
+    pairs = [(side, opponent)]
+    if contest.compared:
+        pairs = [(folded(Field(side, n)), folded(Field(opponent, n))) for n in range(len(contest.compared))]
+    if contest.best == "lowest":  # any further fields still go to the higher
+        pairs[0] = pairs[0][::-1]
+    cases = [
+        (Operation(sign, pair), Constant(level)) for pair in pairs for sign, level in ((">", 2), ("<", 0))
+    ]
+    return _if(If(tuple(cases), Constant(1)), folded)
 
 
 def _gathered(pools: Sequence[Node]) -> Node:
@@ -328,14 +354,32 @@ def _let(naming: Naming, body: Node) -> Node:
                 live.append((name, value))
                 uses.update(facts.mentions(value))
         found: dict[Node, Node] = {}
+        parts = [body, *(value for _, value in live)]
         kept: list[tuple[Name, Node]] = []
         for name, value in reversed(live):
             value = replaced(value, found)
             is_small = not facts.throws(value) and facts.effort(value) <= _SMALL_ENOUGH_TO_REPEAT
             if is_small or (uses[name] == 1 and not isinstance(value, Redrawn)):
                 found[name] = value
+            elif fields := _only_use(name, value, uses[name], parts):
+                found[fields] = picked(
+                    value, [each.place for each in fields.values if isinstance(each, Field)]
+                )
             else:
                 kept.append((name, value))
         if not found:
             return Let(tuple(kept), body) if kept else body
         naming, body = tuple(kept), replaced(body, found)
+
+
+def _only_use(name: Name, value: Node, uses: int, parts: Sequence[Node]) -> Record | None:
+    """Return the one record of its fields, if that is all that is asked of a name, as by a side of `vs`."""
+    if kind_of(name).form != "record" or isinstance(value, Redrawn):
+        return None
+    node = next(part for part in parts if name in facts.mentions(part))
+    while facts.mentions(node)[name] == uses and not isinstance(node, Loop | Until | Given | Name):
+        places = [each.place for each in children(node) if isinstance(each, Field)]
+        if isinstance(node, Record) and node == picked(name, places):
+            return node
+        node = next(part for part in children(node) if name in facts.mentions(part))
+    return None

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 from boxcars.exact.algebra import arithmetic, means
@@ -77,6 +77,7 @@ def depth_for(block: Block, views: Sequence[View], work: Work) -> int:
                 gain = sum(p * math.expm1((face - t) * rate) for face, p in faces[place:])
                 bounds.append(kept * (t - low) + (n * math.log1p(gain) + rarity) / rate)
     depth = min(bounds, default=0) / (high - low) * 1.1
+    work.hold(kept * (high - low) * depth / 25)  # the totals, before the die is followed that far for nothing
     return work.digits * max(math.ceil(2 * depth), 2) // 2
 
 
@@ -159,15 +160,15 @@ def by_number_of_explosions(
         shares.append(shares[-1] * going * (n + len(shares) - 1) // len(shares))
         left, unit = left * sides - shares[-1], unit * sides
 
-    def parts() -> Iterator[tuple[int, Rows]]:
-        for exploded in work.each(range(len(shares))):
-            results = visits.of_views([Block(n, stop), Block(exploded, again)], summariser.views, work)
-            yield shares[exploded] * sides ** (len(shares) - 1 - exploded), results
-        if not summariser.is_bounded:
-            results = mapped(results, lambda row: with_more(summariser.views, row, summariser.worth))
-        yield left, results
+    def given(exploded: int) -> Rows:
+        return visits.of_views([Block(n, stop), Block(exploded, again)], summariser.views, work)
 
-    return mixed(parts(), work)
+    results = work.in_shares(range(len(shares)), given)
+    beyond = results[-1]
+    if not summariser.is_bounded:
+        beyond = mapped(beyond, lambda row: with_more(summariser.views, row, summariser.worth))
+    weights = [share * sides ** (len(shares) - 1 - exploded) for exploded, share in enumerate(shares)]
+    return mixed([*zip(weights, results, strict=True), (left, beyond)], work)
 
 
 def among_members(members: Sequence[Weights], view: View, work: Work) -> Weights:

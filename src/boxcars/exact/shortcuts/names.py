@@ -11,7 +11,7 @@ from boxcars.exact.general import names
 from boxcars.exact.general.formulas import formula, largest_formulas
 from boxcars.exact.general.names import Settled
 from boxcars.exact.general.pools import Solving
-from boxcars.exact.general.simplify import folded, replaced, vague
+from boxcars.exact.general.simplify import folded, has_span, replaced, vague
 from boxcars.exact.shortcuts import visits
 from boxcars.exact.shortcuts.pools import without_idle_marks
 from boxcars.exact.shortcuts.visits import Block
@@ -260,7 +260,7 @@ def _by_rank(
                     continue
                 if after not in answers:
                     row = value_of(tuple(each or between(1, rank - 1) for each in after))
-                    answers[after] = None if _is_vague(row) and 0 in after else row
+                    answers[after] = None if has_span(row) and 0 in after else row
                 if answers[after] is None:
                     orders[after] = orders.get(after, 0) + ways
                 elif ways := ways * math.prod(below[place] for place in range(size) if not after[place]):
@@ -268,7 +268,3 @@ def _by_rank(
     if unknown := math.prod(table.total for table in tables) - sum(rows.values()):
         rows[vague(asked)] += unknown
     return rows
-
-
-def _is_vague(value: Any) -> bool:
-    return any(map(_is_vague, value)) if isinstance(value, tuple) else isinstance(value, Span)

@@ -136,6 +136,9 @@ def total_by_rank(die: Polynomial, counts: Sequence[int], work: Work) -> Polynom
     enough, unseen = len(counted) - 1, sum(die.values())
     totals: list[Polynomial] = [defaultdict(int) for _ in counted]  # by the number of ranks taken
     totals[0][0], bits = 1, n * unseen.bit_length()
+    # After k faces, each rank that counts has added some k totals to the list.
+    sums_in_all = sum((enough - taken) * abs(counted[taken]) for taken in range(enough)) * len(die) ** 2 / 2
+    work.expect(8 * sums_in_all, bits / 2, bits / 8)
     for visited, face in enumerate(work.each(sorted(die, reverse=downward), later=2)):
         work.hold(sum(map(len, totals)), bits)
         weight, unseen = die[face], unseen - die[face]
@@ -178,6 +181,7 @@ def matches_by_ceiling(sides: int, n: int, work: Work) -> Polynomial:
     One more die spoils such a throw just when its face already had m: that gives a recurrence.
     """
     work.hold(n * min(n / 2, sides), n * math.log2(sides) / 2)
+    work.expect(n * n * math.log(min(sides, n) + 1), n * math.log2(sides) / 2, n / 3)
     result, fewer, least = {}, 0, -(-n // sides)
     powers = [
         [*accumulate([sides - spent] * n, mul, initial=1)]

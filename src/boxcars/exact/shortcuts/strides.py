@@ -14,6 +14,7 @@ from boxcars.model.numbers import Span, ends, estimate
 _MANY_ROUNDS = 30
 _MANY_STEPS = 100_000
 _FINEST_PARTS = 12
+_UNLIKELY = 100
 
 
 def fits(gain: Weights, goal: int, within: int | None, work: Work) -> bool:
@@ -48,7 +49,10 @@ def in_strides(gain: Weights, goal: int, within: int | None, work: Work) -> Sett
     shorts = range(max(enough), 0, -1)
     # finishes[b][s]: the chance to finish in just b + 1 more rounds, with s still to go.
     finishes = [dict(zip(shorts, accumulate(enough[s] * unit // gain.total for s in shorts), strict=True))]
-    leap = step
+    likely = [value for value, weight in step.items() if weight * len(step) * _UNLIKELY > unit] or [0]
+    leap, longest = step, min(goal, stride * (max(likely) - min(likely)))
+    work.hold(3 * longest, 4 * places)
+    work.expect(16 * stride, 2 * longest * places, 2 * longest * places)
     for _ in work.each(range(stride - 1), later=4):  # each stride that follows costs several of these
         finishes.append(product(finishes[-1], step, goal + 1))
         leap = product(leap, step, goal)

@@ -253,12 +253,13 @@ class Visit:
                 readers[look].merge_states(layers, look, asked, work)
         states: dict[_Position, dict[tuple[Any, ...], int]] = {next(iter(layers[0][1])): {start: 1}}
         are_sums = all(reader.is_sum and not reader.merged for reader in readers)
+        keeps_growing = self.depth == math.inf and not any(tests) and not any(b.drawn for b in self.blocks)
         done: dict[tuple[Any, ...], int] = defaultdict(int)
         for number, (worth, layer) in enumerate(work.each(layers, later=0.7)):
             steps = sum(len(results) * len(layer[place]) for place, results in states.items())
-            work.expect(
-                steps * (3 + len(readers)) * (1 + (len(layers) - number) // 4), self.bits / 4, self.bits / 8
-            )
+            # While every die counts and may pass any face by, the states only grow in number.
+            to_come = 6 * (len(layers) - number) if keeps_growing else 1 + (len(layers) - number) // 4
+            work.expect(steps * (3 + len(readers)) * to_come, self.bits / 4, self.bits / 8)
             before, states = states, defaultdict(lambda: defaultdict(int))
             for place, results in work.each(before.items(), later=0.5):
                 for (after, gains), ways in layer[place].items():
@@ -266,6 +267,11 @@ class Visit:
                     if are_sums:
                         for result, so_far in results.items():
                             target[tuple(map(add, gains, result))] += so_far * ways
+                        continue
+                    if len(readers) == 1:
+                        fold = readers[0].fold(number, place, after, worth, gains[0])
+                        for (state,), so_far in results.items():
+                            target[fold(state),] += so_far * ways
                         continue
                     folds = [
                         reader.fold(number, place, after, worth, gain)
@@ -319,14 +325,17 @@ class Deal(Visit):
 
 
 class _LookState:
-    """Keeps one look's state from worth to worth."""
+    """Keeps one look's state from worth to worth: its points, or else the number given to its state."""
 
     def __init__(self, look: Node, downward: bool) -> None:
         score = look.score if isinstance(look, Scored) else None
         self.score = score if isinstance(score, Pattern) else None
         self.is_sum = isinstance(look, Beats) or isinstance(score, Points)
-        self.start = 0 if self.is_sum else self.score.start if self.score else ()
+        self.start = 0
+        self._states: list[Any] = [self.score.start if self.score else ()]
+        self._numbers = {self._states[0]: 0}
         self.downward = downward
+        self._visiting = cache(lambda worth, gain: cache(partial(self._next, worth, gain)))
         self.merged: dict[tuple[int, _Position, _Position, Any], dict[Any, Any]] = {}
 
     def fold(
@@ -334,11 +343,18 @@ class _LookState:
     ) -> Callable[[Any], Any]:
         if self.merged:
             return self.merged[layer, place, after, gain].__getitem__
-        return partial(add, gain) if self.is_sum else partial(self._visit, worth, gain)
+        return partial(add, gain) if self.is_sum else self._visiting(worth, gain)
+
+    def _next(self, worth: Value, gain: Any, number: int) -> int:
+        state = self._visit(worth, gain, self._states[number])
+        if (found := self._numbers.setdefault(state, len(self._states))) == len(self._states):
+            self._states.append(state)
+        return found
 
     def _visit(self, worth: Value, gain: Any, state: Any) -> Any:
         if not gain:
-            return state
+            is_known = state != LOST and not isinstance(worth, Span)
+            return self.score.passed(state, worth) if self.score and is_known else state
         if LOST in (gain, state) or (self.score and isinstance(worth, Span)):
             return LOST
         if self.score:
@@ -346,6 +362,9 @@ class _LookState:
         return gain + state if self.downward else state + gain
 
     def result(self, state: Any) -> Any:
+        if self.is_sum:
+            return state
+        state = self._states[state]
         return ANYTHING if state == LOST else self.score.result(state) if self.score else state
 
     def merge_states(
