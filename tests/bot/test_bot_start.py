@@ -1,5 +1,6 @@
 """`boxcars discord`. No test here reaches a network: each stops before the login, or replaces it."""
 
+import asyncio
 import os
 import re
 import sqlite3
@@ -116,3 +117,18 @@ def test_the_bot_finds_all_that_it_kept_in_a_version_3_database(tmp_path):
         assert memory.settings(1).dialect == "roll20"
         assert memory.saved(22) == [("Pool", "3d6>4", "roll20")]
         assert Request(**memory.recall("b57ff02c809dde31d42e5b0fbc4000b1")).text == "3d6>4"
+
+
+def test_a_setting_is_stored_in_sql_that_sqlite_took_before_3_35(data):
+    """Until then, an upsert had to name its conflict target."""
+    statements = []
+
+    async def change_twice(memory, database):
+        await database.write(lambda db: db.set_trace_callback(statements.append))
+        for dialect in ("roll20", "avrae"):
+            await memory.change(1, "dialect", dialect)
+
+    with closing(Host(data, Role.BOT)) as host:
+        asyncio.run(change_twice(memory := Memory(host.database), host.database))
+        assert memory.settings(1).dialect == "avrae"
+    assert re.findall(r"ON CONFLICT\s*(.)", " ".join(statements)) == ["(", "("]
