@@ -90,6 +90,7 @@ def test_the_zero_of_a_d10_is_its_top(load):
         ("2d6 wolves", [3, 4], "7 wolves"),
         ("1d4+1 goblins and D6 rats!", [2, 5], "3 goblins and 5 rats!"),
         ("1d6 × 1,000 gp", [3], "3000 gp"),
+        ("D66 silver", [3, 4], "34 silver"),
         ("2W6 Wölfe", [3, 4], "7 Wölfe"),
         ("1d6x10gp and 1d4sp", [3, 2], "30gp and 2sp"),
         ("1d6 x 2.5 lb", [3], "3 x 2.5 lb"),

@@ -204,6 +204,17 @@ def test_max_and_min_pick_among_ranked_words():
         boxcars.roll("max(pbta, blades 1)")
 
 
+def test_the_best_of_some_words_is_told_in_those_words():
+    roll = boxcars.roll("max(pbta, pbta)", faces=[1, 2, 6, 6])
+    assert str(roll).endswith("Result: max(miss, full) = full")
+    assert "equal to" not in roll.reading
+
+
+def test_a_reading_keeps_the_numbers_that_were_typed_beside_a_rolled_modifier():
+    reading = boxcars.roll("hc 2 +(1d4) -1").reading
+    assert reading == "Hellcrashers: rating 2, a modifier of 1d4, a modifier of -1"
+
+
 def test_a_signed_modifier_may_be_rolled():
     assert exact("pbta +(1d4)") == exact("let more = 1d4 in pbta +more")
     assert boxcars.roll("dnd +5 -(1d4) dc=15", faces=[3, 12]).tallies == {"total": 14}

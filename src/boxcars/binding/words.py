@@ -122,12 +122,8 @@ def extreme(ctx: Context, syntax: Apply) -> Node:
     ranks = next((words for node, _ in bound if (words := kind_of(node).words) not in (None, TRUTH)), None)
     if ranks is None:
         return ctx.operate(syntax.op, [ctx.as_number(*each) for each in bound], syntax.at)
-    names, nodes = Names(), [as_words(ctx, node, ranks, operand.at) for node, operand in bound]
-    if isinstance(rank := names.define("", ctx.operate(syntax.op, nodes, syntax.at)), Constant):
-        return Constant(rank.value, ranks)
-    *others, best = (Constant(place, ranks) for place in range(len(ranks)))
-    cases = tuple((Operation("=", (rank, Constant(word.value))), word) for word in others)
-    return names.around(If(cases, best))
+    picked = ctx.operate(syntax.op, [as_words(ctx, node, ranks, each.at) for node, each in bound], syntax.at)
+    return Constant(picked.value, ranks) if isinstance(picked, Constant) else picked
 
 
 def ranked(ctx: Context, syntax: AsWords) -> Node:

@@ -7,7 +7,7 @@ from boxcars.explain.advice import reason_for
 from boxcars.explain.values import by_suit, outcome, shown, spaced
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
-from boxcars.model.numbers import COMPARISONS, LOGIC, spell_number
+from boxcars.model.numbers import LOGIC, spell_number
 from boxcars.model.scores import Which
 from boxcars.model.tree import (
     TRUTH,
@@ -82,7 +82,7 @@ def _part(worked: Worked, with_names: bool, is_number: bool = False) -> tuple[st
     """Return a value or its arithmetic as an operand for `joined`. With names, it reads `hits (2) + 1`."""
     node = (worked := settled(worked)).node
     if isinstance(node, Operation) and len(worked.parts) == len(node.operands):
-        is_sum = node.op not in (*COMPARISONS, *LOGIC)
+        is_sum = not kind_of(node).words
         return joined(node.op, [_part(part, with_names, is_sum) for part in worked.parts])
     if isinstance(node, Constant) and isinstance(node.value, Fraction) and node.value.numerator == 1:
         return joined(

@@ -93,6 +93,12 @@ def inner(node: Node) -> Node | None:
     return None
 
 
+def _ranked_words(nodes: Iterable[Node]) -> Words | None:
+    """Return the words that all these nodes give, unless they are just true and false."""
+    words, *others = {kind_of(node).words for node in nodes}
+    return None if others or words == TRUTH else words
+
+
 def _branches(node: If) -> list[Node]:
     return [then for _, then in node.lines if not isinstance(then, Refusal)] or [Constant(0)]
 
@@ -108,6 +114,8 @@ def kind_of(node: Node) -> Kind:
             return NUMBER
         case Chosen():
             return Kind("number", node.choice.labels)
+        case Operation("max" | "min", operands) if words := _ranked_words(operands):
+            return Kind("number", words)
         case Operation():
             return YES_OR_NO if node.op in TESTS else NUMBER
         case Dice(die=die) | Deck(cards=die):

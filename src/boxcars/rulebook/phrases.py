@@ -63,10 +63,10 @@ def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
             typed[name] = Constant(value[1:-1] if name in call.rolled else value)  # without its brackets
         elif name in call.rolled:
             rolled.append(f"{name} {value}")
-    more = [f"a modifier of {value}" for value, _ in call.modifiers if isinstance(value, str)]
+    more = [f"a modifier of {value[1:-1]}" for value, _ in call.modifiers if isinstance(value, str)]
     if more:  # the file's lines speak of the others
         typed[MODIFIERS] = Constant(sum(value for value, _ in call.modifiers if isinstance(value, int)))
-    lines = []
+    lines, is_whole = [], True
     for when, text in mechanic.reading:
         holds = Constant(1) if when is None else ctx.number(pieces.formula(when))
         if isinstance(holds, Constant) and not (holds.value or ctx.scope.checking):
@@ -79,6 +79,11 @@ def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
                 lines.append(line)
         elif not (rolled or more):
             raise _too_early(pieces, text if line is None or when is None else when)
+        else:
+            is_whole = False
+    if not is_whole:  # the lines that would have given these numbers hang on the dice
+        rolled[:0] = [f"{name} {value}" for name, value in given.items() if type(value) is int]
+        more += [f"a modifier of {value:+}" for value, _ in call.modifiers if isinstance(value, int)]
     lines += [f"{name} is not used" for name in given if name not in mechanic.takes]
     return (*rolled, *lines, *more) if mechanic.reading else ()
 

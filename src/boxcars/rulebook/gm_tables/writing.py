@@ -87,5 +87,6 @@ def _template(text: str) -> str:
     text = text.translate(str.maketrans("{}", "()"))
     for dice in reversed(list(_DICE_IN_A_ROW.finditer(fold(text)))):
         formula = dice[0].translate(str.maketrans("xw", "*d", ","))
+        formula = re.sub(r"\bd66\b", "(10*d6+d6)", formula)
         text = f"{text[: dice.start()]}{{{formula}}}{text[dice.end() :]}"
     return text
