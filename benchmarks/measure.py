@@ -23,6 +23,8 @@ _D20_SPELLING = {"10d6!": "10d6e6"}
 
 
 def _odds(tool: str, text: str, way: int) -> Callable[[], Any]:
+    import drafts
+
     if tool != "boxcars":
         import mechanics
         import peers
@@ -30,13 +32,17 @@ def _odds(tool: str, text: str, way: int) -> Callable[[], Any]:
         sys.setrecursionlimit(10_000)  # icepool sums a pool by recursion
 
         known = peers.icepool_ways() if tool == "icepool" else peers.dyce_ways()
-        ways = known.get(text) or mechanics.WAYS[text]()
+        ways = known.get(text) or (mechanics.WAYS | drafts.WAYS)[text]()
         return ways[way] if way < len(ways) else sys.exit(3)
+    import boxcars.results.choices
     import boxcars.results.odds
     import boxcars.rulebook.loader
 
+    file = drafts.game_file(text)
+
     def find() -> Any:
-        odds = boxcars.odds(text.removesuffix(" --exact"), exact=text.endswith(" --exact"))
+        games = [boxcars.parse_game(file)] if file else []
+        odds = boxcars.odds(text.removesuffix(" --exact"), exact=text.endswith(" --exact"), games=games)
         last = odds[-1] if isinstance(odds, boxcars.Results) else odds
         return dict(last.items()), last.mean
 

@@ -15,6 +15,7 @@ from statistics import geometric_mean, median
 from time import perf_counter
 from typing import Any
 
+import drafts
 from measure import APART
 from mechanics import WAYS
 from programs import PROGRAMS
@@ -146,7 +147,20 @@ def mechanics() -> None:
         check(f"{text}: no slower", ratios[-1] >= 1)
         row(f"`{text}`", cell(ours), cell(theirs), f"{ratios[-1]:.1f}")
     row("geometric mean", "", "", f"**{geometric_mean(ratios):.1f}**")
-    check("hard mechanics: 3 times", geometric_mean(ratios) >= 3)
+    check("hard mechanics: 5 times", geometric_mean(ratios) >= 5)
+
+
+def first_drafts() -> None:
+    heading("as first written", "Boxcars", "icepool", "times faster")
+    for name, text in drafts.RULES.items():
+        ours = required(measure("odds", "boxcars", text, repeats=3))
+        check(f"{name}: 2 s and 200 MB", ours["seconds"] < 2 and ours["megabytes"] < 200)
+        if text not in drafts.WAYS:
+            row(name, cell(ours), "", "")
+            continue
+        theirs = required(measure("odds", "icepool", text, repeats=3))
+        check(f"{name}: the same answer", "chances" not in theirs or agree(ours, theirs))
+        row(name, cell(ours), cell(theirs), f"{min(theirs['seconds'], PATIENCE) / ours['seconds']:.1f}")
 
 
 def programs() -> None:
@@ -161,7 +175,7 @@ def programs() -> None:
         row(name, cell(ours), cell(theirs), f"{theirs['seconds'] / ours['seconds']:.1f}")
     in_all, usual = truediv(*map(sum, zip(*pairs, strict=True))), geometric_mean(starmap(truediv, pairs))
     row("in all; geometric mean", "", "", f"**{in_all:.1f}**; **{usual:.1f}**")
-    check("programs: 10 times in all", in_all >= 10)
+    check("programs: 20 times in all", in_all >= 20)
     check("programs: 3 times", usual >= 3)
 
 
@@ -228,6 +242,7 @@ if __name__ == "__main__":
         "start-up": start_up,
         "odds": exact_odds,
         "mechanics": mechanics,
+        "drafts": first_drafts,
         "programs": programs,
         "rolls": rolls,
         "growth": growth,

@@ -249,6 +249,15 @@ def test_the_highest_of_five_large_dice():
     assert odds.fraction(3) == Fraction(sum((n - 1) ** 2 * n**2 for n in range(1, 101)), 100**5)
 
 
+def test_highs_ranks_pools_by_their_highest_dice_and_then_the_next():
+    throws = [[sorted(dice, reverse=True) for dice in product(range(1, 5), repeat=n)] for n in (3, 2)]
+    wins = sum(ours > theirs for ours, theirs in product(*throws))
+    assert boxcars.odds("(3d4 highs) > (2d4 highs)").fraction(True) == Fraction(wins, 4**5)
+    assert boxcars.roll("4d12 highs 3", faces=[2, 12, 1, 5]).value == 120502
+    with pytest.raises(Unplayable, match="0 to 100"):
+        boxcars.odds("2dF highs")
+
+
 def test_a_long_table_with_rows_that_roll():
     rows = ", ".join(f'"{{1d2}} of kind {n}"' if n % 2 else f'"thing {n}"' for n in range(1500))
     game = boxcars.parse_game(f'format = 3\nname = "loot"\n[tables.main]\nrows = [{rows}]')

@@ -9,11 +9,23 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping
+from itertools import count
 from typing import Any, ClassVar, TypeAlias, final
 
+from boxcars.errors import Unplayable
 from boxcars.model.dice import Marks, Shows, Symbols
 from boxcars.model.frozen import Frozen
-from boxcars.model.numbers import ANYTHING, Number, Span, Value, estimate, hull
+from boxcars.model.numbers import (
+    ANY_NUMBER_OF,
+    ANYTHING,
+    Number,
+    Span,
+    Value,
+    calculate,
+    estimate,
+    hull,
+    spell_number,
+)
 from boxcars.model.rolled import RolledNumber
 from boxcars.model.selectors import Condition
 
@@ -371,6 +383,41 @@ class Run(Pattern):
 
     def phrase(self) -> str:
         return "count the longest run of faces in a row"
+
+
+@final
+class Highs(Pattern):
+    """The highest dice as one number, with two digits for each, so that pools rank die by die from the top.
+
+    Of three dice, 6, 5, 2 is 60502. It beats 6, 4, 4, and it beats 6, 5 alone, which is 60500.
+    """
+
+    places: int = 10
+    start = ()
+
+    def visit(self, state: tuple[int, ...], worth: Number, dice: int) -> tuple[Number, ...]:
+        if worth.denominator > 1 or not 0 <= worth <= 100:
+            raise Unplayable(
+                f"highs ranks whole faces from 0 to 100, and this roll can show {spell_number(worth)}. "
+                "Hold the dice to that, as with min0 and max100."
+            )
+        return tuple(sorted((*state, *[worth] * min(dice, self.places)), reverse=True)[: self.places])
+
+    def result(self, state: tuple[int, ...]) -> Number:
+        scales = (calculate("^", [100, self.places - place]) for place in count(1))
+        return sum(worth * scale for worth, scale in zip(state, scales, strict=False))
+
+    def made_of(self, sets: Mapping[Any, int]) -> Mapping[Any, int]:
+        return sets
+
+    def bounds(self, size: Value, worth: Value) -> Value:
+        return ANY_NUMBER_OF
+
+    def spelling(self) -> str:
+        return " highs" if self == Highs() else f" highs {self.places}"
+
+    def phrase(self) -> str:
+        return f"read the highest {self.places} as one number, with two digits for each"
 
 
 Score: TypeAlias = Points | Pattern

@@ -131,6 +131,7 @@ BOXCARS = Dialect(
         "sets": scores.Sets,
         "run": scores.Run,
         "distinct": scores.Distinct,
+        "highs": scores.Highs,
         "size": scores.Size,
         "r": Action.DISPUTED_REROLL,
         "cs": Action.DISPUTED_COUNT,

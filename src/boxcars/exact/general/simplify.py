@@ -63,6 +63,8 @@ def simplified(node: Node) -> Node:
     match node:
         case Labelled(roll=inner) | Member(roll=inner) | GameRoll(body=inner):
             return simplified(inner)
+        case Field(GameRoll(Let(naming, Record(values=values))), place):  # the other tallies are not needed
+            return simplified(Let(_live(naming, values[place])[0], values[place]))
         case Constant():
             return Constant(node.value) if node.words else node
         case Deck(cards):
@@ -345,18 +347,24 @@ def _if(node: If, change: Callable[[Node], Node]) -> Node:
     raise AssertionError
 
 
+def _live(naming: Naming, body: Node) -> tuple[Naming, Counter[Name]]:
+    """Return the names that the body rests on, and how often each is used."""
+    uses, live = Counter(facts.mentions(body)), []
+    for name, value in reversed(naming):
+        if uses[name]:
+            live.append((name, value))
+            uses.update(facts.mentions(value))
+    return tuple(live[::-1]), uses
+
+
 def _let(naming: Naming, body: Node) -> Node:
     """Forget each name that nothing uses, and put in each that is used once: it is as good as new dice."""
     while True:
-        uses, live = Counter(facts.mentions(body)), []
-        for name, value in reversed(naming):
-            if uses[name]:
-                live.append((name, value))
-                uses.update(facts.mentions(value))
+        live, uses = _live(naming, body)
         found: dict[Node, Node] = {}
         parts = [body, *(value for _, value in live)]
         kept: list[tuple[Name, Node]] = []
-        for name, value in reversed(live):
+        for name, value in live:
             value = replaced(value, found)
             is_small = not facts.throws(value) and facts.effort(value) <= _SMALL_ENOUGH_TO_REPEAT
             if is_small or (uses[name] == 1 and not isinstance(value, Redrawn)):
