@@ -141,6 +141,13 @@ def test_whether_to_push():
     assert boxcars.odds("push 3", exact=True, games=recipe("push")).mean_fraction == mean
 
 
+def test_fortune_is_spent_on_any_loss_or_tie():
+    """Against each roll of the opponent's, it gives two tries where there was one."""
+    two_tries = "let theirs = hc 2 in (hc 1 vs theirs) = win or (hc 1 vs theirs) = win"
+    odds = boxcars.odds("fortune 1 against=2", games=recipe("fortune"))
+    assert odds[True] == pytest.approx(boxcars.odds(two_tries)[True], abs=1e-11)
+
+
 def test_the_doubling_die():
     def stress(throw):
         face, times = throw(die(10)), 1

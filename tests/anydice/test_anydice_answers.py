@@ -200,7 +200,7 @@ def asked(job, **fields):
 def test_a_program_in_another_dialect_is_recognised(text):
     status, reply = asked("read", text=text)
     assert (status, reply["error"]["dialect"]) == (jobs.Ending.REFUSED, "anydice")
-    assert asked("read", text=text, dialect="anydice")[0] == 200
+    assert asked("read", text=text, dialect="anydice")[0] == jobs.Ending.ANSWERED
 
 
 def test_a_mistaken_roll_is_not_taken_for_a_program():

@@ -9,6 +9,7 @@ from boxcars.explain.values import Outcome, shown
 from boxcars.rulebook.game import Example, Game, Mechanic, Turns
 from boxcars.rulebook.samples import sample_text
 
+_MAY_JUMP = "See that until is sure to be met: a turn can jump past an =, but not past a <=."
 _SECONDS_A_TRIAL = 1
 _ROLLS_A_TRIAL = 10
 _OTHER_SAMPLE = 12
@@ -35,15 +36,17 @@ def unplayable(game: Game) -> list[str]:
 
 
 def _why_unplayable(game: Game, mechanic: Mechanic, text: str) -> str | None:
+    has_loop = any(isinstance(each, Turns) for each in game.definitions.values())
     try:
         api.odds_all(text, budget=_SECONDS_A_TRIAL, games=[game])
-    except (NeverEnds, Uncovered) as error:
+    except NeverEnds as error:
+        return f"{error.message} {_MAY_JUMP}" if has_loop else error.message
+    except Uncovered as error:
         return error.message
     except OverBudget:
         # A loop that runs away has no end of states, so only rolling it can tell.
-        has_loop = any(isinstance(each, Turns) for each in game.definitions.values())
         if has_loop and (cause := _refusal(game, text)):
-            return f"{cause} See that until is sure to be met: a turn can jump past an =, but not past a <=."
+            return f"{cause} {_MAY_JUMP}"
     except Unplayable as error:
         others = sample_text(game, mechanic, _OTHER_SAMPLE)
         if not mechanic.refuse and _refusal(game, others) == error.message:
