@@ -139,6 +139,12 @@ def test_rows_past_the_die_are_for_modifiers(load):
     assert chances(load("d6\n1-5 calm\n6-8 wind\n9+ gale"), "weather +3")["gale"] == Fraction(1, 6)
 
 
+def test_the_reading_tells_of_a_modifier_that_moves_the_row(load):
+    games = [load("d6\n1-5 calm\n6+ wind")]
+    assert boxcars.roll("weather +3", games=games).reading.endswith("the table, with a modifier of 3")
+    assert boxcars.roll("weather", games=games).reading.endswith("a roll on the table")
+
+
 def test_a_table_is_an_ordinary_game(load):
     game = load("1-60 Clear\n61-95 Rain\n96-00 Storm")
     assert chances(load(game.text, "copy.toml"), "weather") == WEATHER

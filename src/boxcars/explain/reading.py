@@ -138,7 +138,7 @@ def _let(node: Let) -> str:
             return f"{reading(node.body)}, drawn anew"
     *naming, (name, value) = node.naming
     result = node.body.values[0] if _has_tallies(node.body) else node.body
-    if result is name:  # the last name would only be said twice
+    if result in (name, Scored(name, TOTAL)):  # the last name would only be said twice
         return "; ".join([*_naming(tuple(naming)), reading(value)])
     return "; ".join([*_naming(node.naming), reading(node.body)])
 

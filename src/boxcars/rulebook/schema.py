@@ -313,15 +313,17 @@ def _table_roll(
     """Return the roll of a random table."""
     label, place = _label(section, key), section.path.removesuffix(".")
     table = "the table" if key == MAIN else f"the {key.replace('_', ' ')} table"
-    reading = Clause(None, Formula(f"a roll on {table}", place))
+    reading = [Clause(None, Formula(f"a roll on {table}", place))]
     signature = _signature(game, key, section, parameters)
+    if signature.takes_modifiers:
+        reading.append(Clause(Formula(MODIFIERS, place), Formula("with a modifier of {modifiers}", place)))
     return Mechanic(
         key,
         signature,
         label,
         section.get("help", str) or "",
         Formula(key, place),
-        reading=(reading,),
+        reading=tuple(reading),
         style=style,
         place=place,
     )
