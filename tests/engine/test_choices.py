@@ -20,7 +20,7 @@ GAME = boxcars.parse_game("""
 format = 3
 name = "gamble"
 parameters.prize = { type = "roll", default = "1d6" }
-rules = { first = "1d6", second = "1d6", third = "1d6" }
+rules = { first = "1d6", second = "1d6", third = "1d6", dealt = "draw 1 from pack" }
 decks.pack.cards = [1, 2, 3, 10]
 rolls.main.value = "let seen = first in best(seen [keep], second [throw again])"
 rolls.blind.value = "best(first, second)"
@@ -29,6 +29,9 @@ rolls.outside.value = "0 * first + best(first, second)"
 rolls.thrown = { value = "best(first, second)", throws = ["first"] }
 rolls.nested.value = "let a = first in best(a, let b = second in best(b, third))"
 rolls.wager = { value = "best(3, prize)", takes = ["prize"] }
+rolls.trade = { value = "best(dealt [hold], draw 1 from pack [swap])", throws = ["dealt"] }
+rolls.burn = { value = "best(4 [stand], draw 1 from pack [draw])", throws = ["dealt"] }
+rolls.one.value = "dealt"
 rolls.swap.value = "let card = draw 1 from pack in best(card [hold], draw 1 from pack [swap])"
 """)
 
@@ -77,11 +80,43 @@ def test_a_rule_that_is_used_only_inside_options_is_thrown_after_the_choice(text
     assert_odds_match_play(text, [GAME])
 
 
-def test_a_card_in_the_hand_is_known_to_be_out_of_the_deck():
+@pytest.mark.parametrize("text", ["gamble.swap", "gamble.trade"])
+def test_a_card_in_the_hand_is_known_to_be_out_of_the_deck(text):
     pack = [1, 2, 3, 10]
     swapped = [(other, 1) for card in pack[:3] for other in pack if other != card]
-    assert exact("gamble.swap", [GAME]) == chances([*swapped, (10, 3)])
-    assert advice("gamble.swap", faces=[3])[-1] == "Best play: swap, as its mean is 4.33, against 3 for hold."
+    assert exact(text, [GAME]) == chances([*swapped, (10, 3)])
+    assert advice(text, faces=[3])[-1] == "Best play: swap, as its mean is 4.33, against 3 for hold."
+
+
+@pytest.mark.parametrize(
+    ("names", "faces", "left"),
+    [
+        ("p = {1, 1, 4, 4, 4}, a = draw 1 from p", [4], "2.5"),
+        ("p = {1, 1, 4, 4, 4}, h = draw 2 from p, a = h kh1", [4, 1], "3"),
+        ("p = {1, 1, 4, 4, 4}, h = draw 1 from p, a = pool(h, draw 1 from p)", [4, 1], "3"),
+        ("p = 3d4, a = draw 1 from p", [1, 2, 4, 4], "1.5"),
+    ],
+)
+def test_an_option_draws_from_what_is_left_of_any_named_pool(names, faces, left):
+    text = f"let {names} in best(a [hold], draw 1 from p [swap])"
+    assert f"against {left} for swap" in str(boxcars.roll(text, faces=faces))
+    assert_odds_match_play(text, [GAME])
+
+
+def test_a_card_that_no_option_uses_is_out_of_the_deck_too():
+    assert mean("gamble.burn") == (F(15, 3) + F(14, 3) + F(13, 3) + 4) / 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let x = gamble.one in best(x, gamble.one)",
+        "let p = {1, 2, 3, 4}, x = (draw 2 from p) kh1 in best(x, draw 1 from p)",
+    ],
+)
+def test_a_value_whose_cards_the_chooser_cannot_see_is_refused(text):
+    with pytest.raises(boxcars.BoxcarsError, match="which of its cards went into x"):
+        mean(text)
 
 
 def test_a_choice_in_each_turn_of_a_loop():

@@ -7,8 +7,8 @@ from boxcars.binding.words import either
 from boxcars.model import decks, facts
 from boxcars.model.choices import Choice
 from boxcars.model.kinds import kind_of
-from boxcars.model.steps import ThrowAgain
-from boxcars.model.substitution import dealt_out, with_names
+from boxcars.model.steps import ThrowAgain, adds_dice
+from boxcars.model.substitution import dealt_out, substituted, with_names
 from boxcars.model.tree import (
     TRUTH,
     Chosen,
@@ -22,6 +22,7 @@ from boxcars.model.tree import (
     Operation,
     Scored,
     Stepped,
+    Without,
     children,
     rebuilt,
 )
@@ -46,9 +47,13 @@ def best(ctx: Context, syntax: BestText) -> Node:
     if len({kind_of(value).words for value in values}) > 1:
         message = "These options are of different kinds. Make them all numbers, or all true or false."
         raise ctx.error(message, syntax.at)
-    sight = _Sight(
-        ctx.scope.unseen(ctx.options), [node for node in ctx.local.values() if isinstance(node, Name)]
-    )
+    in_scope = [*ctx.scope.seen(ctx.options), *(n for n in ctx.local.values() if isinstance(n, Name))]
+    sight = _Sight(ctx.scope.unseen(ctx.options), in_scope)
+    if name := sight.hiding_cards(values):
+        message = (
+            f"An option draws from a deck, and best cannot see which of its cards went into {name.label}."
+        )
+        raise ctx.error(f"{message} Name the cards themselves, as in card = draw 1 from deck.", syntax.at)
     names, weighed = Names(), []
     for place, (value, label) in enumerate(zip(values, syntax.labels, strict=True)):
         if sight.is_settled(value):  # only its value matters, and that is worked out once
@@ -88,9 +93,13 @@ class _Sight:
     def option(self, option: Node) -> Node:
         self.seen = set(facts.mentions(inside := self._with_unseen(option)))
         self.called |= {look: name.label for name, look in inside.naming}
-        gone = [dealt_out(deck, hand) for deck in decks.draws(inside) for hand in self._hands_from(deck)]
+        gone = [dealt_out(deck, hand) for deck in _decks_of(inside) for hand in self._hands_from(deck)]
         naming = (*inside.naming, *((name, name.like) for name in gone))
-        self.seen = set(facts.mentions(whole := Let(naming, option, tuple(gone))))
+        whole = Let(naming, option, tuple(gone))
+        # A pool that is seen arrives as a list of dice. It needs a name again, to be one deck for every draw.
+        if named := {deck: Name(deck.label, deck) for deck in decks.draws(whole) if isinstance(deck, Name)}:
+            whole = Let(tuple((new, deck) for deck, new in named.items()), substituted(whole, named))
+        self.seen = set(facts.mentions(whole))
         return self._rewritten(whole)
 
     def _behind(self, node: Node, found: dict[Name, None]) -> list[Name]:
@@ -101,11 +110,21 @@ class _Sight:
                 found[name] = None
         return list(found)
 
+    def hiding_cards(self, options: Iterable[Node]) -> Name | None:
+        """Return a name whose value the chooser sees without its cards, though an option could draw them."""
+        shared = {deck for option in options for deck in _decks_of(self._with_unseen(option))}
+        drawing = (name for deck in shared for name in self._drawing_from(deck))
+        return next((name for name in drawing if _hides_cards(name)), None)
+
     def _hands_from(self, deck: decks.NamedDeck) -> list[Node]:
         """Return the cards from a deck that the chooser has seen, as one pool, if there are any."""
+        hands = self._drawing_from(deck)
+        return [Mixed(tuple(_new_cards(hand, hands) for hand in hands))] if hands else []
+
+    def _drawing_from(self, deck: decks.NamedDeck) -> list[Name]:
         behind = (each for name in (*self.in_scope, *self.seen) for each in (name, *decks.hands_behind(name)))
-        hands = [name for name in dict.fromkeys(behind) if name not in self.unseen and _is_hand(name, deck)]
-        return [Mixed(tuple(hands))] if hands else []
+        seen = (name for name in dict.fromkeys(behind) if name not in self.unseen)
+        return [name for name in seen if deck in decks.draws(name.like)]
 
     def _is_look(self, node: Node) -> bool:
         if isinstance(node, Field):
@@ -138,8 +157,22 @@ def _is_deck(name: Name) -> bool:
     return kind_of(name).form == "pool" and is_fixed and not name.is_state
 
 
-def _is_hand(name: Name, deck: decks.NamedDeck) -> bool:
-    return kind_of(name).form == "pool" and not name.is_state and deck in decks.draws(name.like)
+def _decks_of(option: Let) -> list[decks.NamedDeck]:
+    """Return the decks that an option draws from, also those that it has been given a copy of."""
+    return list(dict.fromkeys(deck for part in children(option) for deck in decks.draws(part)))
+
+
+def _new_cards(hand: Name, hands: Collection[Name]) -> Node:
+    """Return a hand less the other hands that it holds, as `pool(first, draw 1 from deck)` holds `first`."""
+    held = tuple(other for other in decks.origin_of(hand.like).decks if other in hands)
+    return Without(hand, Mixed(held)) if held else hand
+
+
+def _hides_cards(name: Name) -> bool:
+    """Say whether it is no pool, or leaves out some of the cards that were drawn for it."""
+    parts = facts.walk(name.like)
+    sifted = (part for part in parts if isinstance(part, Stepped) and not adds_dice(part.step))
+    return kind_of(name).form != "pool" or any(map(decks.draws, sifted))
 
 
 def _label(look: Node) -> str:

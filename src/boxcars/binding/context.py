@@ -50,8 +50,11 @@ class Scope(Protocol):
 
     def names(self) -> Iterable[str]: ...
 
+    def seen(self, options: Sequence[Syntax]) -> Collection[Name]:
+        """Return the names that are thrown before a choice which lies inside these options of others."""
+
     def unseen(self, options: Sequence[Syntax]) -> Collection[Name]:
-        """Return the names that are thrown only after a choice which lies inside these options of others."""
+        """Return the names that are thrown only after such a choice."""
 
     def game_roll(self, call: Call, arguments: Mapping[str, Node], modifiers: Sequence[Node]) -> GameRoll: ...
 

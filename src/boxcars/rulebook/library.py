@@ -51,6 +51,9 @@ class Library:
         mechanic = game.mechanics.get(key or MAIN) if game else None
         return (game, mechanic) if game and mechanic else None
 
+    def seen(self, options: Sequence[Syntax]) -> Collection[Name]:
+        return ()
+
     def unseen(self, options: Sequence[Syntax]) -> Collection[Name]:
         return ()
 

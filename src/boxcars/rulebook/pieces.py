@@ -189,6 +189,11 @@ class Pieces:
         roots = [*map(self.formula, formulas), *(Named(_NOWHERE, name) for name in names if name), *taken]
         return self.reached_from(roots, into_options=False)
 
+    def rests_on_a_choice(self, name: str) -> bool:
+        names = self.reached_from([Named(_NOWHERE, name)])
+        rules = [each for each in names if not isinstance(self.game.definitions.get(each), Die | None)]
+        return any(isinstance(part, BestText) for rule in rules for part in parts_of(self.definition(rule)))
+
     def reached_from(self, roots: Iterable[Syntax], into_options: bool = True) -> set[str]:
         """Return every name of the file that these use, through any number of definitions."""
         reached, waiting = set[str](), list(roots)

@@ -324,6 +324,13 @@ class RollScope:
     def names(self) -> Iterable[str]:
         return self.pieces.names()
 
+    def seen(self, options: Sequence[Syntax]) -> Collection[Name]:
+        for label in self.mechanic.throws:
+            if not self.pieces.rests_on_a_choice(label):
+                self.value(label)
+        unseen = self.unseen(options)
+        return [name for name, _ in self.defined.naming if name not in unseen]
+
     def unseen(self, options: Sequence[Syntax]) -> Collection[Name]:
         seen = self.pieces.used_before_choosing(self.mechanic, options)
         return {name for name, _ in self.defined.naming if name.label not in seen}
