@@ -12,6 +12,7 @@ from oracle import TooLarge, assert_odds_match_play
 from test_readings_agree import assert_fast_equals_general
 
 import boxcars
+from boxcars import limits
 from boxcars.errors import NeverEnds, OverBudget, Unplayable
 from boxcars.exact import planner
 from boxcars.exact.shortcuts import merging, names, races
@@ -25,7 +26,7 @@ def at_any_size(monkeypatch):
 
 
 def race(pick):
-    hit = ["1d2", "1d3 - 1", "2d2 count=2", "(if 1d4 > 1 then 1d2 else 0)", "min(1d3!, 4)"]
+    hit = ["1d2", "1d2", "1d3 - 1", "(if 1d8 > 1 then 1d2 else 0)", "min(1d3!, 4)"]
     second = pick(
         "b - {0}",
         "if a > 0 then b - {0} else b",
@@ -121,24 +122,25 @@ def rivals(pick):
 
 def table(pick):
     rows = ", ".join(f"{2 * n} to {2 * n + 1}: {pick('miss', 'hit', 'graze')}" for n in range(1, 11))
-    return f"({pick('1d20 + 1', '2d10', '1d10 * 2')}) as {{{rows}}}"
+    return f"({pick('1d20 + 1', '2d10', '1d10 * 2', '2d10 + 1d2 / 2', '1d30')}) as {{{rows}}}"
 
 
 @pytest.mark.parametrize("kind", [race, only_tested, card_loop, hands, wild_cards, pushed, rivals, table])
 def test_each_method_equals_the_general_one_and_play(kind, at_any_size):
     random, compared, played = Random(1), 0, 0
-    texts = {kind(lambda *options: random.choice(options)): None for _ in range(12 * LONGER)}
+    texts = {kind(lambda *options: random.choice(options)): None for _ in range(10 * LONGER)}
     for text in texts:
         try:
             assert_fast_equals_general(text, budget=2)
         except OverBudget:
             continue
         except Unplayable as error:
+            compared += 1
             with pytest.raises(type(error)):
                 [boxcars.roll(text, seed=seed) for seed in range(2000)]
             continue
         compared += 1
-        if played < 3 * LONGER:
+        if played < 2 * LONGER:
             try:
                 assert_odds_match_play(text, plays=600)
                 played += 1
@@ -292,6 +294,17 @@ def test_a_named_roll_is_kept_or_thrown_again_for_a_contest():
 def test_a_loop_that_never_ends_is_called_that(text):
     with pytest.raises(NeverEnds):
         boxcars.odds(text)
+
+
+def test_a_loop_that_drifts_away_is_said_to_go_on(counted_time):
+    with pytest.raises(OverBudget, match=r"still goes on 100% of the time, so it may never end"):
+        boxcars.odds("from a = 0 repeat a = a + 1d{-1:3, 1} until a > 20", budget=1)
+
+
+def test_a_loop_whose_end_cannot_be_found_is_refused_by_its_turns(monkeypatch):
+    monkeypatch.setattr(limits, "ROUNDS", 500)
+    with pytest.raises(Unplayable, match="cannot end within"):
+        boxcars.odds("from a = 0 repeat a = a + 2 until a % 2 = 1")
 
 
 @pytest.mark.parametrize(

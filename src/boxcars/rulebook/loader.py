@@ -56,13 +56,10 @@ def _over(top: Section, base: Section | None) -> Section:
 
 def _could_pass_for_shipped(game: Game) -> bool:
     """Return whether the game has a name or the title of a shipped one, and is not that one."""
-    names = {shipped.names().get(name) for name in (game.name, *game.aliases)}
+    known = shipped.names()
+    names = {known[name] for name in (game.name, *game.aliases) if name in known} | shipped.titled(game.title)
     own = {**game.file.entries, "format": FORMAT}
-    return any(
-        own != file.entries
-        for name in set(shipped.names().values())
-        if (file := shipped.file(name)).entries["title"] == game.title or name in names
-    )
+    return any(own != shipped.file(name).entries for name in names)
 
 
 def _base(

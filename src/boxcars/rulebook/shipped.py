@@ -16,13 +16,23 @@ def names() -> dict[str, str]:
         return {name: line.split()[0] for line in index if line[0] != "#" for name in line.split()}
 
 
+def _text(name: str, folder: str = "") -> str:
+    with open(os.path.join(_FOLDER, folder, f"{name}.toml"), encoding="utf-8") as toml:
+        return toml.read()
+
+
+def titled(title: str) -> set[str]:
+    """Return the games with this title. Only a file that has those words in it is parsed."""
+    likely = (name for name in set(names().values()) if title in _text(name))
+    return {name for name in likely if file(name).entries["title"] == title}
+
+
 @cache
 def file(name: str, folder: str = "") -> Section:
     from boxcars.rulebook.extending import extended
     from boxcars.rulebook.files import read_toml
 
-    with open(os.path.join(_FOLDER, folder, f"{name}.toml"), encoding="utf-8") as toml:
-        top = read_toml(toml.read(), f"{name}.toml")
+    top = read_toml(_text(name, folder), f"{name}.toml")
     return extended(top, file(base, folder)) if (base := top.get("extends", str)) else top
 
 

@@ -27,6 +27,7 @@ InState: TypeAlias = Callable[[State], Mapping[Any, int]]
 """Gives the odds of one part of a loop in a state."""
 _SPARE_STATES = 500
 _TURNS_BEFORE_DOUBT = 4
+_MANY_TURNS, _SELDOM = 100, 0.01
 _TOO_RARE_TO_MATTER = 10**30
 
 
@@ -113,7 +114,16 @@ class Chain:
         """The weight of each state or `End` that can follow a state. `None` comes before the first."""
         self.onward: dict[State | None, list[State]] = {None: list(starts)}
         self.unfollowed: list[State] = []
-        self._explore(most_moves)
+        self._turns, self._still_going = 0, 1.0
+        try:
+            self._explore(most_moves)
+        except OverBudget as error:
+            if self._turns < _MANY_TURNS or self._still_going < _SELDOM:
+                raise
+            raise type(error)(
+                f"{error.message} After {self._turns:,} turns, the loop still goes on "
+                f"{self._still_going:.0%} of the time, so it may never end."
+            ) from None
 
     def starts(self, values: Record) -> Mapping[State, int]:
         return self.solve(values)
@@ -156,13 +166,16 @@ class Chain:
         """Find every state if there are few enough, or else go well past those that are at all likely."""
         work, most = self.work, math.inf
         frontier = list(dict.fromkeys(self.moves[None]))
-        seen, chances, has_ended, turns = set(frontier), self._after_a_turn({None: 1.0}), False, 0
+        seen, chances, has_ended = set(frontier), self._after_a_turn({None: 1.0}), False
         while frontier and len(seen) < most:
-            level, frontier, turns = frontier, [], turns + 1
+            level, frontier = frontier, []
+            turns = self._turns = self._turns + 1
             if turns >= _TURNS_BEFORE_DOUBT and turns.bit_count() == 1:
                 self._refuse_runaway(level[0], level[-1])
-            if turns > limits.TURNS and not has_ended:
-                raise limits.too_many_turns()
+            if turns > limits.ROUNDS and not has_ended:
+                raise LimitError(
+                    f"This loop cannot end within the limit of {limits.ROUNDS:,} turns. Check its until."
+                )
             for state in work.each(level):
                 try:
                     moves = self._moves_from(state)
@@ -186,7 +199,8 @@ class Chain:
                         frontier.append(to)
             if most == math.inf and frontier:
                 chances = self._after_a_turn(chances)
-                if sum(chances.values()) < 10.0**-work.digits:
+                self._still_going = sum(chances.values())
+                if self._still_going < 10.0**-work.digits:
                     most = 3 * len(seen) + _SPARE_STATES
         self.unfollowed += frontier
 

@@ -15,7 +15,7 @@ from boxcars.exact.general.simplify import folded, refusal, replaced, truth_of
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.frozen import remembered
-from boxcars.model.kinds import kind_of
+from boxcars.model.kinds import NUMBER, kind_of
 from boxcars.model.numbers import COMPARISONS
 from boxcars.model.scores import Count
 from boxcars.model.steps import ThrowAgain
@@ -90,9 +90,14 @@ def conditioned(let: Let, question: Question, rows: Rows, work: Work) -> Settled
         return mapped(rows, uses.formulas.of(rest), work), True
 
     def left(found: tuple[tuple[Node, Any], ...]) -> Node:
-        return _with(rest, {use: standing_for(value, kind_of(use)) for use, value in found})
+        return _with(rest, {use: _node_for(value, use) for use, value in found})
 
     return mapped(mapped(rows, partial(uses.reached, rest), work), left, work), False
+
+
+def _node_for(value: Any, use: Node) -> Node:
+    """Only a hand or a record needs its kind, which is slow to find for a long table's texts."""
+    return standing_for(value, kind_of(use) if isinstance(value, tuple) else NUMBER)
 
 
 class _Uses:

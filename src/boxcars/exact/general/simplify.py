@@ -94,9 +94,12 @@ def _searched(node: Node) -> Node:
     if any(before[0] != after[0] or before[2] >= after[1] for before, after in pairwise(bands)):
         return node
 
+    is_whole = facts.is_whole(number)
+
     def among(start: int, stop: int) -> Node:
         if stop - start == 1:
-            return node.but(cases=(node.cases[start],))
+            has_no_gap = start > 0 and stop < len(bands) and bands[start][2] + 1 == bands[stop][1]
+            return node.cases[start][1] if has_no_gap and is_whole else node.but(cases=(node.cases[start],))
         middle = (start + stop) // 2
         is_lower = Operation("<", (number, Constant(bands[middle][1])))
         return If(((is_lower, among(start, middle)),), among(middle, stop))
