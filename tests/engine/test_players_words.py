@@ -215,6 +215,19 @@ def test_a_reading_keeps_the_numbers_that_were_typed_beside_a_rolled_modifier():
     assert reading == "Hellcrashers: rating 2, a modifier of 1d4, a modifier of -1"
 
 
+@pytest.mark.parametrize(
+    ("kicker", "verdict"),
+    [
+        ("queen", "First wins: level at pair, and second rank king beats queen."),
+        ("king", "A tie: level at pair and on every tie-break."),
+    ],
+)
+def test_poker_hands_are_told_apart_by_the_names_of_their_cards(kicker, verdict):
+    ours = ["ace of hearts", *(f"{rank} of clubs" for rank in ("ace", "king", 4, 3))]
+    theirs = ["ace of diamonds", *(f"{rank} of spades" for rank in ("ace", kicker, 4, 3))]
+    assert str(boxcars.roll("poker 5 vs poker 5", faces=ours + theirs)).endswith(verdict)
+
+
 def test_a_signed_modifier_may_be_rolled():
     assert exact("pbta +(1d4)") == exact("let more = 1d4 in pbta +more")
     assert boxcars.roll("dnd +5 -(1d4) dc=15", faces=[3, 12]).tallies == {"total": 14}

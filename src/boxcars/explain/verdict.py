@@ -142,12 +142,12 @@ def why(hand: Hand, other: Hand, contest: Versus) -> str:
             decided = f"{said} {'against' if unit else verb} {other_said}"
         else:
             decided = f"{_tally(hand.worked, label)} {verb} {_tally(other.worked, label)}"
-            if not level or label not in kind_of(hand.worked.node).reported:
+            if not level or contest.compared[2:] or label not in kind_of(hand.worked.node).reported:
                 decided = f"{style.called(label)} {decided}"
         if level:
-            return f"level {' and '.join(level)}, and {decided}"
+            return f"level {level[0]}, and {decided}"
         return f"{decided}, and fewer win" if contest.best == "lowest" else decided
-    return f"level {' and '.join(level)}"
+    return f"level {level[0]} and on every tie-break" if level[2:] else f"level {' and '.join(level)}"
 
 
 def _tally(record: Worked, name: str) -> str:
