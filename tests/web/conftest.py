@@ -74,10 +74,15 @@ def needs(programs, reason):
 
 
 def pytest_generate_tests(metafunc):
-    """The first page's browser tests run against the server, and again against the built site."""
+    """The first page's browser tests run against the server, and again against the built site.
+
+    There each page starts Python twice, which takes seconds. So only some run, unless ALL_ON_SITE is set.
+    """
     is_first_page = metafunc.module.__name__.rpartition(".")[2].startswith("test_page_")
     is_in_browser = {"browser", "firefox"} & set(metafunc.fixturenames) and "server" in metafunc.fixturenames
-    if is_first_page and is_in_browser and not metafunc.definition.get_closest_marker("needs_server"):
+    marked = metafunc.definition.get_closest_marker
+    is_wanted = not marked("needs_server") if "ALL_ON_SITE" in os.environ else marked("on_site")
+    if is_first_page and is_in_browser and is_wanted:
         metafunc.parametrize("server", ["shared_server", "site"], indirect=True, ids=["server", "site"])
 
 

@@ -193,6 +193,7 @@ def test_a_link_to_any_edited_shipped_game_fits_a_chat_message(page, server, cli
         assert length < 1_900, game["name"]
 
 
+@pytest.mark.needs_server
 def test_the_lines_that_links_refer_to_never_change(page, server):
     visit(page, server)
     lines = page.evaluate("import('/static/page/known-lines.js').then((known) => known.KNOWN_LINES)")

@@ -76,6 +76,7 @@ def test_a_certain_pass_is_100_percent_however_rare_its_lowest_value(page, serve
     expect(key_figure(page)).to_have_text("100%")
 
 
+@pytest.mark.on_site
 def test_a_sweep_has_a_row_for_each_value_and_the_audit_warns(page, server):
     visit_odds(page, server, "sensation 4..7")
     for size, mean in {"4": "3.09", "5": "2.88", "6": "3.86", "7": "2.51"}.items():
@@ -124,9 +125,10 @@ def test_no_line_crosses_values_that_a_roll_cannot_take(page, server):
     visit_odds(page, server, "1d{1,2,5,6,9}; 1d3")
     expect(page.locator(".chart .line")).to_have_count(2)
     moves = [re.sub("[^ML]", "", line.get_attribute("d")) for line in page.locator(".chart .line").all()]
-    assert moves == ["MLMLM", "MLL"]
+    assert moves == ["MLL", "MLMLM"]  # the first roll's line is drawn last, on top
 
 
+@pytest.mark.on_site
 def test_the_tables_download_under_telling_names(page, server):
     visit_odds(page, server, "1d4..5 ≥ 4")
     whole, summary = saved(page, "Download CSV"), saved(page, "Summary CSV")
@@ -178,6 +180,7 @@ def test_a_link_shares_the_question_and_back_returns_to_it(new_page, server):
     expect(row(friend, "3")).to_have_text(["25.00%", "25.00%"])
 
 
+@pytest.mark.on_site
 def test_a_designer_goes_from_a_shipped_game_to_a_link_for_a_friend(new_page, server):
     page = new_page(**PHONE, **CLIPBOARD)
     box = visit_odds(page, server, "hc 1")
@@ -233,6 +236,7 @@ def test_one_click_fixes_a_formula_in_a_game_file(page, server, client, right, w
     expect(key_figure(page)).to_have_text("33.3%")
 
 
+@pytest.mark.on_site
 def test_a_pasted_anydice_program_is_offered_its_dialect_and_travels_in_a_link(new_page, server):
     page, friend = new_page(**CLIPBOARD), new_page()
     box = visit(page, server)
@@ -280,6 +284,7 @@ def test_markup_in_labels_comments_and_game_files_stays_text(page, server):
     expect(page.locator("main img")).to_have_count(0)
 
 
+@pytest.mark.on_site
 def test_the_browser_enforces_the_policy(new_page, server):
     page = new_page(allow="Trusted")
     visit_odds(page, server, "1d4")

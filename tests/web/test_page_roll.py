@@ -85,6 +85,7 @@ def test_the_text_fills_the_form_which_keeps_its_labels_and_comment(page, server
     expect(page.locator("#chance")).to_have_text("50.0% to pass")
 
 
+@pytest.mark.on_site
 def test_real_dice_are_asked_for_wave_by_wave_and_can_be_undone(new_page, server):
     page = new_page(**PHONE)
     visit(page, server, "hc 3")
@@ -162,6 +163,7 @@ def test_a_huge_roll_says_what_it_does_not_draw(page, server):
     expect(page.locator("#latest")).to_contain_text("1,700 more dice, not drawn")
 
 
+@pytest.mark.on_site
 def test_a_mistake_is_marked_and_its_fix_is_one_click(page, server):
     box = visit(page, server)
     box.fill("hc 4[🎲] blesed")  # the die is one code point, but two of JavaScript's units

@@ -122,6 +122,7 @@ def test_the_examples_of_a_renamed_copy_roll_the_copy(page, server):
     )
 
 
+@pytest.mark.needs_server
 def test_a_double_tap_rolls_once(new_page, server):
     page = new_page(**PHONE)
     visit(page, server, "3d1")

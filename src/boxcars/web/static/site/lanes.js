@@ -2,6 +2,7 @@
 import { ApiError } from "../http.js";
 import { archives, json } from "./downloads.js";
 import { showProgress } from "./progress.js";
+import { ownScript } from "./scripts.js";
 import { keepForOffline } from "./updates.js";
 
 // Time to finish for a question that nobody waits for any more. Typing leaves many, and a new worker costs more.
@@ -54,7 +55,7 @@ class Lane {
     const files = await archives("Loading the dice engine", ["wasm", "python", "boxcars"]);
     keepForOffline();
     if (!hasStarted) showProgress("Starting the dice engine");
-    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    this.#worker = new Worker(ownScript(import.meta.resolve("./worker.js")), { type: "module" });
     try {
       await this.#send({ start: { ...files, lock: (await json("contents")).lock } });
       hasStarted = true;

@@ -1,6 +1,7 @@
 // Keeping the site for use with no network, and moving on to a new version of it.
 import { button } from "../dom.js";
 import { showNotice } from "../page/text-box.js";
+import { ownScript } from "./scripts.js";
 
 let isAsked = false;
 
@@ -21,7 +22,7 @@ export async function keepForOffline() {
     if (controller) location.reload();
     controller = workers.controller;
   });
-  const registration = await workers.register("offline.js").catch(() => null);
+  const registration = await workers.register(ownScript("offline.js")).catch(() => null);
   if (!registration) return;
   const check = () => registration.waiting && registration.active && offerUpdate(registration.waiting);
   const watch = () => registration.installing?.addEventListener("statechange", check);
