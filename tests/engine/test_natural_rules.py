@@ -251,6 +251,11 @@ def test_the_highest_of_five_large_dice():
     assert odds.fraction(3) == Fraction(sum((n - 1) ** 2 * n**2 for n in range(1, 101)), 100**5)
 
 
+def test_endless_rolls_that_are_only_compared_keep_their_fractions(at_any_size):
+    odds = boxcars.odds("let a = 1d6!, b = 1d4, c = 1d4 in (a > b) + (a > c) + 0 * (b > c)", exact=True)
+    assert odds.fraction(0) == Fraction(1 + 4 + 9 + 16, 6 * 16)
+
+
 def test_highs_ranks_pools_by_their_highest_dice_and_then_the_next():
     throws = [[sorted(dice, reverse=True) for dice in product(range(1, 5), repeat=n)] for n in (3, 2)]
     wins = sum(ours > theirs for ours, theirs in product(*throws))

@@ -128,7 +128,7 @@ def loop_odds(loop: Loop, solver: Solving) -> Weights | Mapping[Any, int]:
         return by_chain()
     # Only the chain finds true fractions where a turn may change nothing, so it goes first while it is cheap.
     with suppress(loops.TooManyMoves):
-        if found := work.if_affordable(by_chain) if work.exact else by_chain(_FEW_MOVES):
+        if found := work.if_affordable(by_chain, share=0.7) if work.exact else by_chain(_FEW_MOVES):
             return found
     return races.Race(merged, parts, solve, work).ends() or by_chain()
 

@@ -179,9 +179,9 @@ class Work:
 
     # Extras, which an answer can do without
 
-    def if_affordable(self, find: Callable[[], _T]) -> _T | None:
-        """Find a true mean or the like, if fractions are wanted and a quarter of the time left will do."""
-        return self._within_share(0.25, find) if self.exact else None
+    def if_affordable(self, find: Callable[[], _T], share: float = 0.25) -> _T | None:
+        """Find a true mean or the like, if fractions are wanted and this share of the time left will do."""
+        return self._within_share(share, find) if self.exact else None
 
     def without_rounding(self, find: Callable[[], _T]) -> _T | None:
         """Find an answer again in true fractions, if a quarter of the time left will do."""

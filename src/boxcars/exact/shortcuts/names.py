@@ -173,6 +173,8 @@ def by_order(let: Let, solver: Solving) -> Settled | None:
         tables = [solver.weights(folded(Let(let.naming, roll))) for roll in rivals.rolls.values()]
         if math.prod(map(len, tables)) < _FEW_CASES:
             return None
+        if solver.work.exact and any(table.unknown for table in tables):
+            return None  # an endless tail has no rank here, though its bounds may settle a comparison
         ranks = list(rivals.rolls)
         uses = largest_formulas(rivals.rest, set(ranks))
         rows = _by_rank(tables, Record(("",) * len(uses), tuple(uses)), ranks, solver.work)
@@ -194,7 +196,7 @@ class _Rivals:
         self._taken: set[Name] = set()
         self._done: dict[Node, Node] = {}
         self.rest = self._outside(let.body)
-        if len(self.rolls) < 3:
+        if sum(not isinstance(roll, Constant) for roll in self.rolls.values()) < 3:
             raise _Unfit
 
     def _outside(self, node: Node) -> Node:
