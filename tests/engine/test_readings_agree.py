@@ -72,9 +72,10 @@ def kinds_in(text):
 
 def test_odds_equal_exhaustive_play_for_every_kind_of_node(counted_time):
     checked = Counter()
-    for text in playable(330, 0):
+    seldom_small = ["let a = 1d3 in a given a > 1", "2d3 [fire] + 1"]
+    for text in [*playable(330, 0), *seldom_small]:
         try:
-            assert_odds_match_play(text, plays=400, budget=2)
+            assert_odds_match_play(text, plays=700, budget=2)
         except (TooLarge, OverBudget):
             continue
         checked.update([*kinds_in(text), "rolls"])
