@@ -97,3 +97,7 @@ def test_games_lists_each_briefly_and_prints_a_file_that_loads():
     printed = CliRunner().invoke(command, ["games", "blades", "--file"]).output
     own = boxcars.parse_game(printed.replace('"face >= 4"', '"face >= 5"'))
     assert boxcars.roll("blades 1", faces=[4], games=[own]).value == "failure"
+
+
+def test_a_re_roll_prints_the_total_that_a_tie_would_go_by():
+    assert "= 1 success, total 8" in str(boxcars.roll("hc 2 reroll", faces=[1, 2, 5, 3]))

@@ -81,7 +81,9 @@ def _rows(hand: HandView, roll: RollView, marks: set[str], shows_working: bool) 
         yield _Row(name, [], hand["text"])
     for step in steps:
         yield _row(step, indent + "  " * step["depth"], dice_of(step, hand, roll), marks, is_brief)
-    lacks_tallies = hand["has_tallies"] and steps and not (is_brief or _shows_each_tally(hand))
+    # A short trace gives its tallies where its lines count one of them, as a lone such line does.
+    wants_tallies = any(step["also"] for step in steps) if is_brief else steps and not _shows_each_tally(hand)
+    lacks_tallies = hand["has_tallies"] and wants_tallies
     if roll["form"] != "single" or lacks_tallies:
         yield _Row(f"{indent}in all" if steps else name, [], result)
 
