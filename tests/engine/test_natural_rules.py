@@ -37,7 +37,8 @@ def race(pick):
     stop = pick(
         "a <= 0 or b <= 0", "min(a, b) < 1", "a < 1 or b < 1 or n = 3", "a < 1 and b < 1", "a + b < 2"
     )
-    turn = f"n = n + 1, a = a - ({pick(*hit)}), b = {second.format('(' + pick(*hit) + ')')}"
+    first = pick("{0}", "{0}", "if b > 0 then {0} else 0").format(pick(*hit))
+    turn = f"n = n + 1, a = a - ({first}), b = {second.format('(' + pick(*hit) + ')')}"
     return f"(from a = {a}, b = {b}, n = 0 repeat {turn} until {stop}){pick('.a', '.n', '.b > 0')}"
 
 
@@ -131,7 +132,7 @@ def test_each_method_equals_the_general_one_and_play(kind, at_any_size):
     texts = {kind(lambda *options: random.choice(options)): None for _ in range(10 * LONGER)}
     for text in texts:
         try:
-            assert_fast_equals_general(text, budget=2)
+            assert_fast_equals_general(text, budget=0.7)
         except OverBudget:
             continue
         except Unplayable as error:

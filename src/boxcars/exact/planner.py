@@ -18,7 +18,12 @@ from boxcars.exact.general.same_dice import SameDice
 from boxcars.exact.general.simplify import simplified
 from boxcars.exact.general.summaries import View
 from boxcars.exact.shortcuts import merging, pools, races, strides
-from boxcars.exact.shortcuts.loops import QuickChain, by_running_total, with_tests_as_state
+from boxcars.exact.shortcuts.loops import (
+    QuickChain,
+    by_running_total,
+    knowing_it_goes_on,
+    with_tests_as_state,
+)
 from boxcars.exact.shortcuts.names import by_order, dealt_together, wild_cards_first
 from boxcars.exact.shortcuts.same_dice import QuickSameDice, thrown_once
 from boxcars.exact.work import Work
@@ -117,7 +122,8 @@ def loop_odds(loop: Loop, solver: Solving) -> Weights | Mapping[Any, int]:
     loop, solve, work = loops.without_idle_state(loop), solver.spread, solver.work
     if not work.quick:
         return loops.Chain(loop, solve, work).ends()
-    merged = merging.with_faces_merged(with_tests_as_state(loop), solver.compares_cards, work)
+    loop = with_tests_as_state(knowing_it_goes_on(loop))
+    merged = merging.with_faces_merged(loop, solver.compares_cards, work)
     assert isinstance(merged, Loop)
 
     def by_chain(most_moves: float = math.inf) -> Weights | Mapping[Any, int]:

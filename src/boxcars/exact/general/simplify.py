@@ -243,6 +243,8 @@ def _worked_out(node: Node) -> Node:
                 return _worked_out(type(node)(pool, filled(part, values)))  # type: ignore[arg-type]
             if isinstance(pool, Let):
                 return _let(pool.naming, folded(node.but(pool=pool.body)))
+            if isinstance(pool, Loop) and not (numbers or isinstance(part, ThrowAgain)):
+                return pool.but(result=folded(node.but(pool=pool.result)))
             is_die_by_die = isinstance(part, Clamp) or (isinstance(part, ThrowAgain) and part.is_die_by_die)
             if isinstance(pool, Mixed) and is_die_by_die and not numbers:
                 return Mixed(tuple(folded(node.but(pool=each)) for each in pool.pools))

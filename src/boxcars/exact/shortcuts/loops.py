@@ -18,7 +18,26 @@ from boxcars.model.numbers import COMPARISONS, Span
 from boxcars.model.tree import Constant, Field, Let, Loop, Name, Node, Operation, Record, Refusal, children
 
 _MOST_STATES = 500
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MAY_FAIL = ("inverse", "^", "pow", "%", "rem")
+
+
+def knowing_it_goes_on(loop: Loop) -> Loop:
+    """Return the loop without the tests in its turn that `until` has answered, such as "if still alive"."""
+    known: dict[Node, Node] = {}
+    for test in (
+        loop.stop.operands if isinstance(loop.stop, Operation) and loop.stop.op == "or" else [loop.stop]
+    ):
+        if (
+            isinstance(test, Operation)
+            and test.op in COMPARISONS
+            and facts.mentions(test)
+            and not facts.throws(test)
+        ):
+            known[test] = Constant(0)
+            if test.op in _OPPOSITES:
+                known[test.but(op=_OPPOSITES[test.op])] = Constant(1)
+    return loop.but(turn=replaced(loop.turn, known))
 
 
 def with_tests_as_state(loop: Loop) -> Loop:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from graphlib import CycleError, TopologicalSorter
+from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 from boxcars.exact.algebra.weights import crossed, mapped, mixed, of_fractions
@@ -24,6 +25,7 @@ from boxcars.model.tree import Let, Loop, Name, Naming, Node, Operation, Record,
 
 _States: TypeAlias = Mapping[State, int]
 _BITS_BEFORE_ROUNDING = 300
+_CASES_PER_TURN = 4
 
 
 class _Split(NamedTuple):
@@ -153,29 +155,29 @@ class Race:
         self.result = worked_out(loop.result, [each for part in self.parts for each in part.for_result])
 
     def ends(self) -> Mapping[Any, int] | None:
-        """Return the odds of the loop's result, or `None` if its parts turn out to depend on each other."""
+        """Return the odds of the loop's result, or `None` if it is stuck or its parts prove too entangled.
+
+        A test that turns true once and for all, such as "bloodied", adds only one case in each turn.
+        """
         ends: dict[Any, Fraction] = defaultdict(Fraction)
-        going = _Case(Fraction(1), {}, (), tuple(part.starts for part in self.parts))
-        cases, doubt, is_first = self._cases(going, is_first=True), None, True
-        while True:
-            before, ended, onward = going, Fraction(0), list[_Case]()
-            for case in cases:
+        going, doubt = [_Case(Fraction(1), {}, (), tuple(part.starts for part in self.parts))], None
+        for turns in count():
+            before, ended, going = going, Fraction(0), []
+            for case in (case for each in self.work.each(before) for case in self._cases(each, not turns)):
                 if (stops := truth_of(self.stop(case.asked))) == 1:
                     for value, chance in self._results(case):
                         ends[value] += chance
                         ended += chance
                 elif stops == 0 and Span not in map(type, case.told.values()):
-                    onward.append(case)
-            if len(onward) > 1:
-                return None
-            going = self._shortened(onward[0]) if onward else before._replace(chance=Fraction(0))
-            if doubt is None and ended + going.chance < before.chance:
+                    going.append(self._shortened(case))
+            going = [case for case in going if case.chance]
+            if doubt is None and ended + _chance_of(going) < _chance_of(before):
                 doubt = self._bounds(before)
-            if self.work.is_negligible(*going.chance.as_integer_ratio()):
+            if self.work.is_negligible(*_chance_of(going).as_integer_ratio()):
                 break
-            if not (ended or is_first) and list(map(set, going.parts)) == list(map(set, before.parts)):
-                return None  # it is stuck, and the chain will say so
-            cases, is_first = self._cases(going, is_first=False), False
+            is_stuck = turns and not ended and _states_in(going) == _states_in(before)
+            if is_stuck or len(going) > _CASES_PER_TURN * (turns + 1):
+                return None
         if left := 1 - sum(ends.values()):
             ends[self._bounds(going) if doubt is None else doubt] += left
         return mapped(of_fractions({value: chance for value, chance in ends.items() if chance}), listed)
@@ -219,16 +221,25 @@ class Race:
             parts.append(kept)
         return case._replace(chance=self._rounded_down(chance), parts=tuple(parts))
 
-    def _bounds(self, going: _Case) -> Any:
+    def _bounds(self, going: Sequence[_Case]) -> Any:
         """Return bounds on the result, whatever the turns from here on do."""
         now = {
             name: hull(values) if kind_of(name).form == "number" else ANYTHING
-            for part, states in zip(self.parts, going.parts, strict=True)
+            for part, states in zip(self.parts, _states_in(going), strict=True)
             for name, values in zip(part.names, zip(*states, strict=True), strict=False)
         }
         names = [name for name, _ in self.loop.state]
         wide = widened(tuple(now[name] for name in names), drifts(self.loop))
         return worked_out(self.loop.result, names)(wide)
+
+
+def _chance_of(cases: Sequence[_Case]) -> Fraction:
+    return sum((case.chance for case in cases), Fraction(0))
+
+
+def _states_in(cases: Sequence[_Case]) -> list[set[State]]:
+    """Return, for each part, the states that it has in any of the cases."""
+    return [set().union(*states) for states in zip(*(case.parts for case in cases), strict=True)]
 
 
 def _record(values: Sequence[Node]) -> Record:
