@@ -106,6 +106,26 @@ def test_whoever_moves_everyone_acts_once_a_round(fight, name, value, now, then)
     assert (order(fight)[1], next_turns(fight, 4)) == (now, then)
 
 
+@pytest.mark.parametrize(
+    ("turns", "back_to", "then"),
+    [(1, "Ogre", ["Vex 1", "Bat 1", "Rat 1", "Imp 2"]), (4, "Rat", ["Imp 2", "Ogre 2", "Vex 2", "Bat 2"])],
+)
+def test_a_step_back_goes_only_to_turns_that_were_taken(fight, turns, back_to, then):
+    next_turns(fight, turns)
+    fight.post("/initiative", name="Imp", value=30)
+    assert fight.post("/initiative/back")["turn"] == back_to
+    if back_to == "Ogre":
+        assert "no earlier turn" in fight.refused(409, "/initiative/back")
+    assert next_turns(fight, 4) == then
+
+
+def test_a_newcomer_whose_number_was_mistyped_does_not_lose_a_turn(fight):
+    fight.post("/initiative", name="Imp", value=77)
+    fight.post("/initiative", name="Imp", rename="Imp king")
+    fight.post("/initiative", name="Imp king", value=7)
+    assert next_turns(fight, 5) == ["Vex 1", "Bat 1", "Imp king 1", "Rat 1", "Ogre 2"]
+
+
 def test_one_more_of_a_name_gets_a_number(gm, vex):
     for name in ("Goblin", "Goblin", "goblin", "vex"):
         gm.post("/initiative", name=name, value=9, add=True)
@@ -127,11 +147,14 @@ def test_a_new_name_keeps_its_place_its_turn_and_its_player(fight, vex):
     assert order(fight) == (["Grum", "Bat", "Rat"], "Bat")
 
 
-def test_striking_a_reroll_gives_back_the_first_place(gm, vex):
+@pytest.mark.parametrize("name", ["Vex", "Wolf"])
+def test_striking_a_reroll_gives_back_the_first_place(gm, vex, name):
     gm.post("/initiative", name="Ogre", value=1)
     first = vex.play().roll("hc 2", faces=[5, 5], initiative=True)
-    gm.post("/strikes", seq=vex.roll(reroll=first["seq"], faces=[1, 1])["seq"])
-    assert order(gm)[0] == ["Vex", "Ogre"]
+    again = vex.roll(reroll=first["seq"], faces=[1, 1])
+    gm.post("/initiative", name="Vex", rename=name)
+    gm.post("/strikes", seq=again["seq"])
+    assert order(gm)[0] == [name, "Ogre"]
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,8 @@ class Order(msgspec.Struct, omit_defaults=True):
     """The name of the one whose turn it is, or None before the first turn."""
     acted: list[str] = []
     """Those who have had their turn this round, the latest last."""
+    late: list[str] = []
+    """Those who came in above the turn, and so wait for the next round."""
     last_round: list[str] = []
     """Those who acted in the round before, so that a step back can return to it."""
     is_behind: bool = False
@@ -34,7 +36,10 @@ class Order(msgspec.Struct, omit_defaults=True):
 
     @property
     def waiting(self) -> list[str]:
-        return [name for name in self.names if name not in self.acted]
+        return [name for name in self.names if name not in self.acted and name not in self.late]
+
+    def is_above_the_turn(self, name: str) -> bool:
+        return self.turn is not None and self.names.index(name) < self.names.index(self.turn)
 
     def entry(self, name: str | None) -> Combatant | None:
         return next((entry for entry in self.entries if entry.name == name), None)
@@ -71,8 +76,9 @@ def enter(seat: Seat, roll: events.Rolled) -> list[Combatant]:
 def take_back(seat: Seat, reroll: events.Rolled, first: events.Rolled) -> None:
     """Return a player to the place that their first roll gave, unless they have been moved since."""
     now = order(seat)
-    if reroll.initiative and reroll.initiative[0] in now.entries:
-        _place(now, msgspec.structs.replace(reroll.initiative[0], value=first.initiative[0].value))
+    entry = next((entry for entry in now.entries if entry.player == reroll.player), None)
+    if entry and reroll.initiative and entry.value == reroll.initiative[0].value:
+        _place(now, msgspec.structs.replace(entry, value=first.initiative[0].value))
         _store(seat, now)
 
 
@@ -131,7 +137,9 @@ def step_back(seat: Seat, asked: commands.StepBack) -> Event:
         if not now.last_round:
             raise Conflict("There is no earlier turn to go back to.")
         now.acted, now.last_round, now.is_behind = now.last_round, [], True
+        now.late = [name for name in now.names if name not in now.acted]
     now.turn = now.acted.pop()
+    now.late = list(filter(now.is_above_the_turn, now.late))
     return _announce(seat, now, f"The GM went back to the turn of {now.turn}.")
 
 
@@ -154,7 +162,8 @@ def _pass_on(seat: Seat, now: Order) -> None:
     if not now.waiting:
         if not now.is_behind:
             rounds.start_round(seat)
-        now.acted, now.last_round, now.is_behind = [], now.acted, False
+        now.last_round, now.is_behind = now.acted, False
+        now.acted, now.late = [], []
     now.turn = now.waiting[0]
 
 
@@ -172,17 +181,19 @@ def _place(now: Order, entry: Combatant) -> None:
     if len(now.entries) > limits.INITIATIVE:
         raise Conflict(f"The initiative order holds {limits.INITIATIVE} at most. Take someone out first.")
     now.entries.sort(key=lambda other: -other.value)
-    place = now.names.index(entry.name)
-    if entry.name == now.turn and place > before.index(entry.name):
+    if entry.name == now.turn and now.names.index(entry.name) > before.index(entry.name):
         now.turn = now.waiting[0]  # they delay, and act when the turn reaches their new place
-    elif entry.name not in before and now.turn and place < now.names.index(now.turn):
-        now.acted.insert(0, entry.name)  # the round has passed a newcomer's place
+    elif entry.name not in before or entry.name in now.late:
+        now.late = [name for name in now.late if name != entry.name]
+        if now.is_above_the_turn(entry.name):
+            now.late.append(entry.name)
 
 
 def _take_out(seat: Seat, now: Order, name: str) -> None:
     now.entries = [entry for entry in now.entries if entry.name != name]
-    now.acted = [other for other in now.acted if other != name]
-    now.last_round = [other for other in now.last_round if other != name]
+    for names in (now.acted, now.late, now.last_round):
+        if name in names:
+            names.remove(name)
     if now.turn == name:
         now.turn = None
         if now.entries:
@@ -192,7 +203,7 @@ def _take_out(seat: Seat, now: Order, name: str) -> None:
 def _rename(seat: Seat, now: Order, entry: Combatant, name: str) -> None:
     if name.casefold() in _taken(seat, entry.player) - {entry.name.casefold()}:
         raise Conflict(f"Someone else here is called {name}. Choose another name.")
-    for names in (now.acted, now.last_round):
+    for names in (now.acted, now.late, now.last_round):
         if entry.name in names:
             names[names.index(entry.name)] = name
     if now.turn == entry.name:
