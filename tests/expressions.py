@@ -63,7 +63,7 @@ class Grammar:
 
         return self.any(
             "", "", count, count, " matches", " height", " sets", " sets 3", " run", " distinct",
-            " size", " nth 2", " highs 2",
+            " size", " nth 2", " min0 highs 2",
             lambda: f"{count()} fail{self.condition()}", lambda: f"{count()} added{self.condition()}",
             lambda: count() + count(),
         )  # fmt: skip

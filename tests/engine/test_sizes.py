@@ -41,3 +41,8 @@ def test_what_is_too_large_is_refused_by_its_size(text, cause, ask):
 def test_a_long_chain_is_answered(text, value):
     assert str(value) in str(boxcars.roll(text))
     assert [boxcars.roll(text).value, boxcars.odds(text).mean, boxcars.simulate(text, 10).mean] == [value] * 3
+
+
+def test_a_look_that_doubles_through_names_keeps_to_the_budget():
+    with pytest.raises(boxcars.OverBudget):
+        boxcars.odds(chain("3d6", "@ without @", 25))

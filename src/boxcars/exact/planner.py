@@ -34,7 +34,7 @@ from boxcars.model.steps import Keep
 from boxcars.model.tree import Constant, Dice, Let, Loop, Node, Scored, rebuilt
 
 _FEW_MOVES = 3000
-_STEPS_PER_NODE = 300
+_LARGE_LOOK, _STEPS_PER_NODE = 1000, 1500
 
 
 class Method(NamedTuple):
@@ -67,7 +67,8 @@ def answer(question: Question, solver: Solving) -> Found:
         return asked.hand_by_hand()
 
     # Names that are built on each other can double a look's size at each step.
-    work.expect(_STEPS_PER_NODE * sum(map(facts.size, question.looks)))
+    if (size := sum(map(facts.size, question.looks))) > _LARGE_LOOK:
+        work.expect(_STEPS_PER_NODE * size)
     if (mixture := rolled.by_first_rolled(question, solver)) is not None:
         return mixture
     return work.remembered(question, lambda: kept(by_first_method(), work))

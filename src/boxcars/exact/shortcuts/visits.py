@@ -214,6 +214,7 @@ class Visit:
         numbers: int,
     ) -> tuple[tuple[int, ...] | None, tuple[Any, ...]]:
         """Return the slots after these dice, unless no later die can matter, and what each look gains."""
+        self.work.check()
         shown: list[Showing] = [[] for _ in self.pools]
         for owner, die in faces:
             numbers, n = divmod(numbers, self.base)
