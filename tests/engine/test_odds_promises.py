@@ -95,3 +95,9 @@ def test_values_may_be_floats_or_numpy_integers():
 def test_halves_that_add_up_to_a_whole_number_are_a_number_in_json():
     outcomes = boxcars.odds("{1d2 / 2, 1d3 / 2, 0}kh2").to_json()["outcomes"]
     assert [outcome["value"] for outcome in outcomes] == [1, "3/2", 2, "5/2"]
+
+
+@pytest.mark.parametrize("count", ["1d2 / 2", "1d2 - 2"])
+def test_a_count_that_cannot_be_thrown_is_refused_before_any_wave(count):
+    with pytest.raises(boxcars.BoxcarsError, match="Cannot throw"):
+        boxcars.odds(f"({count})d6 ro lowest")

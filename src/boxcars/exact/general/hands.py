@@ -8,7 +8,7 @@ from boxcars.exact.algebra.weights import Rows, Weights, crossed, mapped, mixed
 from boxcars.exact.general.summaries import Summariser, Summary, View, scored
 from boxcars.exact.general.waves import CardsLeft, Waves, without_card
 from boxcars.exact.work import Work
-from boxcars.model.dice import UNMARKED, Die, Shows, without
+from boxcars.model.dice import UNMARKED, Die, Shows, dice_count, without
 from boxcars.model.kinds import pool_bounds
 from boxcars.model.numbers import ANYTHING, Span
 from boxcars.model.rolled import filled
@@ -56,7 +56,7 @@ def _with_cards(
     summariser = Summariser(views, pool_bounds(pool)[1])
     waves = Waves(step, summariser, marks_added, work)
     if isinstance(source, Dice) and isinstance(source.die, Die) and isinstance(source.count, Constant):
-        ended = waves.from_dice(source.die, source.count.value)
+        ended = waves.from_dice(source.die, dice_count(source.count.value))
     else:
         before = _with_cards(source, _ALL, own_method, marks_added, work)
         hands = {(row[0], cards): weight for (row, cards), weight in before.items() if not is_vague(row[0])}
