@@ -76,7 +76,6 @@ def test_a_certain_pass_is_100_percent_however_rare_its_lowest_value(page, serve
     expect(key_figure(page)).to_have_text("100%")
 
 
-@pytest.mark.on_site
 def test_a_sweep_has_a_row_for_each_value_and_the_audit_warns(page, server):
     visit_odds(page, server, "sensation 4..7")
     for size, mean in {"4": "3.09", "5": "2.88", "6": "3.86", "7": "2.51"}.items():
@@ -180,7 +179,6 @@ def test_a_link_shares_the_question_and_back_returns_to_it(new_page, server):
     expect(row(friend, "3")).to_have_text(["25.00%", "25.00%"])
 
 
-@pytest.mark.on_site
 def test_a_designer_goes_from_a_shipped_game_to_a_link_for_a_friend(new_page, server):
     page = new_page(**PHONE, **CLIPBOARD)
     box = visit_odds(page, server, "hc 1")
@@ -236,7 +234,6 @@ def test_one_click_fixes_a_formula_in_a_game_file(page, server, client, right, w
     expect(key_figure(page)).to_have_text("33.3%")
 
 
-@pytest.mark.on_site
 def test_a_pasted_anydice_program_is_offered_its_dialect_and_travels_in_a_link(new_page, server):
     page, friend = new_page(**CLIPBOARD), new_page()
     box = visit(page, server)

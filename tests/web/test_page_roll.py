@@ -163,7 +163,6 @@ def test_a_huge_roll_says_what_it_does_not_draw(page, server):
     expect(page.locator("#latest")).to_contain_text("1,700 more dice, not drawn")
 
 
-@pytest.mark.on_site
 def test_a_mistake_is_marked_and_its_fix_is_one_click(page, server):
     box = visit(page, server)
     box.fill("hc 4[🎲] blesed")  # the die is one code point, but two of JavaScript's units
