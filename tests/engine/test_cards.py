@@ -160,3 +160,8 @@ def test_the_readings_agree_on_generated_deals(counted_time):
         assert_simulation_matches(boxcars.odds(text), boxcars.simulate(text, 1500, seed=1))
         compared += 1
     assert compared >= 24
+
+
+@pytest.mark.parametrize("joined", ["pool(d, {1, 2})", "pool({1, 2}, d)", "pool(d, {1:1, 2})"])
+def test_loose_cards_that_equal_a_decks_mean_the_same_in_play_and_in_the_odds(joined):
+    assert_odds_match_play(f"let d = {{1:3, 2:2, 3:2}} in 0 * (draw 2 from ({joined})) + (draw 1 from d)")

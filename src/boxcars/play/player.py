@@ -350,7 +350,12 @@ class Player:
     def _cards(self, pool: Node) -> Cards:
         if isinstance(pool, nodes.Deck):
             return Counter(dict(pool.cards.listed()))
-        return Counter(card.face._replace(worth=card.worth) for card in self.play(pool).value.kept)
+        cards = [card.face._replace(worth=card.worth) for card in self.play(pool).value.kept]
+        # A group's member shows its value as text, and is still the same card as a deck's of that number.
+        numbered = {
+            card._replace(shows=str(card.shows)): card for card in cards if isinstance(card.shows, int)
+        }
+        return Counter(numbered.get(card, card) for card in cards)
 
     def _group(self, node: nodes.Group) -> Worked:
         parts = list(map(self.play, node.members))
