@@ -126,10 +126,9 @@ def _table_of(db: sqlite3.Connection, channel: int) -> str | None:
 
 
 def _onlooker(db: sqlite3.Connection, channel: int) -> Seat:
-    """No player has the id 0, so no secret is confided to it."""
     if (table := _table_of(db, channel)) is None:
         raise no_table()
-    return Seat(db, table, 0, "", is_gm=False)
+    return Seat.onlooker(db, table)
 
 
 def _bind(gm: Seat, channel: int, account: int) -> None:

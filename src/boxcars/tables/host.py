@@ -89,7 +89,7 @@ class Host:
         """
         self.database = Database(folder, role)
         self.channels = Channels(self.database)
-        self._streams = Streams(partial(self.database.read, log.ends))
+        self._streams = Streams(self.database)
         self._run = run
         self._quick: set[Hashable] = set()
         self._turns = WeakValueDictionary[str, asyncio.Lock]()
@@ -197,9 +197,9 @@ class Host:
             after = events[-1].seq
             yield events
 
-    def follow(self, who: Who, after: int) -> AsyncGenerator[News]:
+    def follow(self, who: Pass, after: int) -> AsyncGenerator[News]:
         """Yield the log from `after` on, and then each new event, until the seat or the host goes."""
-        return self._streams.follow(who.table, self.player(who), after, partial(self.log, who))
+        return self._streams.follow(who, self.player(who), after)
 
     def _turn(self, who: Who) -> asyncio.Lock:
         """Return the lock by which a table does one command at a time, and so uses one worker at most."""

@@ -30,6 +30,15 @@ class Page(NamedTuple):
         return [events.decode(text) for _, text in self.lines]
 
 
+class Bulletin(NamedTuple):
+    """The page that follows a seq, as an onlooker sees it."""
+
+    after: int
+    page: Page
+    readers: set[bytes]
+    """The digests of the tokens whose seats see just that. If the page hides anything, there are none."""
+
+
 class Key(NamedTuple):
     """Names one attempt at a command, so that sending it again does nothing more."""
 
@@ -98,6 +107,16 @@ def page(seat: Seat, after: int) -> Page:
         lines.append((seq, _upgraded(text)))
         size += len(text)
     return Page(lines, more=False)
+
+
+def bulletin(onlooker: Seat, after: int) -> Bulletin:
+    found = page(onlooker, after)
+    readers = onlooker.db.execute(
+        """SELECT token_hash FROM players WHERE table_id = :table AND NOT EXISTS (SELECT 1 FROM events
+            WHERE table_id = :table AND seq > :after AND seq <= :last AND secret IS NOT NULL)""",
+        {"table": onlooker.table, "after": after, "last": after + len(found.lines)},
+    )
+    return Bulletin(after, found, {token_hash for (token_hash,) in readers})
 
 
 def checked_page(seat: Seat, after: int, last: int) -> list[Event]:

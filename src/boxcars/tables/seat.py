@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import secrets
 import sqlite3
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ import msgspec
 
 from boxcars.tables.errands import Errands
 from boxcars.tables.refusals import Conflict, NoSeat, NotAllowed
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def new_secret() -> str:
@@ -24,7 +27,8 @@ def digest(secret: str) -> bytes:
 
 def encode(value: object) -> str:
     """Write a typed value as JSON. It is all ASCII, so no reader of a stream finds a line break in it."""
-    return json.dumps(value, default=msgspec.to_builtins, separators=(",", ":"))
+    text = msgspec.json.encode(value).decode()
+    return text if text.isascii() else _NOT_ASCII.sub(lambda run: json.dumps(run[0]).strip('"'), text)
 
 
 class Pass(NamedTuple):
@@ -98,6 +102,11 @@ class Seat:
                 "Ask the GM for an invitation."
             )
         return cls(db, who.table, row["id"], row["name"], bool(row["is_gm"]), errands or Errands())
+
+    @classmethod
+    def onlooker(cls, db: sqlite3.Connection, table: str) -> Self:
+        """No player has the id 0, so no secret is confided to this seat."""
+        return cls(db, table, 0, "", is_gm=False)
 
     def seat_of(self, row: PlayerRow) -> Self:
         return type(self)(self.db, self.table, row.id, row.name, bool(row.is_gm), self.errands)

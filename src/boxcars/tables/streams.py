@@ -6,15 +6,18 @@ process on the same folder, the bot, cannot ring the bell, so the ends of the lo
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+import time
+from collections.abc import AsyncGenerator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias
 
-from boxcars.tables import limits
-from boxcars.tables.log import Page
+from boxcars.tables import limits, log
+from boxcars.tables.database import Database
+from boxcars.tables.log import Bulletin, Page
 from boxcars.tables.refusals import NoSeat, Unavailable
+from boxcars.tables.seat import Pass, Seat, digest
 
 # Keeps proxies from closing a quiet stream, and lets a phone soon tell a quiet table from a dead line.
 HEARTBEAT_SECONDS = 3.0
@@ -36,22 +39,26 @@ class _Listener:
     player: int
     after: int
     bell: asyncio.Event = field(default_factory=asyncio.Event)
+    spoke_at: float = field(default_factory=time.monotonic)
     dismissed: bool = False
     has_changed: bool = False
 
-    def dismiss(self) -> None:
-        self.dismissed = True
-        self.bell.set()
+    def is_due(self) -> bool:
+        """Say whether it is time for a heartbeat."""
+        return time.monotonic() - self.spoke_at >= HEARTBEAT_SECONDS
 
 
 class Streams:
-    def __init__(self, ends: Callable[[], dict[str, int]]) -> None:
-        self._ends = ends
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._watch: asyncio.TimerHandle | None = None
         self._listeners: dict[str, list[_Listener]] = {}
+        self._bulletins: dict[str, Bulletin] = {}
+        """What was last read at each table since its bell rang, so that one read serves all of its phones."""
         self._closing = False
 
     def ring(self, table: str, changed_for: int | None = None) -> None:
+        self._bulletins.pop(table, None)
         for listener in self._listeners.get(table, ()):
             listener.has_changed |= listener.player == changed_for
             listener.bell.set()
@@ -61,59 +68,63 @@ class Streams:
         for table in self._listeners:
             self.ring(table)
 
-    async def follow(
-        self, table: str, player: int, after: int, read: Callable[[int], Page]
-    ) -> AsyncGenerator[News]:
+    async def follow(self, who: Pass, player: int, after: int) -> AsyncGenerator[News]:
         me = _Listener(player, after)
-        listeners = self._listeners.setdefault(table, [])
+        listeners = self._listeners.setdefault(who.table, [])
         listeners.append(me)
+        self._bulletins.pop(who.table, None)
         if self._watch is None:
             self._watch_soon()
         # The oldest gives way, not the newest: it is most likely a phone that slept and never said goodbye.
         for stale in [other for other in listeners if other.player == player][: -limits.STREAMS]:
-            stale.dismiss()
+            stale.dismissed = True
+            stale.bell.set()
         try:
             yield Sign.SEATED
             while not (me.dismissed or self._closing):
                 # Cleared before the read, so that a commit just after it still rings.
                 me.bell.clear()
-                page = read(me.after)
+                page = self._read(who, me.after)
                 if page.lines:
-                    me.after = page.lines[-1][0]
+                    me.after, me.spoke_at = page.lines[-1][0], time.monotonic()
                     yield page
+                elif me.is_due():
+                    me.spoke_at = time.monotonic()
+                    yield Sign.STILL_HERE
                 if me.has_changed:
                     me.has_changed = False
                     yield Sign.CHANGED
-                if page.more:
-                    await asyncio.sleep(0)
-                elif not await _rings(me.bell):
-                    yield Sign.STILL_HERE
+                await (asyncio.sleep(0) if page.more else me.bell.wait())
         except (NoSeat, Unavailable):
             # The player was removed, or the disk failed. Their next request says which.
             return
         finally:
             listeners.remove(me)
             if not listeners:
-                del self._listeners[table]
+                del self._listeners[who.table]
+                self._bulletins.pop(who.table, None)
             if self._watch and not self._listeners:
                 self._watch.cancel()
                 self._watch = None
 
+    def _read(self, who: Pass, after: int) -> Page:
+        bulletin = self._bulletins.get(who.table)
+        if bulletin is None or bulletin.after != after:
+            bulletin = self._database.read(lambda db: log.bulletin(Seat.onlooker(db, who.table), after))
+            self._bulletins[who.table] = bulletin
+        if digest(who.token) in bulletin.readers:
+            return bulletin.page
+        return self._database.read(lambda db: log.page(Seat.claim(db, who), after))
+
     def _watch_soon(self) -> None:
-        self._watch = asyncio.get_running_loop().call_later(WATCH_SECONDS, self._ring_those_behind)
+        self._watch = asyncio.get_running_loop().call_later(WATCH_SECONDS, self._ring_where_needed)
 
-    def _ring_those_behind(self) -> None:
+    def _ring_where_needed(self) -> None:
         self._watch_soon()
+        ends: dict[str, int] = {}
         with suppress(Unavailable):
-            ends = self._ends()
-            for table, listeners in self._listeners.items():
-                for listener in listeners:
-                    if listener.after < ends.get(table, 0):
-                        listener.bell.set()
-
-
-async def _rings(bell: asyncio.Event) -> bool:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(HEARTBEAT_SECONDS):
-            await bell.wait()
-    return bell.is_set()
+            ends = self._database.read(log.ends)
+        for table, listeners in self._listeners.items():
+            waiting = (listener for listener in listeners if not listener.bell.is_set())
+            if any(listener.after < ends.get(table, 0) or listener.is_due() for listener in waiting):
+                self.ring(table)
