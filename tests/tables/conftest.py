@@ -1,7 +1,7 @@
 """The table routes in this process, with no socket. Tests that need a real server are in tests/web."""
 
 import asyncio
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import httpx
 import pytest
@@ -26,14 +26,11 @@ def open_tables(tmp_path):
                 response.status_code, headers=response.headers, content=await response.aread()
             )
 
-        lifespan = tables.lifespan()
-        with asyncio.Runner() as runner:
-            runner.run(lifespan.__aenter__())
+        with closing(tables), asyncio.Runner() as runner:
             transport = httpx.MockTransport(lambda request: runner.run(answer(request)))
             with httpx.Client(transport=transport, base_url="http://localhost") as client:
                 client.tables = tables
                 yield client
-            runner.run(lifespan.__aexit__(None, None, None))
 
     return running
 

@@ -17,7 +17,7 @@ from boxcars.tables.host import Host
 from boxcars.tables.log import Key
 from boxcars.tables.refusals import Conflict, NotAllowed
 from boxcars.tables.streams import Sign
-from boxcars.workload.errands import Workers
+from boxcars.workload.lanes import Workers, lane_for_tables
 from boxcars.workload.rates import Busy
 
 
@@ -86,9 +86,10 @@ def test_a_card_that_another_process_deals_meanwhile_is_not_dealt_twice(tmp_path
 def test_another_worker_steps_in_while_one_is_held_up():
     async def ask():
         async with aclosing(Workers()) as workers:
-            held = asyncio.create_task(workers.run(partial(time.sleep, 60)))
+            lane = lane_for_tables(workers)
+            held = asyncio.create_task(lane.run(partial(time.sleep, 60)))
             await asyncio.sleep(0)
-            assert await workers.run(partial(abs, -3)) == 3
+            assert await lane.run(partial(abs, -3)) == 3
             assert not held.done()
             held.cancel()
             await asyncio.wait([held])
@@ -162,7 +163,7 @@ def test_a_roll_that_another_table_found_quick_needs_no_worker(trip):
     errands = Errands(quick)
 
     async def attempt():
-        return errands.ask(int, sort="d6")
+        return errands.ask(partial(int), sort="d6")
 
     async def run(_errand):
         quick.add("d6")

@@ -7,21 +7,22 @@ import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from contextlib import aclosing, suppress
+from functools import partial
 from pathlib import Path
 
 import httpx
 import pytest
 
 from boxcars.errors import LimitError
-from boxcars.jobs import Ending
-from boxcars.workload.lanes import Lane
+from boxcars.jobs import Ending, answer
+from boxcars.workload.lanes import Lane, Workers, lane_for_tables
 from boxcars.workload.rates import Busy
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="These tests find processes in /proc")
 
-JOBS = "boxcars.jobs"
 SEVEN = b'{"text": "7"}'
+ROLL = partial(answer, "roll", SEVEN)
 
 
 def stat(pid):
@@ -52,20 +53,16 @@ def with_lane(scenario, deadline=30):
     """Run `scenario(lane, pid)` on a lane of four places and one worker, which has started."""
 
     async def run():
-        lane = Lane(
-            JOBS, workers=1, places=4, each=2, deadline=deadline, background=False, advice="Try less."
-        )
-        try:
-            await lane.warm_up()
+        async with aclosing(Workers()) as workers:
+            lane = Lane(workers, at_once=1, places=4, each=2, deadline=deadline, advice="Try less.")
+            await lane.run(int)
             await scenario(lane, *workers_of(os.getpid()))
-        finally:
-            await lane.close()
 
     asyncio.run(run())
 
 
 async def answers_afresh(lane):
-    ending, body = await lane.ask("roll", b'{"text": "8"}', "anyone")
+    ending, body = await lane.run(partial(answer, "roll", b'{"text": "8"}'), "anyone")
     return ending == Ending.ANSWERED and json.loads(body)["results"][0]["value"] == 8
 
 
@@ -73,7 +70,7 @@ def test_a_worker_is_killed_at_its_deadline_and_replaced():
     async def scenario(lane, pid):
         os.kill(pid, signal.SIGSTOP)
         with pytest.raises(LimitError, match=r"limit of 3 seconds\. Try less\."):
-            await lane.ask("roll", SEVEN, "one")
+            await lane.run(ROLL, "one")
         assert not is_alive(pid)
         assert await answers_afresh(lane)
 
@@ -83,7 +80,7 @@ def test_a_worker_is_killed_at_its_deadline_and_replaced():
 def test_a_worker_that_dies_costs_one_question():
     async def scenario(lane, pid):
         os.kill(pid, signal.SIGSTOP)
-        asking = asyncio.create_task(lane.ask("roll", SEVEN, "one"))
+        asking = asyncio.create_task(lane.run(ROLL, "one"))
         await asyncio.sleep(0.05)
         os.kill(pid, signal.SIGKILL)
         with pytest.raises(LimitError, match="memory"):
@@ -97,7 +94,7 @@ def test_the_queue_is_bounded_and_shared_and_giving_up_frees_it():
     async def scenario(lane, pid):
         os.kill(pid, signal.SIGSTOP)
         addresses = ["one", "one", "one", "two", "two", "three"]
-        asking = [asyncio.create_task(lane.ask("roll", SEVEN, address)) for address in addresses]
+        asking = [asyncio.create_task(lane.run(ROLL, address)) for address in addresses]
         await asyncio.sleep(0.05)
         assert [task.done() and type(task.exception()) for task in asking] == [False, False, Busy] * 2
         for task in asking:
@@ -105,6 +102,19 @@ def test_the_queue_is_bounded_and_shared_and_giving_up_frees_it():
         await asyncio.wait(asking)
         assert not is_alive(pid)
         assert await answers_afresh(lane)
+
+    with_lane(scenario)
+
+
+def test_lanes_share_an_idle_worker_and_never_wait_for_one_that_the_other_holds():
+    async def scenario(lane, pid):
+        tables = lane_for_tables(lane.workers)
+        assert await tables.run(os.getpid) == pid
+        stuck = asyncio.create_task(lane.run(partial(time.sleep, 60)))
+        await asyncio.sleep(0.05)
+        assert await tables.run(os.getpid) != pid
+        stuck.cancel()
+        await asyncio.wait([stuck])
 
     with_lane(scenario)
 
@@ -120,7 +130,7 @@ def test_on_windows_a_worker_is_outside_the_group_that_ctrl_c_reaches(monkeypatc
         windows.setattr(sys, "platform", "win32")
         windows.setattr("subprocess.CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
         windows.setattr(asyncio, "create_subprocess_exec", start)
-        runner.run(Lane(JOBS, workers=1, places=2, each=1, deadline=1, background=False, advice="").warm_up())
+        runner.run(Workers()._start())
     assert started["creationflags"] == 0x200
 
 
@@ -159,7 +169,7 @@ def test_workers_have_a_memory_cap_and_end_with_the_server(own_server, how):
     assert post(own_server, "roll").is_success
     assert post(own_server, "odds").is_success
     workers = workers_of(own_server.process.pid)
-    assert len(workers) == 3  # for rolls, for odds and for tables
+    assert len(workers) >= 2  # for rolls and for odds
     for pid in workers:
         [cap] = [line for line in Path(f"/proc/{pid}/limits").read_text().splitlines() if "address" in line]
         assert str(2**30) in cap

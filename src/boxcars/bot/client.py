@@ -31,7 +31,7 @@ from boxcars.errors import BoxcarsError
 from boxcars.tables.folder import Role
 from boxcars.tables.host import Host
 from boxcars.tables.refusals import Unavailable
-from boxcars.workload.errands import Workers
+from boxcars.workload.lanes import Workers, lane_for_tables
 
 RELAY_SECONDS = 0.5
 _BAD_TOKEN = 4004  # the code with which the gateway then closes
@@ -130,7 +130,7 @@ def run(token: str, data: Path, address: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     workers = Workers()
     with (
-        closing(Host(data, Role.BOT, workers.run)) as host,
+        closing(Host(data, Role.BOT, lane_for_tables(workers).run)) as host,
         suppress(KeyboardInterrupt, asyncio.CancelledError),
     ):
         try:

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import msgspec
 
@@ -88,7 +88,7 @@ def _store_sheet(seat: Seat, file: Json, *, is_import: bool) -> Json:
             roll.shared = False
     tried = {(roll.text, roll.dialect) for roll in old.saved}
     if untried := [roll for roll in new.saved if (roll.text, roll.dialect) not in tried]:
-        seat.errands.ask(engine.TrySaved(game.text, untried))
+        seat.errands.ask(partial(engine.try_saved, game.text, untried))
     if layout and layout.name in new.characters:
         given, stored = new.characters[layout.name], old.characters.get(layout.name, {})
         new.characters[layout.name] = checked(layout, given, stored, is_import=is_import)

@@ -1,11 +1,11 @@
-"""What a table asks of the dice engine. Each class here is an errand: a worker process calls it.
+"""What a table asks of the dice engine. Each public function is an errand, which a worker process may run.
 
 An errand names its game by the text of the file, and gives back plain values.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, cast
 
@@ -15,29 +15,15 @@ from boxcars.binding.rows import Part, Row
 from boxcars.binding.texts import bind_call
 from boxcars.errors import BoxcarsError, DeckRunsOut
 from boxcars.explain.view import HintView, RollView
-from boxcars.model import facts
+from boxcars.model import facts, tree
 from boxcars.model.decks import draws, file_decks
 from boxcars.model.kinds import words_of
 from boxcars.model.scores import Count
-from boxcars.model.tree import (
-    TRUTH,
-    Call,
-    GameRoll,
-    Given,
-    Group,
-    Let,
-    Loop,
-    Member,
-    Node,
-    Scored,
-    Until,
-    children,
-)
+from boxcars.model.tree import Call, Node
 from boxcars.play.decks import HeldDecks
 from boxcars.play.sources import SYSTEM, RealDice
 from boxcars.results.several import Results
 from boxcars.rulebook.library import Library
-from boxcars.sheets.fields import Json
 from boxcars.sheets.saved import SavedRoll, trial_texts
 from boxcars.tables import games, limits
 from boxcars.tables.decks import Dealt
@@ -78,114 +64,83 @@ class Thrown:
     """The cards that are out now, or None if the roll looked at no deck of the table's."""
 
 
-@dataclass
-class Load:
+def check(file: str) -> None:
     """Check a game file, and keep it ready."""
-
-    file: str
-
-    def __call__(self) -> None:
-        games.load(self.file)
+    games.load(file)
 
 
-@dataclass
-class Throw:
-    """Make a roll. With `faces`, the dice are real, and so are any cards."""
+def throw(
+    file: str, wanted: Wanted, faces: list[int | str] | None, dealt: Dealt, *, is_quick: bool = False
+) -> Thrown:
+    """Make a roll. With `faces`, the dice are real, and so are any cards.
 
-    file: str
-    wanted: Wanted
-    faces: list[int | str] | None
-    dealt: Dealt
-    is_quick: bool = field(default=False, compare=False)
-    """Only a roll that is known to be quick is read from a cache, or a slow one would seem quick too."""
-
-    def __call__(self) -> Thrown:
-        dealt = {name: Counter(out) for name, out in self.dealt.items()}
-        thrown, held = Thrown(), HeldDecks(games.load(self.file).game.decks, dealt)
-        try:
-            parts = (_read_again if self.is_quick else _read)(self.file, self.wanted)
-            thrown.calls = [call for part in parts for call in _calls(part.rows[0].roll, len(part.rows) > 1)]
-            if len(_rows(parts)) == 1 and (lone := facts.game_of(parts[0].rows[0].roll)):
-                thrown.lone_call = lone.wording.call.name
-            played = self._play(parts, held)
-            thrown.results, thrown.hints = played["results"], played["hints"]
-        except BoxcarsError as error:
-            thrown.failure = error
-            if held.was_read and not isinstance(error, DeckRunsOut):
-                # Its words could name the cards, and so tell what is in other players' hands.
-                thrown.failure = BoxcarsError("This roll could not be finished, so its cards were put back.")
-        if held.was_read:
-            thrown.dealt = {name: dict(out) for name, out in held.dealt.items()}
-        return thrown
-
-    def _play(self, parts: Sequence[Part], held: HeldDecks) -> Json:
-        if self.faces is None:
-            rolls = api.play(parts, SYSTEM, limits.DICE, held)
-        else:
-            rolls = api.play(parts, real := RealDice(self.faces), limits.DICE)
-            real.finish()
-        played = Results(rolls, parts).to_json()
-        if len(encode(played)) > limits.TRACE_BYTES:
-            raise BoxcarsError(
-                f"This roll's trace is past a table's limit of {limits.TRACE_BYTES // 1000} kB. Roll less."
-            )
-        return played
+    Only a roll that is known to be quick is read from a cache, or a slow one would seem quick too.
+    """
+    thrown = Thrown()
+    held = HeldDecks(games.load(file).game.decks, {name: Counter(out) for name, out in dealt.items()})
+    try:
+        parts = (_read_again if is_quick else _read)(file, wanted)
+        thrown.calls = [call for part in parts for call in _calls(part.rows[0].roll, len(part.rows) > 1)]
+        if len(_rows(parts)) == 1 and (lone := facts.game_of(parts[0].rows[0].roll)):
+            thrown.lone_call = lone.wording.call.name
+        thrown.results, thrown.hints = _play(parts, faces, held)
+    except BoxcarsError as error:
+        thrown.failure = error
+        if held.was_read and not isinstance(error, DeckRunsOut):
+            # Its words could name the cards, and so tell what is in other players' hands.
+            thrown.failure = BoxcarsError("This roll could not be finished, so its cards were put back.")
+    if held.was_read:
+        thrown.dealt = {name: dict(out) for name, out in held.dealt.items()}
+    return thrown
 
 
-@dataclass
-class Judge:
-    """Say how one roll does against another, and why. The answer is None if they count different things."""
-
-    file: str
-    ours: Wanted
-    theirs: Wanted
-    faces: list[int | str]
-
-    def __call__(self) -> tuple[Outcome, str | None] | None:
-        rows = [_read(self.file, side)[0].rows[0] for side in (self.ours, self.theirs)]
-        if not _are_comparable(rows[0].roll, rows[1].roll):
-            return None
-        # Both are replayed as one `vs`, so that the game's own tie-break decides.
-        ours, theirs = map(_side, rows)
-        duel = Part("", (Row("", opposed([ours], theirs, duel=True)),), ())
-        [judged] = api.play([duel], RealDice(self.faces))
-        return cast(Outcome, judged.value), judged.to_json()["hands"][0]["why"]
+def _play(
+    parts: Sequence[Part], faces: list[int | str] | None, held: HeldDecks
+) -> tuple[list[RollView], list[HintView]]:
+    if faces is None:
+        rolls = api.play(parts, SYSTEM, limits.DICE, held)
+    else:
+        rolls = api.play(parts, real := RealDice(faces), limits.DICE)
+        real.finish()
+    played = Results(rolls, parts).to_json()
+    if len(encode(played)) > limits.TRACE_BYTES:
+        raise BoxcarsError(
+            f"This roll's trace is past a table's limit of {limits.TRACE_BYTES // 1000} kB. Roll less."
+        )
+    return played["results"], played["hints"]
 
 
-@dataclass
-class Draws:
+def judge(
+    file: str, ours: Wanted, theirs: Wanted, faces: list[int | str]
+) -> tuple[Outcome, str | None] | None:
+    """Say how one roll does against another, and why. Return None if they count different things."""
+    rows = [_read(file, side)[0].rows[0] for side in (ours, theirs)]
+    if not _are_comparable(rows[0].roll, rows[1].roll):
+        return None
+    # Both are replayed as one `vs`, so that the game's own tie-break decides.
+    duel = Part("", (Row("", opposed([_side(rows[0])], _side(rows[1]), duel=True)),), ())
+    [judged] = api.play([duel], RealDice(faces))
+    return cast(Outcome, judged.value), judged.to_json()["hands"][0]["why"]
+
+
+def may_draw(file: str, wanted: Wanted) -> bool:
     """Say whether a roll may draw from a deck of the table's game."""
-
-    file: str
-    wanted: Wanted
-
-    def __call__(self) -> bool:
-        held = games.load(self.file).game.decks.values()
-        return any(not file_decks(row.roll).isdisjoint(held) for row in _rows(_read(self.file, self.wanted)))
+    held = games.load(file).game.decks.values()
+    return any(not file_decks(row.roll).isdisjoint(held) for row in _rows(_read(file, wanted)))
 
 
-@dataclass
-class TrySaved:
+def try_saved(file: str, rolls: list[SavedRoll]) -> None:
     """Refuse any of these rolls that cannot be read, whatever number stands in its blanks."""
-
-    file: str
-    rolls: list[SavedRoll]
-
-    def __call__(self) -> None:
-        for roll in self.rolls:
-            if failure := self._failure(roll):
-                raise BoxcarsError(f"The roll {roll.name} cannot be saved. {failure.message}")
-
-    def _failure(self, saved: SavedRoll) -> BoxcarsError | None:
-        first = None
-        for text in trial_texts(saved.text, [games.load(self.file).game], saved.dialect):
+    for roll in rolls:
+        failures = []
+        for text in trial_texts(roll.text, [games.load(file).game], roll.dialect):
             try:
-                _read(self.file, Wanted(text, saved.dialect))
+                _read(file, Wanted(text, roll.dialect))
+                break
             except BoxcarsError as error:
-                first = first or error
-            else:
-                return None
-        return first
+                failures.append(error)
+        else:
+            raise BoxcarsError(f"The roll {roll.name} cannot be saved. {failures[0].message}")
 
 
 def _read(file: str, wanted: Wanted) -> Sequence[Part]:
@@ -206,25 +161,27 @@ def _rows(parts: Sequence[Part]) -> list[Row]:
 
 
 def _calls(node: Node, repeats: bool) -> Iterator[GameCall]:
-    if isinstance(node, GameRoll):
+    if isinstance(node, tree.GameRoll):
         call = node.wording.call
         yield GameCall(call.name, dict(call.arguments), call.rolled, repeats)
         if not call.rolled:
             return  # no argument is itself a roll, so all that is inside is the game's own
-    for child in children(node):
-        is_copied = sum(child is other for other in children(node)) > 1
-        yield from _calls(child, repeats or is_copied or isinstance(node, Until | Loop | Given))
+    for child in tree.children(node):
+        is_copied = sum(child is other for other in tree.children(node)) > 1
+        yield from _calls(
+            child, repeats or is_copied or isinstance(node, tree.Until | tree.Loop | tree.Given)
+        )
 
 
-def _side(row: Row) -> Member:
+def _side(row: Row) -> tree.Member:
     """Make one side of a duel. It has decks of its own, since a shuffle may have come between the two."""
     roll = facts.game_of(row.roll) or row.roll
-    return Member(Let((), roll, shuffles=True) if draws(roll) else roll, row.text)
+    return tree.Member(tree.Let((), roll, shuffles=True) if draws(roll) else roll, row.text)
 
 
 def _are_comparable(ours: Node, theirs: Node) -> bool:
     """Say whether both count the same thing. A plain number, such as a difficulty, suits any count."""
-    words = {None if words_of(roll) == TRUTH else words_of(roll) for roll in (ours, theirs)}
+    words = {None if words_of(roll) == tree.TRUTH else words_of(roll) for roll in (ours, theirs)}
     if words != {None}:
         return len(words) == 1
     units = [_units(ours), _units(theirs)]
@@ -235,8 +192,8 @@ def _units(roll: Node) -> set[str]:
     """Return what the dice of a roll count."""
     units = set()
     for node in facts.walk(roll, into_games=False):
-        if isinstance(node, GameRoll):
+        if isinstance(node, tree.GameRoll):
             units.add(node.wording.unit[1] if node.wording.unit else "total")
-        elif isinstance(node, Scored) and not isinstance(facts.steps_of(node.pool)[0], Group):
+        elif isinstance(node, tree.Scored) and not isinstance(facts.steps_of(node.pool)[0], tree.Group):
             units.add("successes" if isinstance(node.score, Count) else "total")
     return units

@@ -17,8 +17,8 @@ from typing import Any, TypeAlias, TypeVar, cast
 from boxcars.errors import BoxcarsError, LimitError
 
 T = TypeVar("T")
-Errand: TypeAlias = Callable[[], T]
-"""It must pickle, and equal any other that asks the same. Those in `engine` are dataclasses."""
+Errand: TypeAlias = partial[T]
+"""A function of `engine` with its arguments. One that is given by keyword must not change the answer."""
 Runner: TypeAlias = Callable[[Errand[Any]], Awaitable[Any]]
 
 QUICK_SECONDS = 0.02
@@ -35,7 +35,7 @@ class Errands:
     def __init__(self, quick: set[Hashable] | None = None) -> None:
         """`quick` holds the sorts of errand that were quick the last time. All commands share it."""
         self._quick = set() if quick is None else quick
-        self._errands: list[Errand[object]] = []
+        self._errands: list[Errand[Any]] = []
         self._answers: list[object] = []
         self._asked = 0
         self._sort: Hashable = None
@@ -48,7 +48,7 @@ class Errands:
     def ask(self, errand: Errand[T], sort: Hashable = None) -> T:
         """Return the errand's answer. Errands of the same `sort` are about as much work as each other."""
         place, self._asked = self._asked, self._asked + 1
-        if place == len(self._answers) or self._errands[place] != errand:
+        if place == len(self._answers) or not _is_same(self._errands[place], errand):
             self._errands[place:], self._answers[place:], self._sort = [errand], [], sort
             if not self.is_quick(sort):
                 raise Pending
@@ -87,6 +87,10 @@ class Errands:
 async def run_here(errand: Errand[T]) -> T:
     """Run an errand in this process. That suits a program with one table, where no one else can wait."""
     return errand()
+
+
+def _is_same(one: Errand[T], other: Errand[T]) -> bool:
+    return (one.func, one.args) == (other.func, other.args)
 
 
 def _timed(errand: Errand[T]) -> tuple[T, float]:

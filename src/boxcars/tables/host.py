@@ -83,7 +83,7 @@ def _do(seat: Seat, command: Command[Any]) -> Any:
 
 class Host:
     def __init__(self, folder: Path, role: Role = Role.SERVER, run: Runner = run_here) -> None:
-        """`run` has the engine's errands run, as `workload.errands.Workers` does in other processes.
+        """`run` has the engine's errands run, as a lane of `workload` does in other processes.
 
         Raises Unavailable if the disk takes no writes, and a BoxcarsError for the wrong folder or file.
         """
@@ -96,8 +96,9 @@ class Host:
 
     async def warm_up(self) -> None:
         """Have a worker load the engine and the usual game, so that the first roll need not wait."""
-        with suppress(BoxcarsError):
-            await self._run(engine.Throw(api.game_named(games.USUAL).text, engine.Wanted("1d6"), None, {}))
+        file = api.game_named(games.USUAL).text
+        await self._run(partial(engine.throw, file, engine.Wanted("1d6"), None, {}))
+        await asyncio.to_thread(games.load, file)
 
     def close(self) -> None:
         self.database.close()
@@ -223,7 +224,7 @@ class Host:
         if isinstance(command, commands.ChooseGame) and self._look(who, lambda seat: seat.is_gm):
             file = changeover.file_of(command)
             async with self._turn(who):
-                await self._run(engine.Load(file))
+                await self._run(partial(engine.check, file))
                 await asyncio.to_thread(games.load, file)
 
     def _look(self, who: Who, view: Callable[[Seat], T]) -> T:

@@ -1,5 +1,7 @@
 """Rolling at a table. Paying, throwing, scoring and logging are one transaction: all happen, or none."""
 
+from functools import partial
+
 from msgspec import Struct
 
 from boxcars.errors import BoxcarsError
@@ -114,7 +116,7 @@ def preview(seat: Seat, asked: commands.Roll) -> Preview:
         action = _action(seat, asked.action)
         wanted, parts = Wanted(action.text, call=action.call), action.parts
     game = games.of(seat).game
-    draws = bool(game.decks) and seat.errands.ask(engine.Draws(game.text, wanted))
+    draws = bool(game.decks) and seat.errands.ask(partial(engine.may_draw, game.text, wanted))
     return Preview(wanted.text, [PreviewPart(part.name, part.shown) for part in parts], draws)
 
 

@@ -1,5 +1,7 @@
 """A table's throws: the engine makes them, and this module pays for them and keeps their cards out."""
 
+from functools import partial
+
 from boxcars.errors import DeckRunsOut, LimitError
 from boxcars.explain.view import RollView
 from boxcars.tables import decks, engine, games, resources
@@ -19,7 +21,7 @@ def throw(
     game, layout, _ = games.of(seat)
     dealt = decks.dealt(seat) if game.decks and faces is None else {}
     sort = hash(game.text), wanted
-    errand = engine.Throw(game.text, wanted, faces, dealt, seat.errands.is_quick(sort))
+    errand = partial(engine.throw, game.text, wanted, faces, dealt, is_quick=seat.errands.is_quick(sort))
     try:
         thrown = seat.errands.ask(errand, sort)
     except LimitError:
@@ -60,7 +62,7 @@ def judge(seat: Seat, ours: Rolled, theirs: Rolled) -> tuple[Outcome, str | None
     """Say how one roll does against another, and why. Return None if they count different things."""
     faces = [face for roll in (ours, theirs) for face in faces_of(roll.results[0])]
     sides = Wanted(ours.text, ours.dialect), Wanted(theirs.text, theirs.dialect)
-    return seat.errands.ask(engine.Judge(games.file_of(seat), *sides, faces))
+    return seat.errands.ask(partial(engine.judge, games.file_of(seat), *sides, faces))
 
 
 def faces_of(result: RollView) -> list[int | str]:

@@ -1,8 +1,9 @@
 """The application: the page's files and the API's routes, behind the guards."""
 
+import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, closing, suppress
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -12,10 +13,11 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from boxcars.errors import BoxcarsError
 from boxcars.web.guards import ERROR_HANDLERS, Guard
 from boxcars.web.questions import Questions
 from boxcars.web.tables import Tables
-from boxcars.workload.errands import Workers
+from boxcars.workload.lanes import Workers, lane_for_tables
 
 STATIC = Path(__file__).parent / "static"
 GAMES = Path(__file__).parent.parent / "games"
@@ -29,14 +31,22 @@ def create_app(data: Path) -> Starlette:
     """`data` is the folder for what the server stores."""
     # Windows' registry can call scripts text/plain, and browsers then refuse them as modules.
     mimetypes.add_type("text/javascript", ".js")
-    questions = Questions()
-    workers = Workers()
-    tables = Tables(data, workers.run)
+    workers, background = Workers(), Workers(background=True)
+    questions, tables = Questions(workers, background), Tables(data, lane_for_tables(workers).run)
+
+    async def warm_up() -> None:
+        """Have one worker load the engine, so that the first roll need not wait."""
+        with suppress(BoxcarsError):
+            await questions.warm_up()
+            await tables.warm_up()
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
-        async with aclosing(workers), tables.lifespan(), questions.lifespan():
-            yield
+        with closing(tables):
+            async with aclosing(workers), aclosing(background), asyncio.TaskGroup() as tasks:
+                warming = tasks.create_task(warm_up())
+                yield
+                warming.cancel()
 
     app = Starlette(
         routes=[

@@ -1,17 +1,19 @@
 """A worker process: it answers one question at a time, and cannot outlive its deadline or the server.
 
-A message is a line, `WORD LENGTH`, and then that many bytes. The word is a job's name on the way in, and
-the number of its ending on the way out.
+A message is a line with its length, and then a pickle: of a deadline and a function to call on the way in,
+and of the result or the error on the way out. Only the process that started the worker can write to it.
 """
 
 import os
-import queue
+import pickle
 import signal
 import sys
 import threading
 from contextlib import suppress
-from importlib import import_module
+from queue import SimpleQueue
 from typing import BinaryIO
+
+from boxcars.errors import BoxcarsError
 
 MEMORY_BYTES = 2**30
 
@@ -42,33 +44,33 @@ def _take_stdin() -> BinaryIO:
     return pipe
 
 
-def _listen(pipe: BinaryIO, questions: "queue.SimpleQueue[tuple[str, bytes]]") -> None:
+def _listen(pipe: BinaryIO, questions: SimpleQueue[bytes]) -> None:
     """Read questions on a thread, which sees the pipe close at once if the server dies in mid-answer."""
     try:
-        while line := pipe.readline():
-            job, length = line.decode().split()
-            questions.put((job, pipe.read(int(length))))
+        while length := pipe.readline():
+            questions.put(pipe.read(int(length)))
     finally:
         os._exit(0)
 
 
-def main(jobs: str, deadline: int) -> None:
+def main() -> None:
     _cap_memory()
-    questions: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
+    questions: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(_take_stdin(), questions), daemon=True).start()
-    answer = import_module(jobs).answer
-
     while True:
-        job, body = questions.get()
+        deadline, errand = pickle.loads(questions.get())
         _set_alarm(deadline + 1)
-        ending, reply = answer(job, body)
+        try:
+            reply = pickle.dumps(errand())
+        except BoxcarsError as error:
+            reply = pickle.dumps(error)
         _set_alarm(0)
         try:
-            sys.stdout.buffer.write(b"%d %d\n%b" % (ending, len(reply), reply))
+            sys.stdout.buffer.write(b"%d\n%b" % (len(reply), reply))
             sys.stdout.buffer.flush()
         except BrokenPipeError:
             os._exit(0)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main()

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -102,17 +102,12 @@ class Tables:
             ),
         ]
 
-    @asynccontextmanager
-    async def lifespan(self) -> AsyncIterator[None]:
-        if self.host_key is None:
-            yield
-            return
-        warming = asyncio.create_task(self._host.warm_up())
-        try:
-            yield
-        finally:
-            warming.cancel()
-            await asyncio.wait([warming])
+    async def warm_up(self) -> None:
+        if self.host_key:
+            await self._host.warm_up()
+
+    def close(self) -> None:
+        if self.host_key:
             self._host.close()
 
     async def _open(self, request: Request) -> Response:
