@@ -6,7 +6,8 @@ from fractions import Fraction
 from boxcars import api
 from boxcars.errors import BoxcarsError, NeverEnds, OverBudget, Uncovered, Unplayable
 from boxcars.explain.values import Outcome, shown
-from boxcars.rulebook.game import Example, Game, Mechanic, Turns
+from boxcars.rulebook.examples import Example
+from boxcars.rulebook.game import Game, Mechanic, Turns
 from boxcars.rulebook.samples import sample_text
 
 _MAY_JUMP = "See that until is sure to be met: a turn can jump past an =, but not past a <=."

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import assert_never
 
 from boxcars import limits
-from boxcars.binding import calls, choices, contests, loops, pools, words
+from boxcars.binding import calls, contests, loops, pools, words
 from boxcars.binding.context import VALUE, Context, Names, known, refuse_too_deep, single
 from boxcars.binding.modifiers import Modifying
 from boxcars.binding.revaluing import ByFaces
@@ -64,7 +64,9 @@ class Binder(Context):
             case written.IfText():
                 return words.branches(self, syntax)
             case written.BestText():
-                return choices.best(self, syntax)
+                from boxcars.binding.choices import best
+
+                return best(self, syntax)
             case written.CallText():
                 return calls.call(self, syntax)
             case written.Word():

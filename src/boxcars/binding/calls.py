@@ -69,13 +69,9 @@ def _whole(ctx: Context, syntax: Syntax, what: str) -> Node:
 
 
 def _argument(ctx: Context, parameter: Parameter, syntax: Syntax) -> Node:
-    word = (
-        syntax.text
-        if isinstance(syntax, Word)
-        else ctx.values[syntax.place]
-        if isinstance(syntax, Sweep)
-        else None
-    )
+    word: int | str | None = syntax.text if isinstance(syntax, Word) else None
+    if isinstance(syntax, Sweep):
+        word = ctx.values[syntax.place]
     if parameter.type == "roll":
         node = ctx.bind(syntax)
         return node if kind_of(node).form == "pool" else ctx.number(syntax)
@@ -90,47 +86,42 @@ def _argument(ctx: Context, parameter: Parameter, syntax: Syntax) -> Node:
     else:
         node = _whole(ctx, syntax, f"The {parameter.name}")
     if parameter.type != "flag":
-        return (_among_values if parameter.values else _within_limits)(ctx, parameter, node, syntax)
+        return _checked(ctx, parameter, node, syntax)
     if isinstance(node, Constant):
         return Constant(int(bool(node.value)), TRUTH)
     return Operation("not", (Operation("not", (node,)),))
 
 
-def _among_values(ctx: Context, parameter: Parameter, node: Node, syntax: Syntax) -> Node:
-    *others, last = parameter.spelt_values
-    allowed = f"{', '.join(others)} or {last}" if others else last
+def _allowed(parameter: Parameter) -> str:
+    if parameter.values:
+        *others, last = parameter.spelt_values
+        return f"{', '.join(others)} or {last}" if others else last
+    if parameter.min is None:
+        return f"at most {parameter.max}"
+    return f"{parameter.min} or more" if parameter.max is None else f"{parameter.min} to {parameter.max}"
+
+
+def _checked(ctx: Context, parameter: Parameter, node: Node, syntax: Syntax) -> Node:
+    """Refuse a number that the parameter cannot be: now or, if it is rolled, when it comes."""
+    (low, high), past = ends(bounds(node)), []
+    if parameter.min is not None and low < parameter.min:
+        past.append(("<", parameter.min))
+    if parameter.max is not None and high > parameter.max:
+        past.append((">", parameter.max))
     if isinstance(node, Constant):
-        if node.value not in parameter.values:
-            message = f"The {parameter.name} cannot be {node.value}. Use {allowed}."
+        if past or (parameter.values and node.value not in parameter.values):
+            message = f"The {parameter.name} cannot be {node.value}. Use {_allowed(parameter)}."
             raise ctx.error(message, syntax.at, kind=Unplayable)
         return node
-    names = Names()
-    rolled = names.define("", node)
-    cases = tuple((Operation("=", (rolled, Constant(value))), Constant(value)) for value in parameter.values)
-    return names.around(If(cases, Refusal(f"The rolled {parameter.name} must be {allowed}. Keep it so.")))
-
-
-def _within_limits(ctx: Context, parameter: Parameter, node: Node, syntax: Syntax) -> Node:
-    (low, high), least, most = ends(bounds(node)), parameter.min, parameter.max
-    tests = []
-    if least is not None and low < least:
-        tests.append(("<", least))
-    if most is not None and high > most:
-        tests.append((">", most))
-    if not tests:
+    if not (past or parameter.values):
         return node
-    allowed = (
-        f"at most {most}" if least is None else f"{least} or more" if most is None else f"{least} to {most}"
+    names, refusal = (
+        Names(),
+        Refusal(f"The rolled {parameter.name} must be {_allowed(parameter)}. Keep it so."),
     )
-    if isinstance(node, Constant):
-        raise ctx.error(
-            f"The {parameter.name} cannot be {node.value}. Use {allowed}.", syntax.at, kind=Unplayable
-        )
-    names = Names()
-    rolled, refusal = (
-        names.define("", node),
-        Refusal(f"The rolled {parameter.name} must be {allowed}. Keep it so."),
-    )
-    return names.around(
-        If(tuple((Operation(sign, (rolled, Constant(end))), refusal) for sign, end in tests), rolled)
-    )
+    rolled = names.define("", node)
+    if parameter.values:
+        cases = tuple((Operation("=", (rolled, value)), value) for value in map(Constant, parameter.values))
+        return names.around(If(cases, refusal))
+    refused = tuple((Operation(sign, (rolled, Constant(end))), refusal) for sign, end in past)
+    return names.around(If(refused, rolled))

@@ -1,6 +1,6 @@
 """`best(A, B)`: branches that are taken by a choice, and the options as the chooser sees them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from boxcars.binding.context import Context, Names, single
 from boxcars.binding.words import either
@@ -47,8 +47,8 @@ def best(ctx: Context, syntax: BestText) -> Node:
     if len({kind_of(value).words for value in values}) > 1:
         message = "These options are of different kinds. Make them all numbers, or all true or false."
         raise ctx.error(message, syntax.at)
-    in_scope = [*ctx.scope.seen(ctx.options), *(n for n in ctx.local.values() if isinstance(n, Name))]
-    sight = _Sight(ctx.scope.unseen(ctx.options), in_scope)
+    local = {name: True for name in ctx.local.values() if isinstance(name, Name)}
+    sight = _Sight({**local, **ctx.scope.in_sight(ctx.options)})
     if name := sight.hiding_cards(values):
         message = (
             f"An option draws from a deck, and best cannot see which of its cards went into {name.label}."
@@ -74,8 +74,9 @@ class _Sight:
     count=6, ...)` the chooser sees one count, and not nine dice.
     """
 
-    def __init__(self, unseen: Collection[Name], in_scope: Iterable[Name]) -> None:
-        self.unseen, self.in_scope = unseen, list(in_scope)
+    def __init__(self, in_sight: Mapping[Name, bool]) -> None:
+        self.in_scope = list(in_sight)
+        self.unseen = {name for name, is_seen in in_sight.items() if not is_seen}
         self.names: dict[Node, Name] = {}
         """For each look, the name that stands for it."""
         self.called: dict[Node, str] = {}

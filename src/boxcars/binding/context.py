@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from boxcars import limits
@@ -50,11 +50,8 @@ class Scope(Protocol):
 
     def names(self) -> Iterable[str]: ...
 
-    def seen(self, options: Sequence[Syntax]) -> Collection[Name]:
-        """Return the names that are thrown before a choice which lies inside these options of others."""
-
-    def unseen(self, options: Sequence[Syntax]) -> Collection[Name]:
-        """Return the names that are thrown only after such a choice."""
+    def in_sight(self, options: Sequence[Syntax]) -> Mapping[Name, bool]:
+        """Say of each name whether it is thrown before a choice which lies inside these options of others."""
 
     def game_roll(self, call: Call, arguments: Mapping[str, Node], modifiers: Sequence[Node]) -> GameRoll: ...
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from boxcars.binding.context import Context, Names, known, single
 from boxcars.errors import Uncovered, UnknownName, Unplayable, closest, suggestion
 from boxcars.model.kinds import bounds, kind_of
-from boxcars.model.numbers import Bound, ends, spell_number
+from boxcars.model.numbers import ends
 from boxcars.model.tree import (
     TRUTH,
     Constant,
@@ -33,6 +33,7 @@ from boxcars.notation.syntax import (
     Quoted,
     Word,
 )
+from boxcars.notation.words import spell_band
 
 
 def quoted(ctx: Context, syntax: Quoted) -> Node:
@@ -189,27 +190,25 @@ def _as_text(node: Node) -> Node:
 
 
 def bands(ctx: Context, syntax: BandsText) -> Node:
-    names, order = Names(), sorted(syntax.bands, key=lambda band: band[:2])
+    names, order = Names(), sorted(syntax.bands, key=lambda band: band.ends)
     number = names.define("", ctx.number(syntax.roll))
     for band, following in zip(order, [*order[1:], None], strict=True):
         if band.high < band.low:
             raise ctx.error(
-                f"The band {_spell(*band[:2])} runs downward. Put the lower number first.", syntax.at
+                f"The band {spell_band(*band.ends)} runs downward. Put the lower number first.", syntax.at
             )
         if following and following.low <= band.high:
-            message = (
-                f"The bands {_spell(*band[:2])} and {_spell(*following[:2])} overlap. Give each number one."
-            )
-            raise ctx.error(message, syntax.at)
+            both = f"{spell_band(*band.ends)} and {spell_band(*following.ends)}"
+            raise ctx.error(f"The bands {both} overlap. Give each number one.", syntax.at)
 
     def result(band: Band) -> Node:
         node = ctx.bind(band.result)
         return as_words(ctx, node, syntax.words, syntax.at) if syntax.words else node
 
     low, high = ends(bounds(number))
-    edges = [(-math.inf, -math.inf), *(band[:2] for band in order), (math.inf, math.inf)]
+    edges = [(-math.inf, -math.inf), *(band.ends for band in order), (math.inf, math.inf)]
     gaps = [(max(a[1] + 1, low), min(b[0] - 1, high)) for a, b in pairwise(edges) if a[1] < b[0]]
-    missing = ", ".join([_spell(*gap) for gap in gaps if gap[0] <= gap[1]][:8])
+    missing = ", ".join([spell_band(*gap) for gap in gaps if gap[0] <= gap[1]][:8])
     advice = (
         f"{missing}. Add one" if missing else "a number between two of them. Round it, as with floor(...)"
     )
@@ -230,16 +229,3 @@ def _within(number: Node, band: Band) -> Node:
         Operation(sign, (number, Constant(end))) for sign, end in limits if not isinstance(end, float)
     )
     return Operation("and", tests) if tests[1:] else tests[0]
-
-
-def _spell(low: Bound, high: Bound) -> str:
-    first, last = (None if isinstance(end, float) else spell_number(end) for end in (low, high))
-    return (
-        f"{last} or less"
-        if first is None
-        else f"{first} or more"
-        if last is None
-        else first
-        if low == high
-        else f"{first} to {last}"
-    )

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 
 _F = TypeVar("_F", bound="Frozen")
 _T = TypeVar("_T")
+_UNKNOWN = object()
 
 
 @cache
@@ -48,7 +49,7 @@ class Frozen:
         return self._key(self)[1:] if self.fields else ()  # type: ignore[call-arg]
 
     def but(self, **changes: Any) -> Self:
-        return type(self)(*[changes.get(name, getattr(self, name)) for name in self.fields])
+        return type(self)(*map(changes.get, self.fields, self.contents()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.contents()
@@ -62,9 +63,9 @@ def remembered(find: Callable[[_F], _T]) -> Callable[[_F], _T]:
     key = f"_{find.__name__}"
 
     def recall(value: _F) -> _T:
-        known = value.__dict__
-        if key not in known:
-            known[key] = find(value)
-        return known[key]  # type: ignore[no-any-return]
+        known: Any = getattr(value, key, _UNKNOWN)
+        if known is _UNKNOWN:
+            setattr(value, key, known := find(value))
+        return known  # type: ignore[no-any-return]
 
     return recall

@@ -56,7 +56,7 @@ def read_modifiers(text: Reader, pool: Syntax) -> tuple[Modifier, ...]:
             last = found.pop()
             assert isinstance(last.picks, Tests)
             picks = Tests(last.picks.tests + new.tests, ranks=last.picks.ranks + new.ranks)
-            modifier = last._replace(at=text.place(last.at[0]), picks=picks)
+            modifier = last.but(at=text.place(last.at[0]), picks=picks)
         found.append(modifier)
         text.go_deeper()
     start = pool.at[0] if is_dice else found[0].at[0] if found else text.ended

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from boxcars.errors import BoxcarsError, closest, suggestion
 from boxcars.model.tree import Constant
-from boxcars.notation import complaints, words
+from boxcars.notation import words
 from boxcars.notation.reader import Reader
 from boxcars.notation.scanner import NAME, WORD
 from boxcars.notation.syntax import (
@@ -135,7 +135,9 @@ class _CallReader:
         return self._no_such_word(word, list(self.parameters), self.signature.name)
 
     def _no_such_word(self, word: re.Match[str], known: Sequence[str], owner: str) -> BoxcarsError:
-        match, comment = closest(word[0], known), complaints.as_comment(self.text, word.start(), known)
+        from boxcars.notation.complaints import as_comment
+
+        match, comment = closest(word[0], known), as_comment(self.text, word.start(), known)
         message = f'{owner} has no word "{word[0]}". {suggestion(word[0], known)}'
         if not match:
             message += " For a comment, put # before it."
@@ -188,7 +190,7 @@ class _CallReader:
         if parameter.values and isinstance(number, Sweep):
             whole = text.ranges[number.place]
             if existing := tuple(value for value in whole.values if value in parameter.values):
-                text.ranges[number.place] = whole._replace(values=existing)
+                text.ranges[number.place] = whole.but(values=existing)
         return number
 
     def _roll(self, parameter: Parameter) -> Syntax:

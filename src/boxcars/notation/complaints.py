@@ -1,4 +1,4 @@
-"""What to say about text that fits nowhere."""
+"""What to say about text that fits nowhere. It is imported late, so that a good text does not wait for it."""
 
 import re
 from collections.abc import Iterable

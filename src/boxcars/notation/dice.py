@@ -1,6 +1,7 @@
 """Dice, lists of faces and draws from a deck."""
 
 import re
+from itertools import product
 
 from boxcars.errors import closest
 from boxcars.model.dice import Die
@@ -38,11 +39,21 @@ def read_dice(text: Reader, count: Syntax, start: int) -> DiceText:
             raise text.error(text.dialect.uncovered[f"d{text.next}"], letter, text.at + 1)
         text.go_to(text.at + 1)
     elif digits := _DIGIT_DICE.fullmatch(text.folded, start, text.ended):
-        one = " + ".join(f"{place}d{digits[3]}" for place in ("100 * ", "10 * ", "")[-len(digits[2]) :])
+        one = digit_by_digit(digits[2], count="")
         other = f"({one})" if digits[1] in ("", "1") else f"{{{digits[1]}x {one}}}"
         message = f"This is one die with {digits[2]} sides. For a d{digits[3]} as each digit, write {other}."
         text.hint(message, start, text.ended, other)
     return DiceText(text.place(start), count, die)
+
+
+def digit_by_digit(sides: str, count: str = "1") -> str:
+    """Spell a die such as d66, which is one small die for each digit."""
+    return " + ".join(f"{place}{count}d{sides[0]}" for place in ("100 * ", "10 * ", "")[-len(sides) :])
+
+
+def digit_results(sides: str) -> list[int]:
+    """Return what such a die can give: 11 to 16, 21 to 26 and so on."""
+    return [int("".join(faces)) for faces in product("12345678"[: int(sides[0])], repeat=len(sides))]
 
 
 def read_faces(text: Reader) -> Faces:

@@ -36,7 +36,7 @@ def _read_naming(text: Reader, example: str) -> Namings:
             and text.ranges[-1].at[1] == text.ended
             and text.ranges[-1].name == "number"
         ):
-            text.ranges[-1] = text.ranges[-1]._replace(name=name[0], written=text.text[start : name.end()])
+            text.ranges[-1] = text.ranges[-1].but(name=name[0], written=text.text[start : name.end()])
         text.names.append(name[0])
         return name[0], value
 

@@ -22,7 +22,7 @@ def read_modifiers(text: Reader, pool: Syntax) -> tuple[Modifier, ...]:
             what = "Fate dice" if is_fate else "a group"
             message = f"{text.dialect.title} skips {spelling} on {what}. Use only {', '.join(allowed)} there."
             raise text.error(message, at)
-        found.append(_read_modifier(text, spelling, at)._replace(at=text.place(at)))
+        found.append(_read_modifier(text, spelling, at).but(at=text.place(at)))
         text.go_deeper()
     return tuple(found)
 

@@ -11,6 +11,7 @@ from boxcars.notation.dialects import BOXCARS, Dialect
 from boxcars.notation.parser import Parser
 from boxcars.notation.syntax import (
     MemberText,
+    Named,
     PartText,
     Piece,
     Place,
@@ -116,7 +117,7 @@ class _LineReader:
             text.text[start + 1 : end] for start, end in sorted(text.inner_comments) if start > self.start
         ]
         if said := [printable(words).strip() for words in (*inner, *self.comments) if words.strip()]:
-            return [part._replace(comment=" ... ".join(said)) for part in self.parts]
+            return [part.but(comment=" ... ".join(said)) for part in self.parts]
         return self.parts
 
     def _read_rolls(self) -> None:
@@ -228,8 +229,12 @@ def split_sentence(typed: str, vocabulary: Vocabulary, dialect: Dialect) -> list
 
 def parse_formula(typed: str, vocabulary: Vocabulary, where: Where, names: Iterable[str] = ()) -> Piece:
     """Parse one formula of a game file. `names` are in scope beside the file's own."""
-    if _SMALL_NUMBER.fullmatch(typed):  # as a third of a file's formulas are
-        return Piece(whole := (0, len(typed)), Ready(whole, Constant(int(typed))), typed, where)
+    whole = (0, len(typed))
+    # Half of a file's formulas are one number or one name, and need no parser.
+    if _SMALL_NUMBER.fullmatch(typed):
+        return Piece(whole, Ready(whole, Constant(int(typed))), typed, where)
+    if vocabulary.defines(typed):
+        return Piece(whole, Named(whole, typed), typed, where)
     text = Parser(typed, vocabulary, BOXCARS, formula=True)
     text.names += names
     syntax = text.roll()
@@ -237,7 +242,7 @@ def parse_formula(typed: str, vocabulary: Vocabulary, where: Where, names: Itera
         raise text.error("A formula cannot hold a range. Use one number.", *text.ranges[0].at)
     if text.next not in ("", "#"):
         raise text.stray()
-    return Piece((0, len(typed)), syntax, typed, where, tuple(text.hints))
+    return Piece(whole, syntax, typed, where, tuple(text.hints))
 
 
 def parse_template(typed: str, vocabulary: Vocabulary, where: Where, names: Iterable[str] = ()) -> Piece:

@@ -94,7 +94,7 @@ class _ModifierReader:
         rerolls = [found for found in self.found if found.meaning in (REROLL, REROLL_ONCE)]
         others = sorted((found for found in self.found if found not in rerolls), key=turn)
         explodes = bool(others) and isinstance(others[0].meaning, Throwing)
-        return [*(found._replace(throughout=explodes) for found in rerolls), *others]
+        return [*(found.but(throughout=explodes) for found in rerolls), *others]
 
     def _spelling(self) -> str | None:
         """Return the modifier here, if all the letters up to the next number are modifiers.
@@ -138,7 +138,7 @@ class _ModifierReader:
             raise text.error("These dice are already counted. Take one of the two out.", at)
         if modifier.meaning is Action.BY and not scores:
             raise text.error("by follows a score, as in hand size by suit.", at)
-        self.found.append(modifier := modifier._replace(at=text.place(at)))
+        self.found.append(modifier := modifier.but(at=text.place(at)))
         if modifier.is_score:
             scores.append(modifier)
 
@@ -213,8 +213,8 @@ class _ModifierReader:
         if self._own_word(_LIMIT) is not None:
             if (limit := text.amount("limit", 1)) is None:
                 raise text.error("limit needs a number of dice, as in limit=3.", at, text.at + 1)
-            return modifier._replace(limit=limit)
-        return modifier._replace(throughout=text.keyword("throughout"))
+            return modifier.but(limit=limit)
+        return modifier.but(throughout=text.keyword("throughout"))
 
     def _read_picks(self, throwing: Throwing, spelling: str, at: int) -> Tests | Matching | Unmatched | None:
         text = self.text
@@ -253,7 +253,7 @@ class _ModifierReader:
         if not all(tests):
             return modifier
         self.found.pop()
-        return modifier._replace(picks=Tests(tests[0] + tests[1]))
+        return modifier.but(picks=Tests(tests[0] + tests[1]))
 
     def _top_face(self) -> Tests | None:
         die = self.pool.die if isinstance(self.pool, DiceText) else None

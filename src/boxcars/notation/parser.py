@@ -5,7 +5,7 @@ import re
 from boxcars.errors import BoxcarsError
 from boxcars.model.numbers import COMPARISONS, UNARY
 from boxcars.model.tree import Constant
-from boxcars.notation import avrae, calls, complaints, contests, dice, forms, words
+from boxcars.notation import avrae, calls, contests, dice, forms, words
 from boxcars.notation.dialects import BOXCARS
 from boxcars.notation.modifiers import read_modified
 from boxcars.notation.reader import Reader
@@ -85,7 +85,9 @@ class Parser(Reader):
                     self.negated(operand, [at]) if is_minus else Apply(self.place(at), "inverse", (operand,))
                 )
             if sign == "or" and isinstance(operand, Ready):
-                complaints.or_a_number(self, operands[-1], operand)
+                from boxcars.notation.complaints import or_a_number
+
+                or_a_number(self, operands[-1], operand)
             operands.append(operand)
         if sign == "//" and op is None:
             return Apply(self.place(start), "floor", (Apply(self.place(start), "*", tuple(operands)),))
@@ -184,7 +186,9 @@ class Parser(Reader):
             return forms.read_loop(self, start)
         if self.opener("draw"):
             return self._dotted(read_modified(self, dice.read_draw(self, start), start, disputed=True), start)
-        raise complaints.no_roll(self, FUNCTIONS)
+        from boxcars.notation.complaints import no_roll
+
+        raise no_roll(self, FUNCTIONS)
 
     def _dotted(self, found: Syntax, start: int) -> Syntax:
         if self.at == self.ended and (dot := self.take(_DOT)):
@@ -211,11 +215,15 @@ class Parser(Reader):
             raise self.error(f"{name} needs brackets, as in {name}({example}).", start)
         operands = self.between("(", ")", lambda: self.listed(self.expression))
         if name not in ("pool", "joint") and (len(operands) == 1) != (takes_one := name in (*UNARY, "anew")):
+            from boxcars.notation.complaints import pool_function
+
             wanted = "one value" if takes_one else f"two or more values, as in {name}(1d6, 1d8)"
-            raise complaints.pool_function(self, start) or self.error(f"{name} takes {wanted}.", start)
+            raise pool_function(self, start) or self.error(f"{name} takes {wanted}.", start)
         if name == "abs":
             self.turn_ranges(start, 0)
         return Apply(self.place(start), name, operands)
 
     def stray(self) -> BoxcarsError:
-        return complaints.stray(self)
+        from boxcars.notation.complaints import stray
+
+        return stray(self)

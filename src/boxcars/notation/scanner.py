@@ -222,7 +222,7 @@ class Scanner:
         """Reverse, or with `by=0` forget, whether more is better for the ranges in this part of the text."""
         for place, found in enumerate(self.ranges):
             if start < found.at[1] <= (self.ended if end is None else end):
-                self.ranges[place] = found._replace(sense=found.sense * by)
+                self.ranges[place] = found.but(sense=found.sense * by)
 
     def hint(self, message: str, start: int, end: int, other: str | None) -> None:
         fix = None if other is None else self.text[:start] + other + self.text[end:]

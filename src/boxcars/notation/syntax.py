@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from boxcars.model.dice import Die
 from boxcars.model.frozen import Frozen
@@ -19,7 +19,7 @@ Hint: TypeAlias = tuple[str, str | None]
 """What a text may have been meant to say, and the text that says it."""
 
 
-class Parameter(NamedTuple):
+class Parameter(Frozen):
     name: str
     type: Literal["number", "flag", "choice", "roll"]
     help: str
@@ -48,7 +48,7 @@ class Parameter(NamedTuple):
         return self.type != "flag" and self.default is None and not self.optional
 
 
-class Signature(NamedTuple):
+class Signature(Frozen):
     """How a game roll is written."""
 
     name: str
@@ -60,7 +60,7 @@ class Signature(NamedTuple):
     """Parameters that it takes, but that change nothing."""
 
 
-class OpenCall(NamedTuple):
+class OpenCall(Frozen):
     """A game roll that is still being written, and the names of the parameters that it has been given."""
 
     signature: Signature
@@ -88,7 +88,11 @@ class Vocabulary(Protocol):
         """Those on the file's dice and cards."""
 
 
-class Written(Frozen):
+class Branch(Frozen):
+    """A part of a syntax tree: syntax itself, or something that only holds some, as a modifier does."""
+
+
+class Written(Branch):
     """The base of all syntax. `Syntax`, below, lists it, so that mypy can tell when a `match` lacks one."""
 
     at: Place
@@ -171,7 +175,7 @@ class GroupText(Written):
     members: tuple[MemberText, ...]
 
 
-class Tests(NamedTuple):
+class Tests(Branch):
     """A condition: comparisons with numbers, a list of faces, or symbols."""
 
     tests: tuple[tuple[str, Syntax], ...] = ()
@@ -183,7 +187,7 @@ class Tests(NamedTuple):
     """So many of the highest dice, or of the lowest, as well."""
 
 
-class Modifier(NamedTuple):
+class Modifier(Branch):
     meaning: Meaning
     at: Place
     number: Syntax | None = None
@@ -203,7 +207,7 @@ class Modifier(NamedTuple):
 COUNTS = (Action.COUNT, Action.FAIL, Action.ADDED)
 
 
-class Dispute(NamedTuple):
+class Dispute(Frozen):
     """A comparison straight after dice. It is refused if a die can show its number."""
 
     number: int
@@ -255,10 +259,14 @@ class BestText(Written):
     labels: tuple[str, ...]
 
 
-class Band(NamedTuple):
+class Band(Branch):
     low: Bound
     high: Bound
     result: Syntax
+
+    @property
+    def ends(self) -> tuple[Bound, Bound]:
+        return self.low, self.high
 
 
 class BandsText(Written):
@@ -293,7 +301,7 @@ class UntilText(Written):
     every: tuple[Syntax, str] | None
 
 
-class Where(NamedTuple):
+class Where(Frozen):
     """A place in a game file."""
 
     source: str
@@ -339,7 +347,7 @@ Syntax: TypeAlias = (
 )
 
 
-class Range(NamedTuple):
+class Range(Frozen):
     """A range in the text, such as `0..6` or `add..none`."""
 
     at: Place
@@ -355,7 +363,7 @@ class Range(NamedTuple):
         return f"{value:+}" if self.with_sign else str(value)
 
 
-class PartText(NamedTuple):
+class PartText(Frozen):
     """What lies between two semicolons or line breaks."""
 
     roll: MemberText
@@ -366,7 +374,7 @@ class PartText(NamedTuple):
     comment: str | None = None
 
 
-class WholeText(NamedTuple):
+class WholeText(Frozen):
     """All that a user typed. In `text`, a comment inside a roll of several lines has become spaces."""
 
     text: str

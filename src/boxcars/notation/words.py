@@ -100,6 +100,14 @@ def read_band(written: str) -> tuple[Bound, Bound] | None:
     return band_ends(found) if found else None
 
 
+def spell_band(low: Bound, high: Bound) -> str:
+    if isinstance(low, float):
+        return f"{high} or less"
+    if isinstance(high, float):
+        return f"{low} or more"
+    return f"{low}" if low == high else f"{low} to {high}"
+
+
 def read_bands(text: Reader, roll: Syntax) -> BandsText:
     example = "2d6 as {6 or less: miss, 7 to 9: partial, 10 or more: full}"
 

@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import count, product
+from itertools import count
 from typing import Any
 
 from boxcars import limits
 from boxcars.model.dice import Die, Face, symbols_in
 from boxcars.model.numbers import Bound
+from boxcars.notation.dice import digit_by_digit, digit_results
 from boxcars.notation.words import read_band
-from boxcars.rulebook.game import Bands, Clause, Definition, Formula, Rule, Turns
-from boxcars.rulebook.sections import NAME, Section
+from boxcars.rulebook.game import Bands, Definition, Rule, Turns
+from boxcars.rulebook.sections import NAME, Clause, Formula, Section
 
-_DIGIT_DICE = {"d66": "10 * 1d6 + 1d6", "d666": "100 * 1d6 + 10 * 1d6 + 1d6"}
+_DIGIT_DICE = {f"d{sides}": digit_by_digit(sides) for sides in ("66", "666")}
 _SIGNED = re.compile(r"(?<!\S)[-+][0-9]{1,18}(?!\S)")
 _AMOUNT = re.compile(
     r"(?P<before>[0-9]{1,18}) ?x? (?P<word>[A-Za-z]+)|(?P<first>[A-Za-z]+) x?(?P<after>[0-9]{1,18})"
@@ -22,24 +23,10 @@ _PERCENTILE = re.compile("1?d(100|%)")
 _BAND_EXAMPLES = '"7 to 9", "10 or more" or "6 or less"'
 
 
-def formula(section: Section, key: str) -> Formula:
-    value = section.entries.get(key)
-    if isinstance(value, float):
-        raise section.error(key, f'put a number with a decimal point in quotes: "{value}".')
-    if isinstance(value, bool):
-        return Formula("1 = 1" if value else "0 = 1", section.path + key)
-    return Formula(str(section.need(key, '"2d6 + 1"', str, int)), section.path + key)
-
-
-def line(section: Section, verb: str) -> Clause:
-    section.allow(f"when {verb}")
-    return Clause(formula(section, "when") if "when" in section.entries else None, formula(section, verb))
-
-
 def _rule(rules: Section, key: str) -> Rule:
     if not isinstance(rules.entries[key], list):
-        return Rule((Clause(None, formula(rules, key)),))
-    lines = tuple(line(section, "then") for section in rules.sections(key))
+        return Rule((Clause(None, rules.formula(key)),))
+    lines = tuple(section.line("then") for section in rules.sections(key))
     if any(each.when is None for each in lines[:-1]):
         raise rules.error(key, 'every line but the last needs a "when". The last is for all else.')
     if not lines or lines[-1].when is not None:
@@ -68,7 +55,7 @@ def _bands(owner: Section, name: str) -> Bands:
                 bands.append((*_band(section, word, str(each)), said))
     if len(section.entries) < 3:
         raise owner.error(name, 'give two or more words, from worst to best, as in miss = "6 or less".')
-    return Bands(formula(section, "of"), tuple(bands), is_table=False)
+    return Bands(section.formula("of"), tuple(bands), is_table=False)
 
 
 def _table(owner: Section, name: str) -> Bands:
@@ -78,7 +65,7 @@ def _table(owner: Section, name: str) -> Bands:
         raise section.error("rows", "the table is empty. Add its rows.")
     texts = section.list_of("rows", str, int) if isinstance(section.entries["rows"], list) else ()
     is_rolled = "roll" in section.entries or not texts
-    roll = formula(section, "roll") if is_rolled else Formula(f"1d{len(texts)}", section.path + "rows")
+    roll = section.formula("roll") if is_rolled else Formula(f"1d{len(texts)}", section.path + "rows")
     dice = roll.text.lower().replace(" ", "")
     bands: list[tuple[Bound, Bound, Formula]]
     if texts:
@@ -90,8 +77,7 @@ def _table(owner: Section, name: str) -> Bands:
     else:
         rows, double_zero = section.section("rows"), "100" if _PERCENTILE.fullmatch(dice) else "00"
         bands = [
-            (*_band(rows, key, re.sub(r"\b00$", double_zero, key)), formula(rows, key))
-            for key in rows.entries
+            (*_band(rows, key, re.sub(r"\b00$", double_zero, key)), rows.formula(key)) for key in rows.entries
         ]
     return Bands(roll._replace(text=_DIGIT_DICE.get(dice, roll.text)), tuple(bands), is_table=True)
 
@@ -99,7 +85,7 @@ def _table(owner: Section, name: str) -> Bands:
 def _row_numbers(dice: str) -> Iterator[int]:
     """Yield the numbers of a list's rows: the results of plain dice from the lowest up, or else 1, 2, 3."""
     if dice in _DIGIT_DICE:
-        yield from (int("".join(digits)) for digits in product("123456", repeat=len(dice) - 1))
+        yield from digit_results(dice[1:])
         yield from count(10 ** (len(dice) - 1))
     plain = re.fullmatch(r"([0-9]{1,6})d[0-9]+", dice)
     yield from count(int(plain[1]) if plain else 1)
@@ -123,7 +109,7 @@ def _loop(owner: Section, name: str) -> Turns:
         if isinstance(written, str) and (twice := re.match(rf"\s*{key}\s*=\s*({key}\s*[-+*/].*)", written)):
             raise section.error(f"turn.{key}", f'an = in the quotes only compares. Write "{twice[1]}".')
     section.need("until", '"hp <= 0"', str, bool)
-    return Turns(start, turn, formula(section, "until"))
+    return Turns(start, turn, section.formula("until"))
 
 
 def _face(section: Section, key: str, written: Any) -> tuple[Face, int]:

@@ -1,15 +1,17 @@
 """A game, as its file describes it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from functools import cached_property
+from typing import TypeAlias
 
 from boxcars.errors import BoxcarsError
 from boxcars.model.dice import Die
+from boxcars.model.frozen import Frozen
 from boxcars.model.numbers import Bound
 from boxcars.model.style import NO_STYLE, Style
 from boxcars.notation.syntax import Parameter, Signature, Syntax
-from boxcars.rulebook.sections import Section
+from boxcars.rulebook.examples import Example, read_example
+from boxcars.rulebook.sections import Clause, Formula, Section
 from boxcars.rulebook.view import GameView, parameter_view
 
 FORMAT = 3
@@ -24,26 +26,12 @@ WITH = "(with)"
 CONTESTS = ("opposed", "team", "task")
 
 
-class Formula(NamedTuple):
-    """Text in the notation, and the key of the file that holds it."""
-
-    text: str
-    key: str
-
-
-class Clause(NamedTuple):
-    """One line of a rule or a reading: it applies when the condition holds, or always without one."""
-
-    when: Formula | None
-    then: Formula
-
-
-class Rule(NamedTuple):
+class Rule(Frozen):
     lines: tuple[Clause, ...]
     outcomes: tuple[str, ...] | None = None
 
 
-class Bands(NamedTuple):
+class Bands(Frozen):
     """Words for a number, from worst to best. A random table is the same, with texts in any order."""
 
     roll: Formula
@@ -51,7 +39,7 @@ class Bands(NamedTuple):
     is_table: bool
 
 
-class Turns(NamedTuple):
+class Turns(Frozen):
     start: tuple[tuple[str, "Rule | Bands"], ...]
     turn: tuple[tuple[str, "Rule | Bands"], ...]
     until: Formula
@@ -60,7 +48,7 @@ class Turns(NamedTuple):
 Definition: TypeAlias = Rule | Bands | Turns | Die
 
 
-class Mechanic(NamedTuple):
+class Mechanic(Frozen):
     """One kind of roll in a game."""
 
     key: str
@@ -115,17 +103,7 @@ class Mechanic(NamedTuple):
         return next((form for target, form in self.without if target not in given), self)
 
 
-class Example(NamedTuple):
-    text: str
-    about: str
-    faces: tuple[int | str, ...] | None
-    value: int | bool | str | None
-    odds: Mapping[str, str]
-    mean: str | None
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Game:
+class Game(Frozen):
     """A loaded game file. Pass it on as `games=[...]`."""
 
     name: str
@@ -141,12 +119,18 @@ class Game:
     """The parameters whose dice stay apart, so that `{2d6, d8}` is three dice and not two totals."""
     definitions: Mapping[str, Definition]
     mechanics: Mapping[str, Mechanic]
-    examples: tuple[Example, ...]
+    parsed: dict[object, Syntax]
+    """Each definition and formula is parsed once, when it is first needed."""
     warnings: tuple[str, ...] = ()
     is_edited: bool = False
     """Whether it goes by the name or the title of a shipped game, and differs from it."""
-    parsed: dict[object, Syntax] = field(default_factory=dict)
-    """Each definition and formula is parsed once, when it is first needed."""
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    @cached_property
+    def examples(self) -> tuple[Example, ...]:
+        return tuple(map(read_example, self.file.sections("examples")))
 
     @property
     def source(self) -> str:

@@ -1,7 +1,6 @@
 """What a game file has that changes nothing, and so is likely a mistake."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from boxcars.binding.context import has_only_words
 from boxcars.errors import suggestion
@@ -10,21 +9,11 @@ from boxcars.model.dice import symbols_in
 from boxcars.model.kinds import kind_of
 from boxcars.model.scores import TOTAL
 from boxcars.model.tree import TRUTH, Deck, GameRoll, Name, Scored
-from boxcars.notation.syntax import Named, Piece, Syntax
+from boxcars.notation.syntax import Named, Piece
 from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.game import CONTESTS, MODIFIERS, Game, Mechanic
 from boxcars.rulebook.pieces import Pieces, parts_of
 from boxcars.rulebook.sections import NAME, Section
-
-
-def _deciding(pieces: Pieces, mechanic: Mechanic) -> list[Syntax]:
-    """Return the formulas and names that the roll's result comes from."""
-    conditions = [line.when for line in (*mechanic.refuse, mechanic.again) if line and line.when]
-    names = (*mechanic.tallies, *mechanic.tiebreak, mechanic.compare)
-    return [
-        *map(pieces.formula, (mechanic.value, *conditions)),
-        *(Named((0, 0), name) for name in (*names, mechanic.pass_at) if isinstance(name, str)),
-    ]
 
 
 def refuse_idle_rules(pieces: Pieces, base: Section) -> None:
@@ -46,10 +35,10 @@ def with_warnings(pieces: Pieces, own: Section, tried: list[GameRoll]) -> Game:
     game, warnings, mechanics = pieces.game, list[str](), dict[str, Mechanic]()
     advice = "Use it in the rule that you replaced" if "extends" in own.entries else "Use it in a rule"
     for key, mechanic in game.mechanics.items():
-        signature, used = mechanic.signature, pieces.reached_from(_deciding(pieces, mechanic))
+        signature, used = mechanic.signature, pieces.reached_from(pieces.deciding(mechanic, mechanic.pass_at))
         idle = tuple(name for name in mechanic.takes if name not in used)
         contests = _contests(signature.name, tried) if mechanic.contests is None else mechanic.contests
-        mechanics[key] = mechanic._replace(signature=signature._replace(idle=idle), contests=contests)
+        mechanics[key] = mechanic.but(signature=signature.but(idle=idle), contests=contests)
         warnings += [
             f"{signature.name} takes {name}, but its result never uses it. {advice}, or take it out of takes."
             for name in idle
@@ -63,7 +52,7 @@ def with_warnings(pieces: Pieces, own: Section, tried: list[GameRoll]) -> Game:
     ]
     for piece in formulas:
         warnings += [f"{game.file.place(piece.where.key)[1]}: {message}" for message, _ in piece.hints]
-    return replace(game, mechanics=mechanics, warnings=tuple(dict.fromkeys(warnings)))
+    return game.but(mechanics=mechanics, warnings=tuple(dict.fromkeys(warnings)))
 
 
 def _contests(name: str, tried: list[GameRoll]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ The code that reads and binds game files is imported late, so that plain dice do
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from boxcars.errors import BoxcarsError
@@ -26,8 +26,12 @@ class Library:
     checking = False
     words: Iterable[str] = ()
 
-    def __init__(self, games: Sequence[Game] = (), numbers: Iterable[tuple[str, Number]] = ()) -> None:
+    def __init__(
+        self, games: Sequence[Game] = (), numbers: Iterable[tuple[str, Number]] = (), verdicts: bool = True
+    ) -> None:
         self.games = games
+        self.verdicts = verdicts
+        """Whether a shipped game's roll gets its verdict, which its odds have no use for."""
         self.given = {name: Constant(number) for name, number in numbers}
         """The names to which a program has given numbers."""
         self._built: dict[Call, GameRoll] = {}
@@ -51,11 +55,8 @@ class Library:
         mechanic = game.mechanics.get(key or MAIN) if game else None
         return (game, mechanic) if game and mechanic else None
 
-    def seen(self, options: Sequence[Syntax]) -> Collection[Name]:
-        return ()
-
-    def unseen(self, options: Sequence[Syntax]) -> Collection[Name]:
-        return ()
+    def in_sight(self, options: Sequence[Syntax]) -> Mapping[Name, bool]:
+        return {}
 
     def signature(self, name: str) -> Signature | None:
         found = self.find(name)
@@ -69,7 +70,7 @@ class Library:
 
         # A file sees itself and the shipped games only, so it means the same whatever else is loaded.
         own = [game] if game in self.games else []
-        games = self if own == list(self.games) else Library(own)
+        games = self if own == list(self.games) else Library(own, verdicts=self.verdicts)
         return RollScope(Pieces(game, games), mechanic, games, trail or Trail(), checking)
 
     def game_roll(

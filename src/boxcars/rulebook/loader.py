@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
 from boxcars.errors import BoxcarsError, suggestion
 from boxcars.rulebook import shipped
 from boxcars.rulebook.definitions import READERS
+from boxcars.rulebook.examples import read_example
 from boxcars.rulebook.extending import extended
 from boxcars.rulebook.files import as_game_file, read_file, read_toml
 from boxcars.rulebook.game import FORMAT, Game
@@ -42,12 +42,18 @@ def _names(top: Section) -> set[str]:
 
 def _checked(own: Section, base: Section | None) -> Game:
     game = upgraded(read_game(_over(own, base)), own)
-    game = replace(game, is_edited=_could_pass_for_shipped(game))
+    _refuse_bad_examples(game)
+    game = game.but(is_edited=_could_pass_for_shipped(game))
     pieces = Pieces(game, Library([game]))
     pieces.parse_all()
     if base:
         refuse_idle_rules(pieces, base)
     return with_warnings(pieces, own, list(tried_rolls(game)))
+
+
+def _refuse_bad_examples(game: Game) -> None:
+    for section in game.file.sections("examples"):
+        read_example(section)
 
 
 def _over(top: Section, base: Section | None) -> Section:
@@ -88,5 +94,5 @@ def _base(
     except BoxcarsError as error:
         raise top.error("extends", error.message) from None
     base = _base(other := read_toml(text, path), os.path.dirname(path), shipped_file, depth + 1)
-    read_game(other := _over(other, base))  # so that its mistakes name its own lines
+    _refuse_bad_examples(read_game(other := _over(other, base)))  # so that its mistakes name its own lines
     return other

@@ -9,8 +9,9 @@ from boxcars.binding.context import Context, known
 from boxcars.model.numbers import Number, spell_number
 from boxcars.model.tree import Call, Constant, Node
 from boxcars.notation.syntax import Apply, Named, Piece, Syntax
-from boxcars.rulebook.game import MODIFIERS, Formula, Mechanic, Rule
+from boxcars.rulebook.game import MODIFIERS, Mechanic, Rule
 from boxcars.rulebook.pieces import Pieces, parts_of
+from boxcars.rulebook.sections import Formula
 
 
 class Deferred(Sequence[str]):

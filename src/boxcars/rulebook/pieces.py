@@ -14,6 +14,7 @@ from boxcars.notation.syntax import (
     Band,
     BandsText,
     BestText,
+    Branch,
     IfText,
     LoopText,
     Named,
@@ -26,7 +27,8 @@ from boxcars.notation.syntax import (
     Where,
     Written,
 )
-from boxcars.rulebook.game import MODIFIERS, Bands, Formula, Game, Mechanic, Rule, Turns
+from boxcars.rulebook.game import MODIFIERS, Bands, Game, Mechanic, Rule, Turns
+from boxcars.rulebook.sections import Formula
 
 _NOWHERE = (0, 0)
 _BRACED_COUNT = re.compile(r"""[^'"]*?(\{\s*(\w+)\s*\}\s*(d[0-9]+))""")
@@ -49,7 +51,7 @@ class Pieces:
     def names(self) -> Iterable[str]:
         return (*self.game.parameters, MODIFIERS, *self.game.definitions, *self.games.names())
 
-    @property
+    @cached_property
     def words(self) -> Iterable[str]:
         return next(iter(self.game.mechanics.values())).signature.words
 
@@ -93,7 +95,7 @@ class Pieces:
 
     def parse(self, read: Parse, text: str, where: Where, local: Sequence[str]) -> Piece:
         # Braces fill in a reading, but in a formula `{skill}d6` is a group that drops its only member.
-        if read is parse_formula and (braced := _BRACED_COUNT.match(text)):
+        if read is parse_formula and "{" in text and (braced := _BRACED_COUNT.match(text)):
             message = f"For so many dice, use round brackets: ({braced[2]}){braced[3]}."
             raise BoxcarsError(message, text, *braced.span(1))
         return read(text, self, where, local)
@@ -108,11 +110,9 @@ class Pieces:
 
     def of_roll(self, form: Mechanic) -> Iterator[Syntax]:
         """Yield all that one form of a roll is made of."""
-        yield self.formula(form.value)
+        yield from self.deciding(form, *form.working)
         yield from (self.formula(when) for when, _ in form.clauses if when)
         yield from (self.template(text) for _, text in form.clauses if "{" in text.text)
-        names = (*form.tallies, *form.tiebreak, *form.working, form.compare)
-        yield from (Named(_NOWHERE, name) for name in names if name)
 
     def definition(self, name: str) -> Syntax:
         if (found := self.game.parsed.get(name)) is None:
@@ -181,13 +181,13 @@ class Pieces:
         stop = self.formula(loop.until, state)
         return LoopText(_NOWHERE, tuple(steps[: len(loop.start)]), tuple(steps[len(loop.start) :]), stop)
 
-    def used_before_choosing(self, roll: Mechanic, taken: Sequence[Syntax]) -> set[str]:
-        """Return the names that a roll uses outside the options of `best`, or in those that it has taken."""
-        lines = (*roll.refuse, roll.again)
-        formulas = [roll.value, *(line.when for line in lines if line and line.when)]
-        names = (*roll.throws, *roll.tallies, *roll.tiebreak, roll.compare)
-        roots = [*map(self.formula, formulas), *(Named(_NOWHERE, name) for name in names if name), *taken]
-        return self.reached_from(roots, into_options=False)
+    def deciding(self, roll: Mechanic, *more: str | int | None) -> list[Syntax]:
+        """Return the formulas and the names that a roll's result comes from, with any names among `more`."""
+        conditions = [line.when for line in (*roll.refuse, roll.again) if line and line.when]
+        names = [
+            name for name in (*roll.tallies, *roll.tiebreak, roll.compare, *more) if isinstance(name, str)
+        ]
+        return [*map(self.formula, (roll.value, *conditions)), *(Named(_NOWHERE, name) for name in names)]
 
     def rests_on_a_choice(self, name: str) -> bool:
         names = self.reached_from([Named(_NOWHERE, name)])
@@ -212,7 +212,7 @@ def parts_of(syntax: Syntax, into_options: bool = True) -> Iterator[Syntax]:
     while waiting:
         if isinstance(part := waiting.pop(), Written):
             yield cast(Syntax, part)
-            if into_options or not isinstance(part, BestText):
-                waiting += reversed(part.contents()[1:])
-        elif isinstance(part, tuple) and not isinstance(part, Signature):
+        if isinstance(part, Branch) and (into_options or not isinstance(part, BestText)):
+            waiting += reversed(part.contents())
+        elif isinstance(part, tuple):
             waiting += reversed(part)

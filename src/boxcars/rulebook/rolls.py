@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
@@ -38,8 +38,9 @@ from boxcars.model.tree import (
 )
 from boxcars.notation.syntax import Parameter, Piece, Quoted, Syntax, Where
 from boxcars.rulebook import phrases
-from boxcars.rulebook.game import MODIFIERS, VERDICT, WITH, Bands, Clause, Formula, Game, Mechanic
+from boxcars.rulebook.game import MODIFIERS, VERDICT, WITH, Bands, Game, Mechanic
 from boxcars.rulebook.pieces import Pieces
+from boxcars.rulebook.sections import Clause, Formula
 
 _DEEPEST_RULE = 30
 _MOST_RULES_BOUND = 50_000
@@ -57,6 +58,7 @@ class Trail:
 class Games(Protocol):
     games: Sequence[Game]
     """The user's own."""
+    verdicts: bool
 
     def game_roll(
         self, call: Call, arguments: Mapping[str, Node], modifiers: Sequence[Node], trail: Trail | None = None
@@ -194,6 +196,8 @@ class RollScope:
                 raise self.game.file.error(self.key, f"{name} has no order, so a contest cannot compare it.")
             if name not in self.mechanic.tallies:
                 yield name, node
+        if not (self.games.verdicts or self.game in self.games.games):
+            return
         for label, lines in ((VERDICT, self.mechanic.verdict), (WITH, self.mechanic.verdict_with)):
             for line in lines:
                 when = self._when(line) if line.when else Constant(1)
@@ -324,16 +328,14 @@ class RollScope:
     def names(self) -> Iterable[str]:
         return self.pieces.names()
 
-    def seen(self, options: Sequence[Syntax]) -> Collection[Name]:
+    def in_sight(self, options: Sequence[Syntax]) -> Mapping[Name, bool]:
+        """A rule is in sight if the roll uses it outside the options of `best`, or in those already taken."""
         for label in self.mechanic.throws:
             if not self.pieces.rests_on_a_choice(label):
                 self.value(label)
-        unseen = self.unseen(options)
-        return [name for name, _ in self.defined.naming if name not in unseen]
-
-    def unseen(self, options: Sequence[Syntax]) -> Collection[Name]:
-        seen = self.pieces.used_before_choosing(self.mechanic, options)
-        return {name for name, _ in self.defined.naming if name.label not in seen}
+        roots = [*self.pieces.deciding(self.mechanic, *self.mechanic.throws), *options]
+        seen = self.pieces.reached_from(roots, into_options=False)
+        return {name: name.label in seen for name, _ in self.defined.naming}
 
     def game_roll(self, call: Call, arguments: Mapping[str, Node], modifiers: Sequence[Node]) -> GameRoll:
         return self.games.game_roll(call, arguments, modifiers, self.trail)

@@ -65,8 +65,8 @@ def tried_rolls(game: Game) -> Iterator[GameRoll]:
             yield scope.roll(call)
         reached |= scope.known.keys()
     first = next(iter(game.mechanics.values()))
-    takes_all = first.signature._replace(parameters=tuple(game.parameters.values()), takes_modifiers=True)
-    scope, _ = scope_of(first._replace(signature=takes_all))
+    takes_all = first.signature.but(parameters=tuple(game.parameters.values()), takes_modifiers=True)
+    scope, _ = scope_of(first.but(signature=takes_all))
     for name in game.definitions:
         if name not in reached:
             with suppress(Unplayable):

@@ -8,22 +8,19 @@ from boxcars import limits
 from boxcars.model.dice import Die
 from boxcars.model.style import Style
 from boxcars.notation.syntax import Parameter, Signature
-from boxcars.rulebook.definitions import READERS, formula, line
+from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.game import (
     CONTESTS,
     MAIN,
     MODIFIERS,
     Bands,
-    Clause,
     Definition,
-    Example,
-    Formula,
     Game,
     Mechanic,
     Rule,
     Turns,
 )
-from boxcars.rulebook.sections import WORD, Section
+from boxcars.rulebook.sections import WORD, Clause, Formula, Section
 
 _RESULT_KEYS = (
     "takes value tallies compare tiebreak working reading verdict steps marks spends unit pass_at again "
@@ -31,7 +28,6 @@ _RESULT_KEYS = (
 )
 _KEPT_WITHOUT_A_TARGET = ("compare", "steps", "marks")
 _DIE = re.compile("d([0-9]{1,9})")
-_CHANCE = re.compile(r"-?[0-9]{1,999}(/0{0,9}[1-9][0-9]{0,999}|\.[0-9]{1,99})?%?")
 
 
 def read_game(top: Section) -> Game:
@@ -72,7 +68,7 @@ def read_game(top: Section) -> Game:
         pools=frozenset(key for key in parameters if top.entries["parameters"][key].get("type") == "pool"),
         definitions=definitions,
         mechanics=mechanics,
-        examples=tuple(map(_example, top.sections("examples"))),
+        parsed={},
     )
 
 
@@ -95,7 +91,7 @@ def _definitions(top: Section, parameters: Collection[str]) -> dict[str, Definit
         words = section.list_of(key, str)
         if len(words) < 2 or not all(word[:1].isalpha() for word in words):
             raise section.error(key, 'list two or more words, from worst to best, as in ["miss", "hit"].')
-        definitions[key] = rules[key]._replace(outcomes=section.among(key, words, words, "an outcome"))
+        definitions[key] = rules[key].but(outcomes=section.among(key, words, words, "an outcome"))
     return definitions
 
 
@@ -124,11 +120,11 @@ def _parameter(name: str, section: Section) -> Parameter:
     plain = Parameter(name, "number", section.get("help", str) or "", _label(section, name))
     if kind == "flag":
         section.allow("type help label")
-        return plain._replace(type="flag")
+        return plain.but(type="flag")
     if kind in ("roll", "pool"):
         section.allow("type help label default")
-        return plain._replace(
-            type="roll", default=formula(section, "default").text if "default" in section.entries else None
+        return plain.but(
+            type="roll", default=section.formula("default").text if "default" in section.entries else None
         )
     if kind == "choice":
         section.allow("type help label choices labels default")
@@ -139,7 +135,7 @@ def _parameter(name: str, section: Section) -> Parameter:
         if (chosen := section.get("default", str)) is not None:
             section.among("default", [chosen], choices, "one of the choices")
         labels = {choice: section.section("labels").get(choice, str) or choice for choice in choices}
-        return plain._replace(type="choice", choices=choices, default=chosen, choice_labels=labels)
+        return plain.but(type="choice", choices=choices, default=chosen, choice_labels=labels)
     return _number(plain, section)
 
 
@@ -164,7 +160,7 @@ def _number(plain: Parameter, section: Section) -> Parameter:
         if number is not None and values and number not in values:
             raise section.error(key, f"{number} is not among the values. Change one or the other.")
     optional, worse = (bool(section.get(key, bool)) for key in ("optional", "more_is_worse"))
-    return plain._replace(
+    return plain.but(
         min=low,
         max=high,
         names=names,
@@ -192,7 +188,7 @@ def _values(section: Section) -> tuple[tuple[int, ...], dict[str, int]]:
 def _signature(game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter]) -> Signature:
     known = [*parameters, MODIFIERS]
     takes = section.among("takes", section.list_of("takes", str), known, "under [parameters]")
-    return game._replace(
+    return game.but(
         name=game.name if key == MAIN else f"{game.name}.{key}",
         parameters=tuple(parameters[name] for name in takes if name != MODIFIERS),
         takes_modifiers=MODIFIERS in takes,
@@ -223,15 +219,15 @@ def _mechanic(
             forms.append((target, _form(game, key, part, parameters, names, style)))
     # The parser must let through whatever some form of the roll can do without.
     listed = tuple(
-        each._replace(optional=True)
+        each.but(optional=True)
         if each.required and any(name not in form.takes for _, form in forms)
         else each
         for name, each in own.items()
     )
     contests = section.among("contests", section.list_of("contests", str), CONTESTS, "a kind of contest")
-    return roll._replace(
+    return roll.but(
         contests=contests if "contests" in section.entries else None,
-        signature=roll.signature._replace(parameters=listed),
+        signature=roll.signature.but(parameters=listed),
         needs_one_of=section.among(
             "needs_one_of", section.list_of("needs_one_of", str), own, "a parameter that this roll takes"
         ),
@@ -255,10 +251,10 @@ def _form(
     unit = section.list_of("unit", str)
     if len(unit) not in (0, 2):
         raise section.error("unit", 'give the word for one and for many, as in ["hit", "hits"].')
-    again = line(section.section("again"), "say") if "again" in section.entries else None
+    again = section.section("again").line("say") if "again" in section.entries else None
     if again and not again.when:
         raise section.error("again", 'each line here needs a "when".')
-    refuse = tuple(line(each, "say") for each in section.sections("refuse"))
+    refuse = tuple(each.line("say") for each in section.sections("refuse"))
     if not all(each.when for each in refuse):
         raise section.error("refuse", 'each line here needs a "when".')
     if (compare := section.get("compare", str)) is not None:
@@ -269,7 +265,7 @@ def _form(
         signature=_signature(game, key, section, parameters),
         label=_label(section, "roll" if key == MAIN else key),
         help=section.get("help", str) or "",
-        value=formula(section, "value"),
+        value=section.formula("value"),
         tallies=rules("tallies"),
         compare=compare,
         tiebreak=rules("tiebreak", [*names, *parameters]),
@@ -291,8 +287,8 @@ def _form(
 def _phrases(section: Section, key: str) -> tuple[Clause, ...]:
     """Read one text, or a list of lines that each say something."""
     if isinstance(section.entries.get(key), str):
-        return (Clause(None, formula(section, key)),)
-    return tuple(line(each, "say") for each in section.sections(key))
+        return (Clause(None, section.formula(key)),)
+    return tuple(each.line("say") for each in section.sections(key))
 
 
 def _verdict(section: Section) -> tuple[tuple[Clause, ...], tuple[Clause, ...]]:
@@ -300,8 +296,8 @@ def _verdict(section: Section) -> tuple[tuple[Clause, ...], tuple[Clause, ...]]:
     if isinstance(section.entries.get("verdict"), str):
         return _phrases(section, "verdict"), ()
     lines = list(section.sections("verdict"))
-    said = tuple(line(each, "say") for each in lines if "with" not in each.entries)
-    listed = tuple(line(each, "with") for each in lines if "with" in each.entries)
+    said = tuple(each.line("say") for each in lines if "with" not in each.entries)
+    listed = tuple(each.line("with") for each in lines if "with" in each.entries)
     if listed and not said:
         raise section.error("verdict", 'add a line that the rest can follow, such as { say = "{result}" }.')
     return said, listed
@@ -327,27 +323,3 @@ def _table_roll(
         style=style,
         place=place,
     )
-
-
-def _example(section: Section) -> Example:
-    section.allow("text about faces value odds mean")
-    value = cast(int | bool | str | None, section.get("value", int, bool, str))
-    if "faces" in section.entries and value is None:
-        raise section.error("value", "an example with faces needs the value that they score.")
-    odds = section.section("odds")
-    return Example(
-        text=section.need("text", '"my-game 3"', str),
-        about=section.get("about", str) or "",
-        faces=None if value is None else cast(tuple[int | str, ...], section.list_of("faces", int, str)),
-        value=value,
-        odds={key: _chance(odds, key) for key in odds.entries},
-        mean=_chance(section, "mean") if "mean" in section.entries else None,
-    )
-
-
-def _chance(section: Section, key: str) -> str:
-    if not _CHANCE.fullmatch(text := formula(section, key).text):
-        raise section.error(
-            key, 'write a fraction, a decimal or a percentage in quotes: "1/6", "0.17" or "16.7%".'
-        )
-    return text

@@ -1,14 +1,11 @@
 """One TOML table of a game file, with checked access to its keys and errors that name the line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from boxcars import limits
 from boxcars.errors import BoxcarsError, closest, printable, suggestion
-from boxcars.rulebook.places import line_of
 
 NAME = re.compile(r"[a-z][a-z0-9_]{0,59}")
 WORD = re.compile(r"[a-z][a-z0-9_]{0,59}(?:-[a-z][a-z0-9_]{0,59}){0,9}")
@@ -30,8 +27,26 @@ _KINDS = {
 }
 
 
+class Formula(NamedTuple):
+    """Text in the notation, and the key of the file that holds it."""
+
+    text: str
+    key: str
+
+
+class Clause(NamedTuple):
+    """One line of a rule or a reading: it applies when the condition holds, or always without one."""
+
+    when: Formula | None
+    then: Formula
+
+
 def is_reserved(name: str) -> bool:
     return name in _RESERVED or (name[:1] == "d" and name[1:2].isdigit())
+
+
+def _in_one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
 
 
 class Section:
@@ -40,6 +55,8 @@ class Section:
 
     def place(self, key: str) -> tuple[int, str]:
         """Return the key's line, and the words that name its place."""
+        from boxcars.rulebook.places import line_of
+
         line = line_of(self.text, self.path + key)
         return line, f"{self.source}, line {line}, at {(self.path + key)[:120]}"
 
@@ -68,7 +85,7 @@ class Section:
                 advice = " Write [{}].".format(", ".join(f'"{each.strip()}"' for each in value.split(",")))
             raise self.error(key, f"this must be {' or '.join(_KINDS[kind] for kind in kinds)}.{advice}")
         if kind is str:
-            return printable(" ".join(value.split()))  # type: ignore[return-value]
+            return _in_one_line(value)  # type: ignore[return-value]
         if kind is int and abs(value) >= _TOO_LARGE:
             raise self.error(key, f"this is past the limit of {limits.DIGITS} digits.")
         return value  # type: ignore[no-any-return]
@@ -87,16 +104,33 @@ class Section:
         items = enumerate(self.get(key, list) or (), 1)
         return tuple(self.check(f"{key}[{number}]", item, *kinds) for number, item in items)
 
-    def within(self, key: str, entries: Mapping[str, Any]) -> Section:
+    def formula(self, key: str) -> Formula:
+        match self.entries.get(key):
+            case str(written):
+                text = _in_one_line(written)
+            case bool(is_true):
+                text = "1 = 1" if is_true else "0 = 1"
+            case float(number):
+                raise self.error(key, f'put a number with a decimal point in quotes: "{number}".')
+            case _:
+                text = str(self.need(key, '"2d6 + 1"', str, int))
+        return Formula(text, self.path + key)
+
+    def line(self, verb: str) -> Clause:
+        """Read this section as one line of a rule, a reading or a verdict."""
+        self.allow(f"when {verb}")
+        return Clause(self.formula("when") if "when" in self.entries else None, self.formula(verb))
+
+    def within(self, key: str, entries: Mapping[str, Any]) -> "Section":
         return Section(entries, self.source, self.text, f"{self.path}{key}.")
 
-    def section(self, key: str) -> Section:
+    def section(self, key: str) -> "Section":
         if self.path.count(".") == 1 and not isinstance(self.entries.get(key, {}), dict):
             example = f"[{self.path}{'main' if self.path == 'rolls.' else 'NAME'}]"
             raise self.error(key, f"the heading above this needs a name of its own, as in {example}.")
         return self.within(key, self.get(key, dict) or {})
 
-    def sections(self, key: str) -> Iterator[Section]:
+    def sections(self, key: str) -> Iterator["Section"]:
         for number, entries in enumerate(self.list_of(key, dict), 1):
             yield self.within(f"{key}[{number}]", entries)
 

@@ -4,28 +4,24 @@ Format 2 is format 3 without its newest keys, so only format 1 needs any change 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from boxcars.errors import AlwaysTrue
 from boxcars.notation.syntax import (
     Apply,
-    Band,
+    Branch,
     CallText,
     Dot,
     Label,
-    Modifier,
     Piece,
     Syntax,
-    Tests,
     Where,
-    Written,
 )
 from boxcars.rulebook.definitions import READERS
-from boxcars.rulebook.game import FORMAT, MODIFIERS, Clause, Formula, Game, Mechanic, Rule
+from boxcars.rulebook.game import FORMAT, MODIFIERS, Game, Mechanic, Rule
 from boxcars.rulebook.library import Library
 from boxcars.rulebook.pieces import Parse, Pieces
-from boxcars.rulebook.sections import Section
+from boxcars.rulebook.sections import Clause, Formula, Section
 
 _SECTIONS_SINCE = dict.fromkeys((*READERS.keys() - {"rules"}, "sheet"), 2) | dict.fromkeys(
     ("keywords", "labels", "legend", "signs"), 3
@@ -94,18 +90,16 @@ def upgraded(game: Game, own: Section) -> Game:
     definitions = dict(game.definitions)
     if any(mechanics[key].takes != mechanic.takes for key, mechanic in game.mechanics.items()):
         definitions[MODIFIERS] = Rule((Clause(None, Formula("0", MODIFIERS)),))
-    game = replace(game, mechanics=mechanics, definitions=definitions)
+    game = game.but(mechanics=mechanics, definitions=definitions)
     _Format1Pieces(game, Library([game])).parse_all()  # the game keeps them, so none is parsed today's way
     return game
 
 
 def _upgraded_roll(roll: Mechanic, order: tuple[str, ...]) -> Mechanic:
     """Format 1 throws all its named dice. A roll with no parameters adds a signed number to its result."""
-    signature = (
-        roll.signature if roll.signature.parameters else roll.signature._replace(takes_modifiers=False)
-    )
-    without = tuple((target, form._replace(throws=order)) for target, form in roll.without)
-    return roll._replace(signature=signature, throws=order, without=without)
+    signature = roll.signature if roll.signature.parameters else roll.signature.but(takes_modifiers=False)
+    without = tuple((target, form.but(throws=order)) for target, form in roll.without)
+    return roll.but(signature=signature, throws=order, without=without)
 
 
 class _Format1Pieces(Pieces):
@@ -135,9 +129,7 @@ def _throwing_all(part: Any) -> Any:
     """Return a part of some syntax, in which `and` and `or` throw the dice of every side."""
     if type(part) is tuple:
         return tuple(map(_throwing_all, part))
-    if isinstance(part, Modifier | Tests | Band):
-        return type(part)(*map(_throwing_all, part))
-    if not isinstance(part, Written):
+    if not isinstance(part, Branch):
         return part
     part = type(part)(*map(_throwing_all, part.contents()))
     if isinstance(part, Apply) and part.op in ("and", "or"):

@@ -4,11 +4,12 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise, product
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from boxcars import limits
 from boxcars.errors import BoxcarsError
+from boxcars.notation.dice import digit_by_digit, digit_results
 from boxcars.notation.scanner import fold
 from boxcars.rulebook.gm_tables.lines import Line, Run, is_row, row_within, runs_in
 
@@ -247,10 +248,7 @@ def _from_zero(sides: int) -> Die:
 
 
 def _digit_die(digits: str) -> Die:
-    """Return a die such as d66, which is one small die for each digit."""
-    faces = "12345678"[: int(digits[0])]
-    formula = " + ".join(f"{place}1d{digits[0]}" for place in ("100 * ", "10 * ", "")[-len(digits) :])
-    return Die(f"d{digits}", formula, [int("".join(each)) for each in product(faces, repeat=len(digits))])
+    return Die(f"d{digits}", digit_by_digit(digits), digit_results(digits))
 
 
 def _die_above(lines: list[Line], rows: list[Row]) -> Die | None:

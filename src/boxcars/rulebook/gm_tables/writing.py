@@ -1,6 +1,5 @@
 """Tables as the text of a game file."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Collection
@@ -11,8 +10,9 @@ import tomli_w
 from boxcars.errors import BoxcarsError
 from boxcars.notation.parser import FUNCTIONS
 from boxcars.notation.scanner import fold
+from boxcars.notation.words import spell_band
 from boxcars.rulebook.game import FORMAT
-from boxcars.rulebook.gm_tables.lines import Run, lines_of
+from boxcars.rulebook.gm_tables.lines import lines_of
 from boxcars.rulebook.gm_tables.tables import Table, tables_in
 from boxcars.rulebook.sections import WORD, is_reserved
 
@@ -71,15 +71,7 @@ def _section(table: Table) -> dict[str, object]:
     section["roll"] = die.formula
     if rows[0].run.low < die.results[0] or rows[-1].run.high > die.results[-1]:
         section |= {"roll": f"{die.formula} + modifiers", "takes": ["modifiers"]}
-    return section | {"rows": {_numbers(row.run): _template(row.text) for row in rows}}
-
-
-def _numbers(run: Run) -> str:
-    if run.low == -math.inf:
-        return f"{run.high} or less"
-    if run.high == math.inf:
-        return f"{run.low} or more"
-    return str(run.low) if run.low == run.high else f"{run.low} to {run.high}"
+    return section | {"rows": {spell_band(*row.run): _template(row.text) for row in rows}}
 
 
 def _template(text: str) -> str:
