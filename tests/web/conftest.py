@@ -24,6 +24,8 @@ BROWSERS = (
     "google-chrome",
     "google-chrome-stable",
 )
+# Each page of the site starts Python, and is closed before an optimising compiler could earn its cost back.
+QUICK_START = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"
 BUILD_SITE = Path(__file__).parents[2] / "scripts" / "build-site"
 SERVE = (
     "import sys, pathlib; from boxcars.web.server import serve; "
@@ -74,15 +76,10 @@ def needs(programs, reason):
 
 
 def pytest_generate_tests(metafunc):
-    """The first page's browser tests run against the server, and again against the built site.
-
-    There each page starts Python twice, which takes seconds. So only some run, unless ALL_ON_SITE is set.
-    """
+    """The first page's browser tests run against the server, and again against the built site."""
     is_first_page = metafunc.module.__name__.rpartition(".")[2].startswith("test_page_")
     is_in_browser = {"browser", "firefox"} & set(metafunc.fixturenames) and "server" in metafunc.fixturenames
-    marked = metafunc.definition.get_closest_marker
-    is_wanted = not marked("needs_server") if "ALL_ON_SITE" in os.environ else marked("on_site")
-    if is_first_page and is_in_browser and is_wanted:
+    if is_first_page and is_in_browser and not metafunc.definition.get_closest_marker("needs_server"):
         metafunc.parametrize("server", ["shared_server", "site"], indirect=True, ids=["server", "site"])
 
 
@@ -139,7 +136,7 @@ def browser():
         BROWSERS, "Browser tests need Chromium on PATH (on Debian: apt install chromium-headless-shell)"
     )
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path)
+        chromium = playwright.chromium.launch(executable_path=path, args=[QUICK_START])
         yield chromium
         chromium.close()
 
@@ -158,7 +155,8 @@ def new_page(browser):
             if message.type == "error" and not refused and not (allow and re.search(allow, message.text)):
                 errors.append(f"{message.text} ({message.location['url']})")
 
-        context = browser.new_context(**{"reduced_motion": "reduce", **options})
+        # A service worker would store the whole site for each page. The tests that need one allow it.
+        context = browser.new_context(**{"reduced_motion": "reduce", "service_workers": "block", **options})
         contexts.callback(context.close)
         page = context.new_page()
         page.on("console", on_console)

@@ -190,7 +190,6 @@ def test_a_draft_comes_back_with_its_question_and_view(page, server, edited):
     expect(page.locator("#game")).to_have_value(edited)
 
 
-@pytest.mark.on_site
 def test_a_random_table_can_be_opened_or_pasted(page, server):
     visit_odds(page, server, "1d6")
     page.locator("#game-file > summary").click()

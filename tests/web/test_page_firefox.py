@@ -27,7 +27,6 @@ def firefox(tmp_path):
         driver.cleanup()
 
 
-@pytest.mark.on_site
 def test_firefox_rolls_opens_a_file_and_follows_a_link(firefox, server, tmp_path):
     def find(selector):
         return firefox.find_element("css selector", selector)

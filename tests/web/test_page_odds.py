@@ -127,7 +127,6 @@ def test_no_line_crosses_values_that_a_roll_cannot_take(page, server):
     assert moves == ["MLL", "MLMLM"]  # the first roll's line is drawn last, on top
 
 
-@pytest.mark.on_site
 def test_the_tables_download_under_telling_names(page, server):
     visit_odds(page, server, "1d4..5 ≥ 4")
     whole, summary = saved(page, "Download CSV"), saved(page, "Summary CSV")
@@ -281,7 +280,6 @@ def test_markup_in_labels_comments_and_game_files_stays_text(page, server):
     expect(page.locator("main img")).to_have_count(0)
 
 
-@pytest.mark.on_site
 def test_the_browser_enforces_the_policy(new_page, server):
     page = new_page(allow="Trusted")
     visit_odds(page, server, "1d4")

@@ -85,7 +85,6 @@ def test_the_text_fills_the_form_which_keeps_its_labels_and_comment(page, server
     expect(page.locator("#chance")).to_have_text("50.0% to pass")
 
 
-@pytest.mark.on_site
 def test_real_dice_are_asked_for_wave_by_wave_and_can_be_undone(new_page, server):
     page = new_page(**PHONE)
     visit(page, server, "hc 3")

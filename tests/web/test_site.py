@@ -22,6 +22,11 @@ def host(site_folder):
     running.stop()
 
 
+@pytest.fixture
+def page(new_page):
+    return new_page(service_workers="allow")
+
+
 def is_kept(page):
     page.wait_for_function("() => navigator.serviceWorker.controller")
 
@@ -45,7 +50,7 @@ def test_a_link_gives_its_odds_and_then_works_with_no_network(page, host):
 
 
 def test_the_page_shows_before_its_engine_and_answers_what_was_typed_meanwhile(new_page, host):
-    page, held = new_page(service_workers="block"), []
+    page, held = new_page(), []
     page.route("**/wasm.bin", lambda request: held.append(request))
     page.goto(f"{host.url}/")
     expect(page.locator(".example").first).to_be_visible()

@@ -10,6 +10,6 @@ export const isInBrowser = document.documentElement.dataset.engine === "browser"
  * @param {AbortSignal} [signal]
  */
 export async function askEngine(job, fields, signal) {
-  if (isInBrowser) return (await import("./site/lanes.js")).ask(job, fields, signal);
+  if (isInBrowser) return (await import("./site/engines.js")).ask(job, fields, signal);
   return request(`/api/${job}`, fields, { signal });
 }
