@@ -80,7 +80,8 @@ def odds_all(
     from boxcars.results.odds import Odds
 
     solver = Solver(new_work(budget, exact), chooser := BestChooser(budget))
-    parts, so_far = _after_faces(parse(text, games, dialect, names=names), faces, chooser)
+    parts: Sequence[Part] = parse(text, games, dialect, names=names, verdicts=faces is not None)
+    parts, so_far = _after_faces(parts, faces, chooser)
     rows, found = [row for part in parts for row in part.rows], dict[int, "Listing"]()
     for place in solver.work.sampled(len(rows)):
         watch(len(found), len(rows))
@@ -192,7 +193,8 @@ def start_simulation(
         _refuse_faces(faces)
         return programs.start_simulation(text, n, seed, new_work(budget, exact=False))
     chooser = BestChooser(budget)
-    parts, so_far = _after_faces(parse(text, games, dialect, names=names), faces, chooser)
+    parts: Sequence[Part] = parse(text, games, dialect, names=names, verdicts=faces is not None)
+    parts, so_far = _after_faces(parts, faces, chooser)
     from boxcars.results.simulation import Simulation
     from boxcars.simulation.runs import count_outcomes
 

@@ -34,19 +34,23 @@ def parse(
     dialect: str | None = None,
     lenient: bool = False,
     names: Names | None = None,
+    verdicts: bool = True,
 ) -> tuple[Part, ...]:
-    """Return the text's parts, each with its rolls. `lenient` lets in rolls that never end, for the audit."""
+    """Return the text's parts, each with its rolls.
+
+    `lenient` lets in rolls that never end, for the audit. Rolls that are never played need no `verdicts`.
+    """
     _refuse_anydice(text, dialect)
     own = checked_games(games) if games else ()
     is_small = len(text) <= _LONGEST_REMEMBERED and ".." not in text
     numbers = _numbers(names) if names else ()
-    return (_parse_again if is_small else _parse)(text, own, dialect, lenient, True, numbers)
+    return (_parse_again if is_small else _parse)(text, own, dialect, lenient, True, numbers, verdicts)
 
 
 def parse_for_table(text: str, game: Game, dialect: str | None = None) -> tuple[Part, ...]:
     """As `parse`, but with no ranges. Nothing is remembered, since a table goes by how long a roll takes."""
     _refuse_anydice(text, dialect)
-    return _parse(text, (game,), dialect, lenient=False, ranges=False, numbers=())
+    return _parse(text, (game,), dialect, lenient=False, ranges=False, numbers=(), verdicts=True)
 
 
 def _refuse_anydice(text: str, dialect: str | None) -> None:
@@ -55,10 +59,16 @@ def _refuse_anydice(text: str, dialect: str | None) -> None:
 
 
 def _parse(
-    text: str, games: tuple[Game, ...], dialect: str | None, lenient: bool, ranges: bool, numbers: _Numbers
+    text: str,
+    games: tuple[Game, ...],
+    dialect: str | None,
+    lenient: bool,
+    ranges: bool,
+    numbers: _Numbers,
+    verdicts: bool,
 ) -> tuple[Part, ...]:
     try:
-        return read_text(text, Library(games, numbers), dialect_named(dialect), lenient, ranges)
+        return read_text(text, Library(games, numbers, verdicts), dialect_named(dialect), lenient, ranges)
     except BoxcarsError:
         refuse_a_program(text)
         raise

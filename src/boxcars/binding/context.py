@@ -216,6 +216,8 @@ def single(node: Node) -> Node:
 
     A lone die or card that has only words is those words.
     """
+    if kind_of(node).form == "number":
+        return node
     if not has_only_words(node) or pool_bounds(node) != (1, 0):
         return _read(node, Scored)
     faces = {(str(face.shows), face.symbols) for die in kind_of(node).dice for face in die.showing.values()}

@@ -349,9 +349,9 @@ def is_node(part: object) -> TypeGuard[Node]:
 _LEAVES, _NAMERS = (Constant, Name, KnownDice), (Let, Given, Loop)
 
 
-def _nodes_in(parts: Sequence[Any], found: list[Node]) -> list[Node]:
+def _nodes_in(parts: Sequence[Any], found: list[Any]) -> list[Node]:
     for part in parts:
-        if is_node(part):
+        if isinstance(part, _Node):
             found.append(part)
         elif type(part) is tuple:
             _nodes_in(part, found)

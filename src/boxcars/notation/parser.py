@@ -45,13 +45,9 @@ class Parser(Reader):
         start, nots = self.at, 0
         while above < _NOT and self.next == "n" and not self.call_here() and self.take(_NOT_WORD):
             nots += 1
-        found = self.expression(_NOT) if nots else self._signed()
-        for _ in range(min(nots, 2 - nots % 2)):  # a third undoes the second
-            found = Apply(self.place(start), "not", (found,))
-        if nots % 2:
-            self.turn_ranges(start)
+        found = self._negation(nots, start) if nots else self._signed()
         with_room = self.depth
-        while _LEVELS.get(sign := self._operator(), 0) > above:
+        while self.next and _LEVELS.get(sign := self._operator(), 0) > above:
             self.go_deeper()
             found = (
                 self._comparison(found, start) if _LEVELS[sign] == _COMPARISON else self._chain(found, start)
@@ -59,6 +55,15 @@ class Parser(Reader):
         self.depth = with_room
         if not above and self.next == "a" and self.keyword("as"):
             return words.read_bands(self, found)
+        return found
+
+    def _negation(self, nots: int, start: int) -> Syntax:
+        """Read what follows so many `not`. An even number of them makes it true or false, and no more."""
+        found = self.expression(_NOT)
+        found = Apply(self.place(start), "not", (found,))
+        if nots % 2 == 0:
+            return Apply(found.at, "not", (found,))
+        self.turn_ranges(start)
         return found
 
     def _operator(self) -> str:
@@ -191,7 +196,7 @@ class Parser(Reader):
         raise no_roll(self, FUNCTIONS)
 
     def _dotted(self, found: Syntax, start: int) -> Syntax:
-        if self.at == self.ended and (dot := self.take(_DOT)):
+        if self.next == "." and self.at == self.ended and (dot := self.take(_DOT)):
             return Dot(self.place(start), found, dot[1])
         return found
 
