@@ -98,10 +98,11 @@ def shared_server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def site_folder(tmp_path_factory):
-    """A folder with the built site in dice/. Parallel workers share one build."""
+    """A folder with the built site in dice/. Parallel workers share one build, which CI starts early."""
     needs(["npm"], "The site's tests need Node.js and npm on PATH")
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "site"
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    folder = Path(os.environ.get("SITE_FOLDER", shared / "site"))
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
             subprocess.run([sys.executable, BUILD_SITE, folder / "dice"], check=True)
