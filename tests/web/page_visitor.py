@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+from importlib.resources import files
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect
@@ -41,6 +42,20 @@ def visit_odds(page, server, text, **fields):
     page.goto(f"{server.url}/#{urlencode({'odds': text, **fields})}")
     expect(page.locator("#odds h2")).to_have_text(f"Odds of {text}")
     return page.locator("#text")
+
+
+def shipped_file(name):
+    return (files("boxcars") / "games" / f"{name}.toml").read_text("utf-8")
+
+
+def import_script(page, path):
+    """Makes one of the page's own modules `window.script`."""
+    page.evaluate(
+        """async (path) => {
+            window.script = await import(new URL(path, document.querySelector("script[type=module]").src));
+        }""",
+        path,
+    )
 
 
 def settle(page):

@@ -204,7 +204,6 @@ def test_a_random_table_can_be_opened_or_pasted(page, server):
     expect(page.locator("#odds h2")).to_have_text("Odds of loot")
 
 
-@pytest.mark.needs_server
 def test_a_new_draft_asks_for_lasting_storage_and_says_how_to_keep_it(page, server):
     page.add_init_script("navigator.storage.persist = async () => !(window.hasAsked = true)")
     visit_odds(page, server, "hc 1")

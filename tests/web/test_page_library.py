@@ -4,7 +4,9 @@ import zlib
 
 import pytest
 from playwright.sync_api import expect
-from web.page_visitor import PHONE, packed, press, row, settle, visit, visit_odds
+from web.page_visitor import PHONE, import_script, packed, press, row, settle, shipped_file, visit, visit_odds
+
+from boxcars.rulebook import shipped
 
 
 @pytest.fixture
@@ -178,25 +180,25 @@ def test_the_editor_warns_of_a_house_rule_that_never_ends_or_idles_a_parameter(p
     expect(page.locator("#game-warnings")).to_contain_text("target")
 
 
-@pytest.mark.needs_server
-def test_a_link_to_any_edited_shipped_game_fits_a_chat_message(page, server, client):
+def test_a_link_to_any_edited_shipped_game_fits_a_chat_message(page, server):
     visit(page, server)
+    import_script(page, "link.js")
     pack = """async (game) => {
-        const { toLink, fromLink } = await import("/static/page/link.js");
+        const { toLink, fromLink } = script;
         const link = await toLink({ view: "odds", text: "hc 1..6", game });
         return [link.length, (await fromLink(link)).game];
     }"""
-    for game in client.get("/api/games").json()["games"]:
-        file = client.get(f"/static/games/{game['name']}.toml").text.replace("\n[rolls", "\n# édité\n[rolls")
+    for game in shipped.games():
+        file = shipped_file(game.name).replace("\n[rolls", "\n# édité\n[rolls")
         length, unpacked = page.evaluate(pack, file)
         assert unpacked == file
-        assert length < 1_900, game["name"]
+        assert length < 1_900, game.name
 
 
-@pytest.mark.needs_server
 def test_the_lines_that_links_refer_to_never_change(page, server):
     visit(page, server)
-    lines = page.evaluate("import('/static/page/known-lines.js').then((known) => known.KNOWN_LINES)")
+    import_script(page, "known-lines.js")
+    lines = page.evaluate("script.KNOWN_LINES")
     assert zlib.crc32("\n".join(lines[:297]).encode()) == 4032387407
     assert zlib.crc32("\n".join(lines[:374]).encode()) == 739025679
     assert zlib.crc32("\n".join(lines[:936]).encode()) == 3866343457

@@ -21,6 +21,7 @@ from web.page_visitor import (
     rewrite,
     row,
     saved,
+    shipped_file,
     visit,
     visit_odds,
 )
@@ -222,9 +223,8 @@ def test_a_designer_goes_from_a_shipped_game_to_a_link_for_a_friend(new_page, se
         ("{needs} or", "{need} or"),
     ],
 )
-@pytest.mark.needs_server
-def test_one_click_fixes_a_formula_in_a_game_file(page, server, client, right, wrong):
-    game = client.get("/static/games/hellcrashers.toml").text
+def test_one_click_fixes_a_formula_in_a_game_file(page, server, right, wrong):
+    game = shipped_file("hellcrashers")
     visit_odds(page, server, "hc 1")
     page.locator("#game-file > summary").click()
     paste(page.get_by_label("Game file"), game.replace(right, wrong))

@@ -9,7 +9,17 @@ import sys
 import pytest
 from playwright.sync_api import expect
 from web.conftest import BUILD_SITE
-from web.page_visitor import edit_copy, key_figure, press, rewrite, row, settle, visit, visit_odds
+from web.page_visitor import (
+    edit_copy,
+    import_script,
+    key_figure,
+    press,
+    rewrite,
+    row,
+    settle,
+    visit,
+    visit_odds,
+)
 from web.static_host import StaticHost
 
 ENDLESS_WORK = "loop A over {1..9999} { loop B over {1..9999} { X: A + B } }\noutput 1"
@@ -82,6 +92,22 @@ def test_a_heavy_question_can_be_cancelled_and_gives_way_to_a_newer_one(page, ho
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     box.fill("output 1d8")
     expect(key_figure(page)).to_have_text("4.50")
+
+
+def test_a_roll_does_not_wait_for_heavy_odds(new_page, host):
+    visit(page := new_page(), host)
+    import_script(page, "../engine.js")
+    first = page.evaluate(
+        """async (text) => {
+            await script.askEngine("read", { text: "1" });
+            const odds = script.askEngine("odds", { text, dialect: "anydice" }).catch(() => {});
+            await new Promise((resolve) => setTimeout(resolve, 100));
+            const roll = script.askEngine("roll", { text: "3d1" });
+            return Promise.race([odds.then(() => "odds"), roll.then(() => "roll")]);
+        }""",
+        ENDLESS_WORK,
+    )
+    assert first == "roll"
 
 
 def test_numpy_is_loaded_for_an_estimate(page, host):
