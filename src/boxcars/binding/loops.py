@@ -2,25 +2,11 @@
 
 from boxcars.binding import words
 from boxcars.binding.context import VALUE, Context, Names
-from boxcars.errors import (
-    NEVER_STOPS,
-    NeverEnds,
-)
+from boxcars.errors import NEVER_STOPS, NeverEnds
 from boxcars.model import facts
 from boxcars.model.kinds import bounds, kind_of
 from boxcars.model.numbers import ANYTHING, Span
-from boxcars.model.tree import (
-    TRUTH,
-    Constant,
-    If,
-    Loop,
-    Mixed,
-    Name,
-    Node,
-    Record,
-    Slot,
-    Text,
-)
+from boxcars.model.tree import TRUTH, Constant, If, Loop, Mixed, Name, Node, Record, Slot, Text
 from boxcars.notation.syntax import LoopText, Syntax
 
 

@@ -32,16 +32,7 @@ from boxcars.model.tree import (
 from boxcars.notation.dialects import BOXCARS, Action, Keeping, Throwing
 from boxcars.notation.scanner import SIGN, fold
 from boxcars.notation.spelling import Unspellable, spell
-from boxcars.notation.syntax import (
-    COUNTS,
-    Dispute,
-    GroupText,
-    Modified,
-    Modifier,
-    Place,
-    Syntax,
-    Tests,
-)
+from boxcars.notation.syntax import COUNTS, Dispute, GroupText, Modified, Modifier, Place, Syntax, Tests
 
 _MOST_LISTED_IN_A_CONDITION = 1000
 

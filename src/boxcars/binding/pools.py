@@ -13,28 +13,8 @@ from boxcars.model.kinds import kind_of, pool_bounds
 from boxcars.model.numbers import ends
 from boxcars.model.scores import Symbol
 from boxcars.model.steps import Clamp
-from boxcars.model.tree import (
-    Constant,
-    Deck,
-    Dice,
-    Draw,
-    Group,
-    If,
-    Node,
-    Operation,
-    Scored,
-    Stepped,
-)
-from boxcars.notation.syntax import (
-    DiceText,
-    DrawText,
-    Faces,
-    GroupText,
-    Named,
-    Place,
-    Quoted,
-    Syntax,
-)
+from boxcars.model.tree import Constant, Deck, Dice, Draw, Group, If, Node, Operation, Scored, Stepped
+from boxcars.notation.syntax import DiceText, DrawText, Faces, GroupText, Named, Place, Quoted, Syntax
 
 
 def listed_faces(ctx: Context, faces: Faces, most: int) -> tuple[str, list[tuple[range | str, int]]]:

@@ -9,30 +9,8 @@ from boxcars.binding.context import Context, Names, known, single
 from boxcars.errors import Uncovered, UnknownName, Unplayable, closest, suggestion
 from boxcars.model.kinds import bounds, kind_of
 from boxcars.model.numbers import ends
-from boxcars.model.tree import (
-    TRUTH,
-    Constant,
-    Given,
-    If,
-    Let,
-    Node,
-    Operation,
-    Refusal,
-    Slot,
-    Text,
-    Words,
-)
-from boxcars.notation.syntax import (
-    Apply,
-    AsWords,
-    Band,
-    BandsText,
-    IfText,
-    Named,
-    Place,
-    Quoted,
-    Word,
-)
+from boxcars.model.tree import TRUTH, Constant, Given, If, Let, Node, Operation, Refusal, Slot, Text, Words
+from boxcars.notation.syntax import Apply, AsWords, Band, BandsText, IfText, Named, Place, Quoted, Word
 from boxcars.notation.words import spell_band
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from boxcars import limits
 from boxcars.binding.binder import Binder
@@ -38,9 +38,12 @@ from boxcars.model.tree import (
 )
 from boxcars.notation.syntax import Parameter, Piece, Quoted, Syntax, Where
 from boxcars.rulebook import phrases
-from boxcars.rulebook.game import MODIFIERS, VERDICT, WITH, Bands, Game, Mechanic
+from boxcars.rulebook.game import MODIFIERS, VERDICT, WITH, Bands, Mechanic
 from boxcars.rulebook.pieces import Pieces
 from boxcars.rulebook.sections import Clause, Formula
+
+if TYPE_CHECKING:
+    from boxcars.rulebook.library import Library
 
 _DEEPEST_RULE = 30
 _MOST_RULES_BOUND = 50_000
@@ -53,16 +56,6 @@ class Trail:
     def __init__(self) -> None:
         self.names: list[str] = []
         self.bound = 0
-
-
-class Games(Protocol):
-    games: Sequence[Game]
-    """The user's own."""
-    verdicts: bool
-
-    def game_roll(
-        self, call: Call, arguments: Mapping[str, Node], modifiers: Sequence[Node], trail: Trail | None = None
-    ) -> GameRoll: ...
 
 
 def _as_pool(node: Node, name: str) -> Node:
@@ -83,7 +76,7 @@ class RollScope:
     """The binder's scope for a game file's formulas, in one roll."""
 
     def __init__(
-        self, pieces: Pieces, mechanic: Mechanic, games: Games, trail: Trail, checking: bool = False
+        self, pieces: Pieces, mechanic: Mechanic, games: Library, trail: Trail, checking: bool = False
     ) -> None:
         self.pieces, self.game, self.mechanic = pieces, pieces.game, mechanic
         self.games, self.trail = games, trail

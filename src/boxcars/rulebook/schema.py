@@ -9,17 +9,7 @@ from boxcars.model.dice import Die
 from boxcars.model.style import Style
 from boxcars.notation.syntax import Parameter, Signature
 from boxcars.rulebook.definitions import READERS
-from boxcars.rulebook.game import (
-    CONTESTS,
-    MAIN,
-    MODIFIERS,
-    Bands,
-    Definition,
-    Game,
-    Mechanic,
-    Rule,
-    Turns,
-)
+from boxcars.rulebook.game import CONTESTS, MAIN, MODIFIERS, Bands, Definition, Game, Mechanic, Rule, Turns
 from boxcars.rulebook.sections import WORD, Clause, Formula, Section
 
 _RESULT_KEYS = (

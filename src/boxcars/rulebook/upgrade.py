@@ -7,16 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from boxcars.errors import AlwaysTrue
-from boxcars.notation.syntax import (
-    Apply,
-    Branch,
-    CallText,
-    Dot,
-    Label,
-    Piece,
-    Syntax,
-    Where,
-)
+from boxcars.notation.syntax import Apply, Branch, CallText, Dot, Label, Piece, Syntax, Where
 from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.game import FORMAT, MODIFIERS, Game, Mechanic, Rule
 from boxcars.rulebook.library import Library
