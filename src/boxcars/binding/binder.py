@@ -144,7 +144,8 @@ def _piece(ctx: Context, syntax: Piece) -> Node:
     try:
         return ctx.bind(syntax.syntax)
     except BoxcarsError as error:
-        if isinstance(error, Unplayable) and len(syntax.text) <= limits.TEXT_LENGTH:
+        is_too_long = len(syntax.text) > limits.TEXT_LENGTH  # which no numbers of the user's can mend
+        if isinstance(error, Unplayable) and not is_too_long:
             error.text = None  # the cause is the user's numbers, so the caller points at those
             raise
         raise ctx.scope.located(error, syntax.where) from None
@@ -251,7 +252,7 @@ def _joint(ctx: Context, syntax: Apply) -> Node:
         return Record(tuple(map(printable, labels)), tuple(map(ctx.value, syntax.operands)))
     names = Names()
     kind = kind_of(whole := names.define("", roll := ctx.bind(syntax.operands[0])))
-    places = range(_is_tallied(roll), len(kind.reported))
+    places = range(1 if _is_tallied(roll) else 0, len(kind.reported))
     if len(places) < 2:
         raise ctx.error("joint takes two or more values, or one game roll that has tallies.", syntax.at)
     values = tuple(single(Field(whole, place)) for place in places)

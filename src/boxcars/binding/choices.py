@@ -41,7 +41,7 @@ def best(ctx: Context, syntax: BestText) -> Node:
     options = list(map(bound, syntax.options))
     values = list(map(single, options))
     for value, written in zip(values, syntax.options, strict=True):
-        if (kind := kind_of(value)).form != "number" or kind.words not in (None, TRUTH):
+        if not (kind := kind_of(value)).is_number:
             example = f"({ctx.written(written.at)}) = {kind.words[-1]}" if kind.words else "(...) >= 3"
             raise ctx.error(f"best weighs numbers or chances, not words. Compare it: {example}.", written.at)
     if len({kind_of(value).words for value in values}) > 1:

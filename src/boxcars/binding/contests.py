@@ -58,9 +58,7 @@ def opposed(team: Sequence[Node], opponent: Node, duel: bool) -> Versus:
     """Set a team against an opponent. A tie-break holds only if every side has the same one."""
     sides = {id(side): side for side in (*team, opponent)}
     values = {key: _compared_first(side) for key, side in sides.items()}
-    kinds = {
-        (kind.form, None if kind.words == TRUTH else kind.words) for kind in map(kind_of, values.values())
-    }
+    kinds = {(kind.form, kind.ranks) for kind in map(kind_of, values.values())}
     if len(kinds) > 1:
         raise BoxcarsError("These rolls have different kinds of result. Use like rolls on both sides.")
     if kinds.pop()[0] != "number":
@@ -99,7 +97,7 @@ def versus(ctx: Context, syntax: VersusText) -> Node:
 
 def _hint_at_tiebreak(ctx: Context, syntax: VersusText, sides: list[Node]) -> None:
     found = [
-        {part.compared[1:] for part in facts.walk(side, False) if isinstance(part, GameRoll)}
+        {part.compared[1:] for part in facts.walk(side, into_games=False) if isinstance(part, GameRoll)}
         for side in sides
     ]
     if not (tiebreak := next(filter(None, set.intersection(*found)), None)):
@@ -117,7 +115,7 @@ def _hint_at_tiebreak(ctx: Context, syntax: VersusText, sides: list[Node]) -> No
 def _hint_at_words(ctx: Context, syntax: VersusText, sides: list[Node]) -> None:
     """Where a game has no rule for contests, say that only its words were compared, and offer a number."""
     kinds = [kind_of(side) for side in sides]
-    if any(kind.compared or not kind.fields or kind.fields[0].words in (None, TRUTH) for kind in kinds):
+    if any(kind.compared or not kind.fields or not kind.fields[0].ranks for kind in kinds):
         return
     words = ", ".join(map(str, kinds[0].fields[0].words or ()))
     message = f"The game has no rule for contests, so only the words are compared ({words})."

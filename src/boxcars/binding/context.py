@@ -38,6 +38,7 @@ VALUE = ""
 """The label of a record's first field, where the record can stand for that one value."""
 _NOTHING = Constant(0)
 _SHALLOW = 40
+_ONLY_WHOLE = "joint(...) is a whole result, and nothing more can be done with it."
 
 
 class Scope(Protocol):
@@ -98,7 +99,7 @@ class Context(ABC):
         """Bind a number, a word or a text."""
         node = self.result(syntax)
         if kind_of(node).form == "record":
-            raise self.error("joint(...) is a whole result, and nothing more can be done with it.", syntax.at)
+            raise self.error(_ONLY_WHOLE, syntax.at)
         return node
 
     def number(self, syntax: Syntax) -> Node:
@@ -109,10 +110,10 @@ class Context(ABC):
         if type(node) is Constant and type(node.value) is int and node.words in (None, TRUTH):
             return node
         kind = kind_of(node := single(node))
-        if kind.form == "number" and kind.words in (None, TRUTH):
+        if kind.is_number:
             return node
         if kind.form == "record":
-            raise self.error("joint(...) is a whole result, and nothing more can be done with it.", syntax.at)
+            raise self.error(_ONLY_WHOLE, syntax.at)
         words = [str(word) for word in kind.words or ["...".join(text) for text in kind.texts]]
         example = words[-1] if kind.words else f'"{words[-1]}"'
         listed = ", ".join(words[:8])
@@ -140,12 +141,10 @@ class Context(ABC):
             raise self.pointed(error, syntax.at) from None
 
     def operate(self, op: str, operands: Sequence[Node], at: Place) -> Node:
+        """Apply an operator. In a file, numbers that are known are worked out, and a sum loses its zeros."""
         values = [each.value for each in operands if type(each) is Constant] if self.in_file else ()
         if len(values) < len(operands):
-            terms = [each for each in operands if each != _NOTHING] if op == "+" and values else operands
-            if len(terms) < len(operands) and (terms[1:] or not kind_of(terms[0]).words):
-                return Operation(op, tuple(terms)) if terms[1:] else terms[0]
-            return Operation(op, tuple(operands))
+            return _without_zeros(operands) if op == "+" and values else Operation(op, tuple(operands))
         try:
             return Constant(calculate(op, values), TRUTH if op in TESTS else None)
         except Unplayable as error:
@@ -183,15 +182,20 @@ class Context(ABC):
         self.endless.append(error.message)
 
 
+def _without_zeros(operands: Sequence[Node]) -> Node:
+    """Return their sum. A lone true or false keeps its zeros, as adding is what makes it a number."""
+    terms = tuple(each for each in operands if each != _NOTHING)
+    if len(terms) > 1:
+        return Operation("+", terms)
+    return Operation("+", tuple(operands)) if kind_of(terms[0]).words else terms[0]
+
+
 def known(node: Node) -> Number | None:
     """Return the number, if it is arithmetic that needs no dice."""
     if type(node) is Constant:
         return None if isinstance(node.value, str) else node.value
-    if (
-        not isinstance(facts.unlabelled(node), Operation | Constant)
-        or facts.throws(node)
-        or facts.mentions(node)
-    ):
+    is_arithmetic = isinstance(facts.unlabelled(node), Operation | Constant)
+    if not is_arithmetic or facts.throws(node) or facts.mentions(node):
         return None
     return None if isinstance(value := bounds(node), Span) else value
 

@@ -6,7 +6,7 @@ from boxcars.errors import NEVER_STOPS, NeverEnds
 from boxcars.model import facts
 from boxcars.model.kinds import bounds, kind_of
 from boxcars.model.numbers import ANYTHING, Span
-from boxcars.model.tree import TRUTH, Constant, If, Loop, Mixed, Name, Node, Record, Slot, Text
+from boxcars.model.tree import Constant, If, Loop, Mixed, Name, Node, Record, Slot, Text
 from boxcars.notation.syntax import LoopText, Syntax
 
 
@@ -49,7 +49,7 @@ def _like(ctx: Context, syntax: Syntax, state: Name) -> Node:
     kind = kind_of(state)
     if kind.form == "pool":
         return ctx.pool(syntax, f"{state.label} starts as dice, so it goes on")
-    if kind.form == "number" and kind.words in (None, TRUTH):
+    if kind.is_number:
         return ctx.number(syntax)
     node = ctx.value(syntax)
     if kind.words:
@@ -66,4 +66,4 @@ def _unbounded(start: Node) -> Node:
         return If(((Constant(Span(0, 1)), start),), Constant(ANYTHING))
     if kind.form == "text":
         return Text("", (Slot(None, None, ""),), (start,))
-    return Constant(ANYTHING if kind.words in (None, TRUTH) else Span(0, len(kind.words) - 1), kind.words)
+    return Constant(Span(0, len(kind.ranks) - 1) if kind.ranks else ANYTHING, kind.words)

@@ -45,25 +45,32 @@ def listed_faces(ctx: Context, faces: Faces, most: int) -> tuple[str, list[tuple
 
 
 def _die_of(ctx: Context, faces: Faces, is_deck: bool) -> Die:
-    name, items = listed_faces(ctx, faces, limits.DICE if is_deck else limits.SIDES)
+    most = limits.DICE if is_deck else limits.SIDES
+    name, items = listed_faces(ctx, faces, most)
     if len(items) == 1 and isinstance(run := items[0][0], range) and not is_deck:
         return Die(f"d{name}", run)
     weights = Counter[Face]()
     for run, copies in items:
-        for face in (
-            [Face(0, symbols_in(run), run)] if isinstance(run, str) else (Face(n, (), n) for n in run)
-        ):
-            weights[face] += copies
-    if weights.total() > (most := limits.DICE if is_deck else limits.SIDES):
+        if isinstance(run, str):
+            weights[Face(0, symbols_in(run), run)] += copies
+        else:
+            weights.update({Face(number, (), number): copies for number in run})
+    if weights.total() > most:
         raise ctx.error(f"These faces are past the limit of {most:,}. List fewer.", faces.at, kind=LimitError)
     return Die.of(name if is_deck else f"d{name}", +weights, is_deck)
 
 
-def _named_die(ctx: Context, syntax: Syntax | Die) -> Die | None:
+def _die_or_sides(ctx: Context, syntax: Syntax | Die) -> Die | Node:
+    """Bind what follows the `d`: a die, or else the number of its sides."""
+    if isinstance(syntax, Die):
+        return syntax
+    if isinstance(syntax, Faces):
+        return _die_of(ctx, syntax, is_deck=False)
     if isinstance(syntax, Named) and syntax.name not in ctx.local:
-        found = ctx.scope.value(syntax.name)
-        return found if isinstance(found, Die) else None
-    return syntax if isinstance(syntax, Die) else None
+        named = ctx.scope.value(syntax.name)
+        if isinstance(named, Die):
+            return named
+    return _counted(ctx, syntax)
 
 
 def _counted(ctx: Context, syntax: Syntax) -> Node:
@@ -81,15 +88,9 @@ def refuse_past_tool(ctx: Context, dice: int, at: Place) -> None:
 
 
 def dice(ctx: Context, syntax: DiceText) -> Node:
-    count, sides = _counted(ctx, syntax.count), syntax.die
-    die: Die | Node | None = (
-        _die_of(ctx, sides, False) if isinstance(sides, Faces) else _named_die(ctx, sides)
-    )
+    count, die = _counted(ctx, syntax.count), _die_or_sides(ctx, syntax.die)
     if isinstance(die, Die) and die.is_deck:
         raise ctx.error(f"{die.name} is a deck. Write draw 1 from {die.name}.", syntax.at)
-    if die is None:
-        assert not isinstance(sides, Die)
-        die = _counted(ctx, sides)
     try:
         if not isinstance(die, Die) and (number := known(die)) is not None:
             die = Die.with_sides(number)
@@ -103,7 +104,7 @@ def dice(ctx: Context, syntax: DiceText) -> Node:
 
 
 def deck(ctx: Context, syntax: Faces) -> Node:
-    return Deck(_die_of(ctx, syntax, True))
+    return Deck(_die_of(ctx, syntax, is_deck=True))
 
 
 def draw(ctx: Context, syntax: DrawText) -> Node:

@@ -9,7 +9,7 @@ from boxcars.binding.context import Context, Names, known, single
 from boxcars.errors import Uncovered, UnknownName, Unplayable, closest, suggestion
 from boxcars.model.kinds import bounds, kind_of
 from boxcars.model.numbers import ends
-from boxcars.model.tree import TRUTH, Constant, Given, If, Let, Node, Operation, Refusal, Slot, Text, Words
+from boxcars.model.tree import Constant, Given, If, Let, Node, Operation, Refusal, Slot, Text, Words
 from boxcars.notation.syntax import Apply, AsWords, Band, BandsText, IfText, Named, Place, Quoted, Word
 from boxcars.notation.words import spell_band
 
@@ -52,27 +52,24 @@ def compared(ctx: Context, syntax: Apply) -> Node:
     left = ctx.value(first)
     kind = kind_of(left)
     text = second.text if isinstance(second, Word) else None
-    if kind.words and kind.words != TRUTH:
-        if isinstance(second, Named) and second.name in map(str.lower, map(str, kind.words)):
+    if ranks := kind.ranks:
+        if isinstance(second, Named) and second.name in map(str.lower, map(str, ranks)):
             text = second.name
-        if text is not None:
-            return ctx.operate(
-                op, [left, Constant(place_of(ctx, text, kind.words, second.at), kind.words)], syntax.at
-            )
-        return ctx.operate(op, [left, as_words(ctx, ctx.value(second), kind.words, second.at)], syntax.at)
+        if text is None:
+            right = as_words(ctx, ctx.value(second), ranks, second.at)
+        else:
+            right = Constant(place_of(ctx, text, ranks, second.at), ranks)
+        return ctx.operate(op, [left, right], syntax.at)
     if kind.form == "number":
         return ctx.operate(op, [left, ctx.number(second)], syntax.at)
     right = ctx.value(second) if text is None else Constant(text)
-    if (words := kind_of(right).words) and words != TRUTH:
+    if words := kind_of(right).ranks:
         return ctx.operate(op, [as_words(ctx, left, words, first.at), right], syntax.at)
     if op != "=" or kind_of(right).form != "text":
         message = "Words in quotes have no order, so they can only be compared with = to other words."
         raise ctx.error(f"{message} To rank them, give them bands, with as.", syntax.at)
-    if (
-        isinstance(right, Constant)
-        and not isinstance(left, Constant)
-        and all(len(t) == 1 for t in kind.texts)
-    ):
+    are_all_known = all(len(pieces) == 1 for pieces in kind.texts)
+    if isinstance(right, Constant) and not isinstance(left, Constant) and are_all_known:
         possible = [each for (each,) in kind.texts]
         if right.value not in possible:
             quotes = '"' if text is None else ""
@@ -98,7 +95,7 @@ def as_words(ctx: Context, node: Node, words: Words, at: Place) -> Node:
 def extreme(ctx: Context, syntax: Apply) -> Node:
     """Bind `max` or `min`. Of ranked words, it is the best or the worst."""
     bound = [(single(ctx.bind(operand)), operand) for operand in syntax.operands]
-    ranks = next((words for node, _ in bound if (words := kind_of(node).words) not in (None, TRUTH)), None)
+    ranks = next((words for node, _ in bound if (words := kind_of(node).ranks)), None)
     if ranks is None:
         return ctx.operate(syntax.op, [ctx.as_number(*each) for each in bound], syntax.at)
     picked = ctx.operate(syntax.op, [as_words(ctx, node, ranks, each.at) for node, each in bound], syntax.at)
@@ -133,31 +130,24 @@ def either(ctx: Context, cases: Sequence[tuple[Node, Node]], otherwise: Node, at
     if not cases:
         return otherwise
     results = [*(then for _, then in cases), otherwise]
-
-    def kinds() -> set[object]:
-        found = (kind_of(node) for node in results if not isinstance(node, Refusal))
-        return {
-            (k.form, k.labels, *(None if f.words == TRUTH else f.words for f in (k, *k.fields)))
-            for k in found
-        }
-
-    if len(kinds()) > 1:
+    if _differ(results):
         results = list(map(single, results))
     if {(kind.form, kind.words) for kind in map(kind_of, results)} == {("text", None), ("number", None)}:
         results = list(map(_as_text, results))  # as in "botch", or else the successes
-    if len(kinds()) > 1:
-        words = next((words for node in results if (words := kind_of(node).words) and words != TRUTH), None)
-        if not words or any(
-            kind_of(node).words in (None, TRUTH) and kind_of(node).form == "number"
-            for node in results
-            if not isinstance(node, Refusal)
-        ):
-            example = '"{2d6} damage"'
-            raise ctx.error(
-                f"These results mix words and numbers. Give one kind, such as 0 or {example}.", at
-            )
+    if _differ(results):
+        kinds = [kind_of(node) for node in results if not isinstance(node, Refusal)]
+        words = next((kind.ranks for kind in kinds if kind.ranks), None)
+        if not words or any(kind.is_number for kind in kinds):
+            message = 'These results mix words and numbers. Give one kind, such as 0 or "{2d6} damage".'
+            raise ctx.error(message, at)
         results = [as_words(ctx, node, words, at) for node in results]
     return If(tuple(zip([when for when, _ in cases], results, strict=False)), results[-1])
+
+
+def _differ(results: Sequence[Node]) -> bool:
+    """Say whether they are of different kinds. True and false pass for numbers, a refusal for any."""
+    kinds = (kind_of(node) for node in results if not isinstance(node, Refusal))
+    return len({(kind.form, kind.labels, kind.ranks, *(f.ranks for f in kind.fields)) for kind in kinds}) > 1
 
 
 def _as_text(node: Node) -> Node:

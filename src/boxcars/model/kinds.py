@@ -75,6 +75,16 @@ class Kind(NamedTuple):
     compared: tuple[str, ...] = ()
 
     @property
+    def ranks(self) -> Words | None:
+        """Its words, unless they are just true and false."""
+        return None if self.words == TRUTH else self.words
+
+    @property
+    def is_number(self) -> bool:
+        """Whether arithmetic can be done with it, as it can with true and false."""
+        return self.form == "number" and not self.ranks
+
+    @property
     def reported(self) -> tuple[str, ...]:
         """The labels of a record's value and tallies, without its extras."""
         return self.labels[: len(self.labels) - self.extras]
@@ -95,8 +105,8 @@ def inner(node: Node) -> Node | None:
 
 def _ranked_words(nodes: Iterable[Node]) -> Words | None:
     """Return the words that all these nodes give, unless they are just true and false."""
-    words, *others = {kind_of(node).words for node in nodes}
-    return None if others or words == TRUTH else words
+    words, *others = {kind_of(node).ranks for node in nodes}
+    return None if others else words
 
 
 def _branches(node: If) -> list[Node]:

@@ -12,7 +12,9 @@ from boxcars.notation.reader import Reader
 from boxcars.notation.scanner import NAME
 from boxcars.notation.syntax import Apply, Dot, GivenText, GroupText, Label, LetText, Named, Ready, Syntax
 
-FUNCTIONS = ("floor", "ceil", "round", "abs", "min", "max", "pool", "joint", "anew", "trunc", "best")
+_GIVING_WAY = ("pool", "joint", "anew", "trunc", "best")
+"""The functions whose names a user's game may have."""
+FUNCTIONS = ("floor", "ceil", "round", "abs", "min", "max", *_GIVING_WAY)
 _NOT, _COMPARISON, _POWER = 3, 4, 7
 _LEVELS = {
     **{"or": 1, "and": 2},
@@ -49,9 +51,8 @@ class Parser(Reader):
         with_room = self.depth
         while self.next and _LEVELS.get(sign := self._operator(), 0) > above:
             self.go_deeper()
-            found = (
-                self._comparison(found, start) if _LEVELS[sign] == _COMPARISON else self._chain(found, start)
-            )
+            read = self._comparison if _LEVELS[sign] == _COMPARISON else self._chain
+            found = read(found, start)
         self.depth = with_room
         if not above and self.next == "a" and self.keyword("as"):
             return words.read_bands(self, found)
@@ -85,10 +86,10 @@ class Parser(Reader):
                 operand = self.expression(_LEVELS[sign])
             if sign in ("-", "/", "//"):
                 self.turn_ranges(at)
-                is_minus = sign == "-"
-                operand = (
-                    self.negated(operand, [at]) if is_minus else Apply(self.place(at), "inverse", (operand,))
-                )
+            if sign == "-":
+                operand = self.negated(operand, [at])
+            elif sign in ("/", "//"):
+                operand = Apply(self.place(at), "inverse", (operand,))
             if sign == "or" and isinstance(operand, Ready):
                 from boxcars.notation.complaints import or_a_number
 
@@ -136,18 +137,16 @@ class Parser(Reader):
     def primary(self, signed: bool = False) -> Syntax:
         start = self.at
         if self.next == "{" and self.sees(dice.DECK):
-            return self._dotted(read_modified(self, dice.read_faces(self), start, False), start)
+            return self._with_modifiers(dice.read_faces(self), start, disputed=False)
         if self.next == "{":
             members = self.between("{", "}", lambda: self.listed(lambda: contests.read_member(self)))
-            return self._dotted(
-                read_modified(self, GroupText(self.place(start), members), start, True), start
-            )
+            return self._with_modifiers(GroupText(self.place(start), members), start, disputed=True)
         if self.next in words.QUOTES and not self.dialect.words_are_comment:
             return words.read_quoted(self)
         if self.at_number():
             found = self.number("dice" if self.sees(dice.COUNTED) else "number", signed)
         elif self.next == "(" and self.dialect.round_groups:
-            return self._dotted(read_modified(self, avrae.read_set(self), start, False), start)
+            return self._with_modifiers(avrae.read_set(self), start, disputed=False)
         elif self.next == "(":
             found = self.between("(", ")", self.roll)
             if isinstance(found, LetText):
@@ -172,15 +171,11 @@ class Parser(Reader):
 
     def _worded(self, name: str, start: int) -> Syntax:
         """Read an operand that starts with a word other than a name."""
-        is_users = name in FUNCTIONS[6:] and self.call_here()
-        if name == "best" and not is_users:
-            return self._dotted(forms.read_best(self, start), start)
-        if name in FUNCTIONS and not is_users:
-            found = self._function(name)
-            is_pool = name in ("pool", "anew")
-            return self._dotted(
-                read_modified(self, found, start, name == "pool") if is_pool else found, start
-            )
+        if name in FUNCTIONS and not (name in _GIVING_WAY and self.call_here()):
+            found = forms.read_best(self, start) if name == "best" else self._function(name)
+            if name in ("pool", "anew"):
+                return self._with_modifiers(found, start, disputed=name == "pool")
+            return self._dotted(found, start)
         if self.call_here():
             return self._dotted(calls.read_call(self), start)
         if self.opener("let"):
@@ -190,12 +185,16 @@ class Parser(Reader):
         if self.opener("from"):
             return forms.read_loop(self, start)
         if self.opener("draw"):
-            return self._dotted(read_modified(self, dice.read_draw(self, start), start, disputed=True), start)
+            return self._with_modifiers(dice.read_draw(self, start), start, disputed=True)
         from boxcars.notation.complaints import no_roll
 
         raise no_roll(self, FUNCTIONS)
 
+    def _with_modifiers(self, pool: Syntax, start: int, disputed: bool) -> Syntax:
+        return self._dotted(read_modified(self, pool, start, disputed), start)
+
     def _dotted(self, found: Syntax, start: int) -> Syntax:
+        """Read a tally or a symbol that follows, as in `.glitch`, if one does."""
         if self.next == "." and self.at == self.ended and (dot := self.take(_DOT)):
             return Dot(self.place(start), found, dot[1])
         return found

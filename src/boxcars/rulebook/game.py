@@ -9,7 +9,7 @@ from boxcars.model.dice import Die
 from boxcars.model.frozen import Frozen
 from boxcars.model.numbers import Bound
 from boxcars.model.style import NO_STYLE, Style
-from boxcars.notation.syntax import Parameter, Signature, Syntax
+from boxcars.notation.syntax import Parameter, Piece, Signature
 from boxcars.rulebook.examples import Example, read_example
 from boxcars.rulebook.sections import Clause, Formula, Section
 from boxcars.rulebook.view import GameView, parameter_view
@@ -119,7 +119,7 @@ class Game(Frozen):
     """The parameters whose dice stay apart, so that `{2d6, d8}` is three dice and not two totals."""
     definitions: Mapping[str, Definition]
     mechanics: Mapping[str, Mechanic]
-    parsed: dict[object, Syntax]
+    parsed: dict[object, Piece]
     """Each definition and formula is parsed once, when it is first needed."""
     warnings: tuple[str, ...] = ()
     is_edited: bool = False

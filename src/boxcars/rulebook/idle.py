@@ -8,7 +8,7 @@ from boxcars.model import facts
 from boxcars.model.dice import symbols_in
 from boxcars.model.kinds import kind_of
 from boxcars.model.scores import TOTAL
-from boxcars.model.tree import TRUTH, Deck, GameRoll, Name, Scored
+from boxcars.model.tree import Deck, GameRoll, Name, Scored
 from boxcars.notation.syntax import Named, Piece
 from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.game import CONTESTS, MODIFIERS, Game, Mechanic
@@ -43,7 +43,7 @@ def with_warnings(pieces: Pieces, own: Section, tried: list[GameRoll]) -> Game:
             f"{signature.name} takes {name}, but its result never uses it. {advice}, or take it out of takes."
             for name in idle
         ]
-    formulas = [piece for piece in game.parsed.values() if isinstance(piece, Piece)]
+    formulas = list(game.parsed.values())
     warnings += [warning for roll in tried for warning in _fixed_totals(roll)]
     warnings += [
         *_untaken_parameters(game, own),
@@ -59,7 +59,7 @@ def _contests(name: str, tried: list[GameRoll]) -> tuple[str, ...]:
     """Return the contests that a roll's value allows. Only numbers add up to a task's goal."""
     if (roll := next((each for each in tried if each.wording.call.name == name), None)) is None:
         return ()
-    if (kind := kind_of(roll).fields[0]).form == "number" and kind.words in (None, TRUTH):
+    if (kind := kind_of(roll).fields[0]).is_number:
         return CONTESTS
     return ("opposed", "team") if kind.form == "number" or roll.compared else ()
 

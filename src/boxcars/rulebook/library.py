@@ -17,7 +17,8 @@ from boxcars.rulebook import shipped
 from boxcars.rulebook.game import MAIN, Game, Mechanic
 
 if TYPE_CHECKING:
-    from boxcars.rulebook.rolls import RollScope, Trail
+    from boxcars.rulebook.rolls import RollScope
+    from boxcars.rulebook.trail import Trail
 
 
 class Library:
@@ -66,7 +67,8 @@ class Library:
         self, game: Game, mechanic: Mechanic, trail: Trail | None = None, checking: bool = False
     ) -> RollScope:
         from boxcars.rulebook.pieces import Pieces
-        from boxcars.rulebook.rolls import RollScope, Trail
+        from boxcars.rulebook.rolls import RollScope
+        from boxcars.rulebook.trail import Trail
 
         # A file sees itself and the shipped games only, so it means the same whatever else is loaded.
         own = [game] if game in self.games else []

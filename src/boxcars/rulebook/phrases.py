@@ -1,4 +1,4 @@
-"""A game roll's own words: its reading, and how its pool was made up."""
+"""A game roll's own words: its reading, its costs, its verdict, and how its pool was made up."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -6,12 +6,15 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from boxcars.binding.context import Context, known
+from boxcars.model.kinds import NUMBER, kind_of
 from boxcars.model.numbers import Number, spell_number
-from boxcars.model.tree import Call, Constant, Node
-from boxcars.notation.syntax import Apply, Named, Piece, Syntax
-from boxcars.rulebook.game import MODIFIERS, Mechanic, Rule
+from boxcars.model.tree import Call, Constant, If, Node, Operation, Text
+from boxcars.notation.syntax import Apply, Named, Piece, Quoted
+from boxcars.rulebook.game import MODIFIERS, VERDICT, WITH, Mechanic
 from boxcars.rulebook.pieces import Pieces, parts_of
-from boxcars.rulebook.sections import Formula
+from boxcars.rulebook.sections import Clause, Formula
+
+_UNSAID = Constant("")
 
 
 class Deferred(Sequence[str]):
@@ -98,6 +101,37 @@ def spends(ctx: Context, pieces: Pieces, mechanic: Mechanic) -> tuple[str, ...]:
     )
 
 
+def condition(ctx: Context, pieces: Pieces, line: Clause) -> Node | None:
+    """Return the line's condition, unless it cannot hold."""
+    when = ctx.number(pieces.formula(line.when)) if line.when else Constant(1)
+    return None if isinstance(when, Constant) and not when.value else when
+
+
+def verdict(ctx: Context, pieces: Pieces, mechanic: Mechanic) -> Iterator[tuple[str, Node]]:
+    """Yield a field of the roll's record for each phrase of its verdict. One that does not apply is empty."""
+    for label, lines in ((VERDICT, mechanic.verdict), (WITH, mechanic.verdict_with)):
+        for line in lines:
+            if not ((when := condition(ctx, pieces, line)) or ctx.scope.checking):
+                continue
+            piece = pieces.template(line.then)
+            phrase = _unless_zero(ctx, piece) if label == WITH else ctx.bind(piece)
+            if when:
+                yield label, phrase if isinstance(when, Constant) else If(((when, phrase),), _UNSAID)
+
+
+def _unless_zero(ctx: Context, piece: Piece) -> Node:
+    """Bind a phrase that is left out where its first number is 0 or less."""
+    if isinstance(phrase := ctx.bind(piece), Text):
+        first = phrase.values[0]
+    elif isinstance(piece.syntax, Quoted) and (blanks := piece.syntax.blanks):
+        first = ctx.bind(piece.but(syntax=blanks[0][0]))
+    else:
+        return phrase
+    if kind_of(first) != NUMBER:
+        return phrase
+    return If(((Operation(">", (first, Constant(0))), phrase),), _UNSAID)
+
+
 class _Term(NamedTuple):
     size: Number
     words: str
@@ -108,15 +142,12 @@ def working(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
     """Return each rule in the roll's `working`, term by term: `pool 4 = 5 rating - 1 Shaken`."""
     notes = []
     for name in mechanic.working:
-        total, rule = ctx.scope.value(name), pieces.game.definitions[name]
+        total = ctx.scope.value(name)
         if not isinstance(total, Constant) or isinstance(total.value, str):
             if call.rolled:
                 continue
             raise _too_early(pieces, Formula(name, f"{mechanic.place}.working"))
-        is_sum = (
-            isinstance(rule, Rule) and len(rule.lines) == 1 and isinstance(pieces.definition(name), Piece)
-        )
-        terms = list(_terms(ctx, pieces.definition(name), call)) if is_sum and not total.words else []
+        terms = [] if total.words else list(_terms(ctx, pieces.definition(name), call))
         if len(terms) > 1 or any(term.is_labelled for term in terms):
             sums = " ".join(
                 f"{'-' if size < 0 else '+'} {spell_number(max(size, -size))} {what}".strip()
@@ -126,13 +157,13 @@ def working(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
     return tuple(notes)
 
 
-def _terms(ctx: Context, piece: Syntax, call: Call) -> Iterator[_Term]:
+def _terms(ctx: Context, rule: Piece, call: Call) -> Iterator[_Term]:
     """Yield each term of a sum that is not 0, with the names or the label that it goes by."""
-    assert isinstance(piece, Piece)
-    labels, whole = dict(call.labels), piece.syntax
-    for place, term in enumerate(
-        whole.operands if isinstance(whole, Apply) and whole.op == "+" else (whole,)
-    ):
+    if not rule.text:  # it has several lines, or is no formula at all
+        return
+    labels, whole = dict(call.labels), rule.syntax
+    terms = whole.operands if isinstance(whole, Apply) and whole.op == "+" else (whole,)
+    for place, term in enumerate(terms):
         if isinstance(term, Named) and term.name == MODIFIERS:
             for size, label in call.modifiers:
                 yield _Term(int(size), label or ("penalty" if int(size) < 0 else "bonus"))

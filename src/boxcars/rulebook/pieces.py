@@ -78,13 +78,13 @@ class Pieces:
             return "If it is a result in words, list this rule's words under [outcomes], from worst to best."
         return f"Define it under [rules] or, if it is a text, put it in single quotes: \"'{error.text}'\"."
 
-    def formula(self, formula: Formula, local: Sequence[str] = ()) -> Syntax:
+    def formula(self, formula: Formula, local: Sequence[str] = ()) -> Piece:
         return self._once(parse_formula, formula, local)
 
-    def template(self, text: Formula) -> Syntax:
+    def template(self, text: Formula) -> Piece:
         return self._once(parse_template, text, ())
 
-    def _once(self, read: Parse, formula: Formula, local: Sequence[str]) -> Syntax:
+    def _once(self, read: Parse, formula: Formula, local: Sequence[str]) -> Piece:
         if (found := self.game.parsed.get((read, formula))) is None:
             where = Where(self.game.source, formula.key)
             try:
@@ -114,55 +114,63 @@ class Pieces:
         yield from (self.formula(when) for when, _ in form.clauses if when)
         yield from (self.template(text) for _, text in form.clauses if "{" in text.text)
 
-    def definition(self, name: str) -> Syntax:
+    def definition(self, name: str) -> Piece:
         if (found := self.game.parsed.get(name)) is None:
             definition = self.game.definitions[name]
             assert not isinstance(definition, Die)
             found = self.game.parsed[name] = self._definition(definition, ())
         return found
 
-    def _definition(self, definition: Rule | Bands | Turns, local: Sequence[str]) -> Syntax:
-        syntax: Syntax
-        if isinstance(definition, Rule):
-            *cases, last = definition.lines
-            syntax, key = self._result(last.then, definition.outcomes, local), last.then.key.partition("[")[0]
-            lines = [
-                (self.formula(when, local), self._result(then, definition.outcomes, local))
-                for when, then in cases
-                if when
-            ]
-            if not lines:
-                return syntax
-            syntax = IfText(_NOWHERE, tuple(lines), syntax)
-        elif isinstance(definition, Bands):
-            said: Callable[[Formula], Syntax]
-            said = self.template if definition.is_table else lambda word: Quoted(_NOWHERE, word.text)
-            if all(_WHOLE_NUMBER.fullmatch(text.text) for _, _, text in definition.bands):
-                said = self.formula
-            bands = tuple(Band(low, high, said(text)) for low, high, text in definition.bands)
-            words = (
-                None
-                if definition.is_table
-                else tuple(dict.fromkeys(text.text for _, _, text in definition.bands))
-            )
-            syntax = BandsText(_NOWHERE, self.formula(definition.roll, local), bands, words)
-            key = definition.roll.key.rpartition(".")[0]
-        else:
-            syntax, key = self._loop(definition), definition.until.key.rpartition(".")[0]
+    def _definition(self, definition: Rule | Bands | Turns, local: Sequence[str]) -> Piece:
+        match definition:
+            case Rule():
+                return self._rule(definition, local)
+            case Bands():
+                return self._piece(self._bands(definition, local), definition.roll.key.rpartition(".")[0])
+            case Turns():
+                return self._piece(self._loop(definition), definition.until.key.rpartition(".")[0])
+
+    def _piece(self, syntax: Syntax, key: str) -> Piece:
+        """Return syntax that has no text of its own, so that a mistake in it names this key."""
         return Piece(_NOWHERE, syntax, "", Where(self.game.source, key))
 
-    def _result(self, then: Formula, outcomes: tuple[str, ...] | None, local: Sequence[str]) -> Syntax:
+    def _rule(self, rule: Rule, local: Sequence[str]) -> Piece:
+        last = rule.lines[-1].then
+        otherwise = self._result(last, rule.outcomes, local)
+        cases = tuple(
+            (self.formula(when, local), self._result(then, rule.outcomes, local))
+            for when, then in rule.lines
+            if when
+        )
+        if not cases:
+            return otherwise
+        return self._piece(IfText(_NOWHERE, cases, otherwise), last.key.partition("[")[0])
+
+    def _bands(self, bands: Bands, local: Sequence[str]) -> BandsText:
+        texts = [result.text for _, _, result in bands.bands]
+        are_numbers = all(map(_WHOLE_NUMBER.fullmatch, texts))
+
+        def read(result: Formula) -> Syntax:
+            if are_numbers:
+                return self.formula(result)
+            return self.template(result) if bands.is_table else Quoted(_NOWHERE, result.text)
+
+        rows = tuple(Band(low, high, read(result)) for low, high, result in bands.bands)
+        words = None if bands.is_table else tuple(dict.fromkeys(texts))
+        return BandsText(_NOWHERE, self.formula(bands.roll, local), rows, words)
+
+    def _result(self, then: Formula, outcomes: tuple[str, ...] | None, local: Sequence[str]) -> Piece:
         if outcomes is None:
             return self.formula(then, local)
         if then.text in outcomes:
-            return Ready(_NOWHERE, Constant(outcomes.index(then.text), outcomes))
+            word = Ready(_NOWHERE, Constant(outcomes.index(then.text), outcomes))
+            return self._piece(word, then.key)
         if "'" not in then.text and '"' not in then.text and not self.defines(then.text):
             place = then.key.partition("[")[0].replace("rules.", "outcomes.")
             raise self.game.file.error(
                 then.key, f'"{then.text}" is not in {place}. {suggestion(then.text, outcomes)}'
             )
         piece = self.formula(then, local)
-        assert isinstance(piece, Piece)
         return piece.but(syntax=AsWords(piece.at, piece.syntax, outcomes))
 
     def _loop(self, loop: Turns) -> LoopText:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -14,7 +13,7 @@ from boxcars.binding.context import VALUE, Names, single
 from boxcars.errors import BoxcarsError, Unplayable, suggestion
 from boxcars.model import facts
 from boxcars.model.dice import Die
-from boxcars.model.kinds import NUMBER, kind_of
+from boxcars.model.kinds import kind_of
 from boxcars.model.scores import TOTAL
 from boxcars.model.tree import (
     TRUTH,
@@ -29,33 +28,20 @@ from boxcars.model.tree import (
     Mixed,
     Name,
     Node,
-    Operation,
     Record,
     Refusal,
     Scored,
-    Text,
     Wording,
 )
-from boxcars.notation.syntax import Parameter, Piece, Quoted, Syntax, Where
+from boxcars.notation.syntax import Parameter, Syntax, Where
 from boxcars.rulebook import phrases
-from boxcars.rulebook.game import MODIFIERS, VERDICT, WITH, Bands, Mechanic
+from boxcars.rulebook.game import MODIFIERS, Bands, Mechanic
 from boxcars.rulebook.pieces import Pieces
-from boxcars.rulebook.sections import Clause, Formula
+from boxcars.rulebook.sections import Formula
+from boxcars.rulebook.trail import Trail
 
 if TYPE_CHECKING:
     from boxcars.rulebook.library import Library
-
-_DEEPEST_RULE = 30
-_MOST_RULES_BOUND = 50_000
-_NOTHING = Constant("")
-
-
-class Trail:
-    """The rules and rolls being worked out, across games, so that a circle or a runaway is caught."""
-
-    def __init__(self) -> None:
-        self.names: list[str] = []
-        self.bound = 0
 
 
 def _as_pool(node: Node, name: str) -> Node:
@@ -124,7 +110,7 @@ class RollScope:
 
     def roll(self, call: Call) -> GameRoll:
         mechanic, arguments = self.mechanic, dict(self.known)
-        with self._following(call.name, self.key):
+        with self.trail.following(call.name, self.game.file, self.key):
             body = self._record()
             read = partial(phrases.reading, self.binder, self.pieces, mechanic, call)
             costs = partial(phrases.spends, self.binder, self.pieces, mechanic)
@@ -133,13 +119,13 @@ class RollScope:
                 type(n) is Constant for n in arguments.values()
             )
             said, spends = phrases.worded([read, costs], can_wait and not self.checking)
-            if (again := mechanic.again) and (when := self._when(again)):
+            if (again := mechanic.again) and (when := phrases.condition(self.binder, self.pieces, again)):
                 second = RollScope(self.pieces, mechanic, self.games, self.trail)
                 second.known = arguments
                 body = If(((when, Labelled(second._whole(second._record()), "again")),), body)
                 said = (*said, phrases.said(self.binder, self.pieces, again.then) or "")
             for line in mechanic.refuse:
-                if when := self._when(line):
+                if when := phrases.condition(self.binder, self.pieces, line):
                     message = phrases.said(self.binder, self.pieces, line.then) or line.then.text
                     if isinstance(when, Constant):
                         raise Unplayable(message)
@@ -156,12 +142,6 @@ class RollScope:
     def _compared(self) -> tuple[str, ...]:
         compare, tiebreak = self.mechanic.compare, self.mechanic.tiebreak
         return (compare or VALUE, *tiebreak) if compare or tiebreak else ()
-
-    def _when(self, line: Clause) -> Node | None:
-        """Return the line's condition, unless it cannot hold."""
-        assert line.when
-        when = self.binder.number(self.pieces.formula(line.when))
-        return None if isinstance(when, Constant) and not when.value else when
 
     def _record(self) -> Node:
         mechanic = self.mechanic
@@ -189,33 +169,8 @@ class RollScope:
                 raise self.game.file.error(self.key, f"{name} has no order, so a contest cannot compare it.")
             if name not in self.mechanic.tallies:
                 yield name, node
-        if not (self.games.verdicts or self.game in self.games.games):
-            return
-        for label, lines in ((VERDICT, self.mechanic.verdict), (WITH, self.mechanic.verdict_with)):
-            for line in lines:
-                when = self._when(line) if line.when else Constant(1)
-                if not (when or self.checking):
-                    continue
-                phrase = self._listed(line.then) if label == WITH else self._phrase(line.then)
-                if when:
-                    yield label, phrase if isinstance(when, Constant) else If(((when, phrase),), _NOTHING)
-
-    def _phrase(self, text: Formula) -> Node:
-        return self.binder.bind(self.pieces.template(text))
-
-    def _listed(self, text: Formula) -> Node:
-        """Bind a phrase that is left out where its first number is 0 or less."""
-        piece, phrase = self.pieces.template(text), self._phrase(text)
-        assert isinstance(piece, Piece)
-        if isinstance(phrase, Text):
-            first = phrase.values[0]
-        elif isinstance(piece.syntax, Quoted) and (blanks := piece.syntax.blanks):
-            first = self.binder.bind(piece.but(syntax=blanks[0][0]))
-        else:
-            return phrase
-        if kind_of(first) != NUMBER:
-            return phrase
-        return If(((Operation(">", (first, Constant(0))), phrase),), _NOTHING)
+        if self.games.verdicts or self.game in self.games.games:
+            yield from phrases.verdict(self.binder, self.pieces, self.mechanic)
 
     def _tally(self, name: str) -> Node:
         if isinstance(found := self.value(name), Die):
@@ -240,7 +195,7 @@ class RollScope:
         if (mark := self.mechanic.pass_at) is None:
             return None
         kind = kind_of(body).fields[0]
-        if kind.form == "number" and kind.words in (None, TRUTH):
+        if kind.is_number:
             if isinstance(mark, int):
                 return mark
             if mark in self.mechanic.takes:  # a mark that is itself rolled gives no pass or fail
@@ -270,7 +225,7 @@ class RollScope:
             return definition
         syntax, binder, outer = self.pieces.definition(name), self.binder, self.binder.local
         key = self.game.key_of(name)
-        with self._following(f"{self.mechanic.signature.name}: {name}", key):
+        with self.trail.following(name, self.game.file, key, roll=self.mechanic.signature.name):
             binder.local = {}
             try:
                 node = binder.bind(syntax)
@@ -284,30 +239,6 @@ class RollScope:
                 node = self.defined.define(name, node)
         self.known[name] = node
         return node
-
-    @contextmanager
-    def _following(self, step: str, key: str) -> Iterator[None]:
-        trail = self.trail
-        if step in trail.names:
-            circle = " -> ".join(
-                name.rpartition(": ")[2] for name in (*trail.names[trail.names.index(step) :], step)
-            )
-            raise self.game.file.error(key, f"these refer to each other in a circle: {circle}. Break it.")
-        if len(trail.names) > _DEEPEST_RULE:
-            message = f"rules that lean on rules are past the limit of {_DEEPEST_RULE} deep. Merge some."
-            raise self.game.file.error(key, message)
-        trail.bound += 1
-        if trail.bound > _MOST_RULES_BOUND:
-            raise self.game.file.error(
-                key, "working out this roll is past the limit on a game file's size. Simplify it."
-            )
-        if len(trail.names) > 5:
-            limits.make_room_on_stack()
-        trail.names.append(step)
-        try:
-            yield
-        finally:
-            trail.names.pop()
 
     def _refuse_large(self, node: Node, key: str) -> None:
         """Refuse a node that is too large, as it soon is where each roll uses the last one twice."""

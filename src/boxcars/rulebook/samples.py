@@ -9,7 +9,8 @@ from boxcars.model.tree import Call, Constant, Dice, GameRoll, Node
 from boxcars.notation.syntax import Parameter
 from boxcars.rulebook.game import Game, Mechanic
 from boxcars.rulebook.library import Library
-from boxcars.rulebook.rolls import RollScope, Trail
+from boxcars.rulebook.rolls import RollScope
+from boxcars.rulebook.trail import Trail
 
 
 def sample(parameter: Parameter, number: int = 2) -> int | str:

@@ -1,6 +1,5 @@
 """A file's TOML tables to a `Game`, with every key checked."""
 
-import re
 from collections.abc import Collection, Mapping
 from typing import cast
 
@@ -10,6 +9,7 @@ from boxcars.model.style import Style
 from boxcars.notation.syntax import Parameter, Signature
 from boxcars.rulebook.definitions import READERS
 from boxcars.rulebook.game import CONTESTS, MAIN, MODIFIERS, Bands, Definition, Game, Mechanic, Rule, Turns
+from boxcars.rulebook.parameters import read_parameter
 from boxcars.rulebook.sections import WORD, Clause, Formula, Section
 
 _RESULT_KEYS = (
@@ -17,7 +17,6 @@ _RESULT_KEYS = (
     "refuse throws"
 )
 _KEPT_WITHOUT_A_TARGET = ("compare", "steps", "marks")
-_DIE = re.compile("d([0-9]{1,9})")
 
 
 def read_game(top: Section) -> Game:
@@ -27,7 +26,9 @@ def read_game(top: Section) -> Game:
     )
     name = top.name("name", top.need("name", '"my-game"', str), WORD)
     section = top.section("parameters")
-    parameters = {key: _parameter(section.name(key, key), section.section(key)) for key in section.entries}
+    parameters = {
+        key: read_parameter(section.name(key, key), section.section(key)) for key in section.entries
+    }
     definitions = _definitions(top, parameters)
     words = {word for each in parameters.values() for word in each.choices}
     for found in definitions.values():
@@ -98,81 +99,6 @@ def _style(top: Section, parameters: Collection[str], definitions: Mapping[str, 
 
 def _texts(section: Section) -> dict[str, str]:
     return {key: section.check(key, text, str) for key, text in section.entries.items()}
-
-
-def _label(section: Section, name: str) -> str:
-    return section.get("label", str) or name.replace("_", " ").replace("-", " ").capitalize()
-
-
-def _parameter(name: str, section: Section) -> Parameter:
-    kind = section.get("type", str) or ("choice" if "choices" in section.entries else "number")
-    section.among("type", [kind], ("number", "flag", "choice", "roll", "pool"), "a type")
-    plain = Parameter(name, "number", section.get("help", str) or "", _label(section, name))
-    if kind == "flag":
-        section.allow("type help label")
-        return plain.but(type="flag")
-    if kind in ("roll", "pool"):
-        section.allow("type help label default")
-        return plain.but(
-            type="roll", default=section.formula("default").text if "default" in section.entries else None
-        )
-    if kind == "choice":
-        section.allow("type help label choices labels default")
-        section.need("choices", '["one", "other"]', list)
-        choices = tuple(section.word("choices", choice) for choice in section.list_of("choices", str))
-        if not section.among("choices", choices, choices, "a choice"):
-            raise section.error("choices", "the list is empty. Add the words that a user may choose.")
-        if (chosen := section.get("default", str)) is not None:
-            section.among("default", [chosen], choices, "one of the choices")
-        labels = {choice: section.section("labels").get(choice, str) or choice for choice in choices}
-        return plain.but(type="choice", choices=choices, default=chosen, choice_labels=labels)
-    return _number(plain, section)
-
-
-def _number(plain: Parameter, section: Section) -> Parameter:
-    section.allow("type help label min max values names default optional more_is_worse alone")
-    low, high, default, alone = (section.get(key, int) for key in ("min", "max", "default", "alone"))
-    values, names = _values(section)
-    named = section.section("names")
-    names |= {named.word(key, key): named.need(key, "1", int) for key in named.entries}
-    if values:
-        values = tuple(n for n in values if (low is None or low <= n) and (high is None or n <= high))
-        if not values:
-            raise section.error("values", "none of these is within min and max. Change one or the other.")
-        low, high = values[0], values[-1]
-        names = {word: number for word, number in names.items() if number in values or word in named.entries}
-    given = {"max": high, "default": default, "alone": alone} | {f"names.{k}": n for k, n in names.items()}
-    for key, number in given.items():
-        if number is not None and (
-            (low is not None and number < low) or (high is not None and number > high)
-        ):
-            raise section.error(key, f"{number} is outside min and max. Change one or the other.")
-        if number is not None and values and number not in values:
-            raise section.error(key, f"{number} is not among the values. Change one or the other.")
-    optional, worse = (bool(section.get(key, bool)) for key in ("optional", "more_is_worse"))
-    return plain.but(
-        min=low,
-        max=high,
-        names=names,
-        default=default,
-        optional=optional,
-        more_is_worse=worse,
-        alone=alone,
-        values=values,
-    )
-
-
-def _values(section: Section) -> tuple[tuple[int, ...], dict[str, int]]:
-    """Read the numbers that a parameter can be, and the names of those that are written as dice."""
-    values, dice = set[int](), dict[str, int]()
-    for written in section.list_of("values", int, str):
-        if isinstance(written, int):
-            values.add(written)
-        elif die := _DIE.fullmatch(str(written)):
-            dice[die[0]] = int(die[1])
-        else:
-            raise section.error("values", f'"{written}" is neither a whole number nor a die, such as "d8".')
-    return tuple(sorted({*values, *dice.values()})), dice
 
 
 def _signature(game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter]) -> Signature:
@@ -253,7 +179,7 @@ def _form(
     return Mechanic(
         key=key,
         signature=_signature(game, key, section, parameters),
-        label=_label(section, "roll" if key == MAIN else key),
+        label=section.label("roll" if key == MAIN else key),
         help=section.get("help", str) or "",
         value=section.formula("value"),
         tallies=rules("tallies"),
@@ -297,7 +223,7 @@ def _table_roll(
     game: Signature, key: str, section: Section, parameters: Mapping[str, Parameter], style: Style
 ) -> Mechanic:
     """Return the roll of a random table."""
-    label, place = _label(section, key), section.path.removesuffix(".")
+    label, place = section.label(key), section.path.removesuffix(".")
     table = "the table" if key == MAIN else f"the {key.replace('_', ' ')} table"
     reading = [Clause(None, Formula(f"a roll on {table}", place))]
     signature = _signature(game, key, section, parameters)

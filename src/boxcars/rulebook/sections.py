@@ -122,6 +122,10 @@ class Section:
         self.allow(f"when {verb}")
         return Clause(self.formula("when") if "when" in self.entries else None, self.formula(verb))
 
+    def label(self, name: str) -> str:
+        """Return this section's label, or else its name as words."""
+        return self.get("label", str) or name.replace("_", " ").replace("-", " ").capitalize()
+
     def within(self, key: str, entries: Mapping[str, Any]) -> "Section":
         return Section(entries, self.source, self.text, f"{self.path}{key}.")
 
