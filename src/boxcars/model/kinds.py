@@ -166,7 +166,7 @@ def kind_of(node: Node) -> Kind:
 
 
 def shared(kinds: Iterable[Kind]) -> Kind:
-    """The kind of a value that may be any of these. True and false give way to numbers."""
+    """Return the kind of a value that may be any of these. True and false give way to numbers."""
     first, *others = all_of_them = list(kinds)
     if all(kind == first for kind in others):
         return first
@@ -182,7 +182,7 @@ def shared(kinds: Iterable[Kind]) -> Kind:
 
 
 def in_order(values: Iterable[Any], kind: Kind) -> list[Any]:
-    """Texts or records, in the order in which to list them. Each text that is written out whole is there."""
+    """Return texts or records in the order in which to list them, with each text that is written whole."""
     written = [text[0] for text in kind.texts if len(text) == 1]
     places = {text: place for place, text in enumerate(kind.texts)}
     by_ends: dict[tuple[str, str], list[tuple[str, ...]]] = {}  # so that a long table is not searched whole
@@ -209,12 +209,12 @@ def in_order(values: Iterable[Any], kind: Kind) -> list[Any]:
 
 
 def words_of(node: Node) -> Words | None:
-    """The words that its values stand for, from worst to best, if they are not plain numbers."""
+    """Return the words that its values stand for, from worst to best, if they are not plain numbers."""
     return kind_of(node).words
 
 
 def bounds(node: Node) -> Value:
-    """Bounds on a number, which may be wider than the truth but never narrower."""
+    """Return bounds on a number, which may be wider than the truth but never narrower."""
     return reach(node)  # type: ignore[no-any-return]
 
 
@@ -223,14 +223,14 @@ def highest(node: Node) -> Bound:
 
 
 def pool_bounds(node: Node) -> tuple[Value, Value]:
-    """Bounds on a pool's size, and on the worth of each of its dice."""
+    """Return bounds on a pool's size, and on the worth of each of its dice."""
     found = reach(node)
     return found if isinstance(found, tuple) else (ANY_NUMBER_OF, ANYTHING)
 
 
 @remembered
 def reach(node: Node) -> Any:
-    """Bounds of any kind. A pool has two, and a record those of each field."""
+    """Return bounds of any kind. A pool has two, and a record those of each field."""
     match node:
         case Constant():
             return ANYTHING if isinstance(node.value, str) else node.value
@@ -310,7 +310,7 @@ def _after_step(node: Stepped) -> tuple[Value, Value]:
 
 
 def worth_bounds(die: Die, steps: Iterable[Step]) -> Value:
-    """Bounds on what one die of a pool is worth after the steps."""
+    """Return bounds on what one die of a pool is worth after the steps."""
     worth = fresh = between(die.lowest, die.highest)
     for step in steps:
         worth = step.bounds(1, worth, fresh, int)[1]

@@ -165,14 +165,17 @@ class _CallReader:
         if parameter.type == "roll":
             return self._roll(parameter)
         if parameter.type == "choice":
-            is_chosen = words.known_word(text, parameter.choices)
-            return (not is_chosen and text.amount(parameter.name, 0)) or self._words(
-                parameter, parameter.choices
-            )
+            if not words.known_word(text, parameter.choices) and (amount := text.amount(parameter.name, 0)):
+                return amount
+            return self._words(parameter, parameter.choices)
         if parameter.type == "flag":
             if not text.take(_FLAG_SETTING):
                 return Ready(text.place(start), Constant(1))
             return text.amount(parameter.name, 1) or self._words(parameter, list(ANSWERS))
+        return self._number(parameter)
+
+    def _number(self, parameter: Parameter) -> Syntax:
+        text, start = self.text, self.text.at
         self._hint_at_range()
         number = text.signed_amount(parameter.name, -1 if parameter.more_is_worse else 1)
         if number is None:

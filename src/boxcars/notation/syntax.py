@@ -77,7 +77,7 @@ class Vocabulary(Protocol):
         """Say whether this is a name in the game file whose formula is being read."""
 
     def names(self) -> Iterable[str]:
-        """Every name, to suggest for a misspelt one."""
+        """Return every name, to suggest for a misspelt one."""
 
     @property
     def words(self) -> Iterable[str]:

@@ -22,7 +22,7 @@ _LONGEST_TITLE = 60
 _MOST_COLUMNS = 10
 
 
-class Die(NamedTuple):
+class TableDie(NamedTuple):
     name: str
     formula: str
     results: Sequence[int]
@@ -36,9 +36,9 @@ class Row(NamedTuple):
     text: str
 
 
-class Table(NamedTuple):
+class RandomTable(NamedTuple):
     title: str
-    die: Die
+    die: TableDie
     rows: list[Row]
 
 
@@ -48,7 +48,7 @@ class TableError(BoxcarsError):
         self.line = line
 
 
-def tables_in(lines: list[Line], source: str) -> list[Table]:
+def tables_in(lines: list[Line], source: str) -> list[RandomTable]:
     return [_table(above, body, source) for above, body in _blocks(lines, source)]
 
 
@@ -128,7 +128,7 @@ def _refuse_unread(line: Line, above: list[Line], source: str) -> None:
         )
 
 
-def _table(above: list[Line], body: list[Line], source: str) -> Table:
+def _table(above: list[Line], body: list[Line], source: str) -> RandomTable:
     headers = [line for line in above if len(line.cells) > 1]
     if above and _DATE.match(above[-1].cells[0]) and not _DICE.search(fold(above[-1].cells[0])):
         _refuse_unread(above[-1], [], source)
@@ -154,7 +154,7 @@ def _table(above: list[Line], body: list[Line], source: str) -> Table:
         rows = unfolded
     die = _stated_die(header[0] if header else "", rows) or _die_above(texts, rows) or _die_of(rows, source)
     _refuse_gaps_and_overlaps(rows, die, source)
-    return Table(title or (header[1] if len(header) == 2 else ""), die, rows)
+    return RandomTable(title or (header[1] if len(header) == 2 else ""), die, rows)
 
 
 def _with_ends_joined(header: tuple[str, ...], body: list[Line]) -> tuple[tuple[str, ...], list[Line]]:
@@ -217,7 +217,7 @@ def _with_top_face(rows: list[Row]) -> list[Row]:
     )
 
 
-def _stated_die(text: str, rows: list[Row]) -> Die | None:
+def _stated_die(text: str, rows: list[Row]) -> TableDie | None:
     if not (found := _DICE.search(fold(text))):
         return None
     terms = [
@@ -236,22 +236,22 @@ def _stated_die(text: str, rows: list[Row]) -> Die | None:
     return _sum_of(terms, added)
 
 
-def _sum_of(terms: list[tuple[int, int]], added: int = 0) -> Die:
+def _sum_of(terms: list[tuple[int, int]], added: int = 0) -> TableDie:
     formula = " + ".join(f"{count}d{sides}" for count, sides in terms) + (f"{added:+}" if added else "")
     dice, highest = sum(count for count, _ in terms), sum(count * sides for count, sides in terms)
     name = formula.removeprefix("1") if dice == 1 else formula
-    return Die(name, formula, range(dice + added, highest + added + 1))
+    return TableDie(name, formula, range(dice + added, highest + added + 1))
 
 
-def _from_zero(sides: int) -> Die:
-    return Die(f"d{sides}", f"1d{{0 to {sides - 1}}}", range(sides))
+def _from_zero(sides: int) -> TableDie:
+    return TableDie(f"d{sides}", f"1d{{0 to {sides - 1}}}", range(sides))
 
 
-def _digit_die(digits: str) -> Die:
-    return Die(f"d{digits}", digit_by_digit(digits), digit_results(digits))
+def _digit_die(digits: str) -> TableDie:
+    return TableDie(f"d{digits}", digit_by_digit(digits), digit_results(digits))
 
 
-def _die_above(lines: list[Line], rows: list[Row]) -> Die | None:
+def _die_above(lines: list[Line], rows: list[Row]) -> TableDie | None:
     """Return a die that the title or the prose names, if the rows start and end as it does."""
     first, last = rows[0].run, rows[-1].run
     named = (found[0] for line in reversed(lines) for found in _DICE.finditer(fold(" ".join(line.cells))))
@@ -263,7 +263,7 @@ def _die_above(lines: list[Line], rows: list[Row]) -> Die | None:
     return None
 
 
-def _die_of(rows: list[Row], source: str) -> Die:
+def _die_of(rows: list[Row], source: str) -> TableDie:
     """Return the die that gives just these numbers: 1 to 8 is a d8, 2 to 12 is 2d6, and 11 to 66 is d66."""
     low, high = rows[0].run.low, rows[-1].run.high
     if isinstance(low, int) and isinstance(high, int) and high <= limits.SIDES:
@@ -278,7 +278,7 @@ def _die_of(rows: list[Row], source: str) -> Die:
     raise TableError(source, rows[0].line, message)
 
 
-def _refuse_gaps_and_overlaps(rows: list[Row], die: Die, source: str) -> None:
+def _refuse_gaps_and_overlaps(rows: list[Row], die: TableDie, source: str) -> None:
     for before, row in zip([None, *rows], [*rows, None], strict=True):
         if before and row and row.run.low <= before.run.high:
             cause = f"row {row.numbers} overlaps row {before.numbers}, in line {before.line}."

@@ -13,7 +13,7 @@ from boxcars.notation.scanner import fold
 from boxcars.notation.words import spell_band
 from boxcars.rulebook.game import FORMAT
 from boxcars.rulebook.gm_tables.lines import lines_of
-from boxcars.rulebook.gm_tables.tables import Table, tables_in
+from boxcars.rulebook.gm_tables.tables import RandomTable, tables_in
 from boxcars.rulebook.sections import WORD, is_reserved
 
 _DIE = r"(?:(?:[1-9][0-9]{0,2})?d|[1-9][0-9]{0,2}w)(?:[1-9][0-9]{0,3}|%)(?:k[hl][0-9])?"
@@ -64,7 +64,7 @@ def _name(words: str, joint: str, taken: Collection[str] = ()) -> str:
     )
 
 
-def _section(table: Table) -> dict[str, object]:
+def _section(table: RandomTable) -> dict[str, object]:
     """Rows that the die alone cannot reach are there for modifiers, so then the roll takes them."""
     die, rows = table.die, table.rows
     section: dict[str, object] = {"label": table.title} if table.title else {}
