@@ -10,6 +10,8 @@ import pytest
 from bot.conftest import as_read, attached, labels
 
 from boxcars.bot import visit
+from boxcars.tables import channels, characters, rolls, rounds
+from boxcars.tables.seat import Account
 
 pytestmark = pytest.mark.anyio
 PRIVATE_THREAD = discord.ChannelType.private_thread.value
@@ -24,6 +26,11 @@ async def table(club):
 
 def said(person):
     return as_read("\n".join(message.content for message in person.sees()))
+
+
+def account_of(person):
+    club = person.club
+    return Account(club.host.database.read(channels.table_of, club.channel.id), person.actor.id)
 
 
 def move_to_a_thread(club, **options):
@@ -154,6 +161,30 @@ async def test_a_post_that_fails_is_tried_less_and_less_often_and_never_lost(tab
     assert 4 <= caplog.text.count("will be tried again") <= 5  # after 1, 2, 4 and 8 seconds
     await table.env.advance_time(60)
     assert said(table.ann).count("Vex joined") == 1
+
+
+async def test_no_whisper_is_lost_however_long_the_backlog(table):
+    await table.vex("table join")
+    await table.relay()
+    gm, vex = account_of(table.ann), account_of(table.vex)
+    whispers = [rolls.Roll(text=str(4320 + number), whisper=True) for number in range(7)]
+    seqs = [event.seq for event in await table.host.do_all(vex, whispers)]
+    await table.host.do_all(gm, [rounds.StartRound()] * 100)
+    await table.relay()
+    await table.relay()
+    rows = [(message, row) for message in table.ann.sees() for row in message.components]
+    looks = {button.label: message for message, row in rows for button in row.children}
+    assert list(looks) == [f"Look at {seq}" for seq in seqs]
+    assert ("432" in said(table.moth), "92 earlier events" in said(table.moth)) == (False, True)
+    assert "4320" in (await table.ann.press(looks[first := f"Look at {seqs[0]}"], first)).content
+
+
+async def test_a_roll_that_was_saved_on_the_page_keeps_its_dialect(table):
+    gm = account_of(table.ann)
+    saved = {"name": "Pool", "text": "3d6>1", "dialect": "roll20", "shared": True}
+    await table.host.do(gm, characters.SaveSheet({"boxcars_sheet": 3, "saved": [saved]}))
+    await table.vex("roll", text="pool", faces="1 1 1")
+    assert table.host.log(gm, 0).events()[-1].results[0]["value"] == 3  # to Roll20, >1 counts a 1
 
 
 async def test_a_slow_answer_replaces_thinking_by_an_edit(table, monkeypatch):

@@ -12,8 +12,8 @@ from boxcars.tables import games
 
 def character(game, changes):
     layout = games.load(api.game_named(game).text).layout
-    written = sheet_words.changed(Character.stored(layout, {}), changes).to_json()
-    return Character.stored(layout, checked(layout, written, {}))
+    written = sheet_words.changed(Character(layout, {}), changes).to_json()
+    return Character(layout, checked(layout, written, {}))
 
 
 def rolled(held, tapped, extras=""):
@@ -27,7 +27,7 @@ def test_every_example_that_completion_offers_can_be_set_rolled_and_removed(game
     held = character(game, ", ".join(sheet_words.example(layout, field) for field in added))
     assert len(sheet_words.removals(held)) == len(added)
     taps = sheet_words.taps(held)
-    assert {action["roll"] for action in taps.values()} == set(layout.rolls)
+    assert {tap.roll.name for tap in taps.values()} == set(layout.rolls)
     for name in taps:
         api.roll(rolled(held, name))
 

@@ -12,14 +12,16 @@ from pathlib import Path
 import discord
 import pytest
 
-from boxcars.bot.client import Bot
-from boxcars.bot.memory import Memory
-from boxcars.bot.rolling import Request
+from boxcars.bot import memory
+from boxcars.bot.client import PERMISSIONS, Bot
 from boxcars.errors import BoxcarsError
+from boxcars.sheets.saved import SavedRoll
+from boxcars.tables import channels
 from boxcars.tables.folder import Role
 from boxcars.tables.host import Host
 from boxcars.tables.seat import Account
 
+ROOT = Path(__file__).parents[2]
 TOKEN = "not.a.token-of_anyones"
 OFFLINE = """
 import asyncio, logging, os, signal, discord
@@ -92,7 +94,7 @@ def test_the_bot_asks_for_no_privileged_intent_and_its_commands_are_within_the_l
         assert all(
             len(part.get("options", ())) <= 25 and len(part.get("choices", ())) <= 25 for part in parts
         )
-    manual = (Path(__file__).parents[2] / "docs" / "discord.md").read_text()
+    manual = (ROOT / "docs" / "discord.md").read_text()
     leaves = [each for each in bot.tree.walk_commands() if isinstance(each, discord.app_commands.Command)]
     assert [each.qualified_name for each in leaves if f"`/{each.qualified_name}" not in manual] == []
 
@@ -110,25 +112,40 @@ def test_the_bot_finds_all_that_it_kept_in_a_version_3_database(tmp_path):
     with closing(sqlite3.connect(tmp_path / "tables.sqlite3")) as db:
         db.executescript((Path(__file__).parents[1] / "fixtures" / "tables-3.sql").read_text())
     with closing(Host(tmp_path, Role.BOT)) as host:
-        memory = Memory(host.database)
-        assert (host.channels.table_of(10), host.channels.behind()) == ("sample", [10])
+        read = host.database.read
+        assert (read(channels.table_of, 10), read(channels.behind)) == ("sample", [10])
         assert host.state(Account("sample", 22)).you == 2
-        assert host.channels.news(10).events[-1].dialect == "roll20"
-        assert memory.settings(1).dialect == "roll20"
-        assert memory.saved(22) == [("Pool", "3d6>4", "roll20")]
-        assert Request(**memory.recall("b57ff02c809dde31d42e5b0fbc4000b1")).text == "3d6>4"
+        assert read(channels.news, 10).events[-1].dialect == "roll20"
+        assert read(memory.settings, 1).dialect == "roll20"
+        assert read(memory.saved, 22) == {"pool": SavedRoll("Pool", "3d6>4", dialect="roll20")}
+        assert read(memory.recall, "b57ff02c809dde31d42e5b0fbc4000b1").text == "3d6>4"
 
 
 def test_a_setting_is_stored_in_sql_that_sqlite_took_before_3_35(data):
     """Until then, an upsert had to name its conflict target."""
     statements = []
 
-    async def change_twice(memory, database):
+    async def change(database):
         await database.write(lambda db: db.set_trace_callback(statements.append))
-        for dialect in ("roll20", "avrae"):
-            await memory.change(1, "dialect", dialect)
+        for setting in ({"dialect": "roll20"}, {"game": "file"}, {"dialect": "avrae"}):
+            await database.write(memory.change, 1, **setting)
 
     with closing(Host(data, Role.BOT)) as host:
-        asyncio.run(change_twice(memory := Memory(host.database), host.database))
-        assert memory.settings(1).dialect == "avrae"
-    assert re.findall(r"ON CONFLICT\s*(.)", " ".join(statements)) == ["(", "("]
+        asyncio.run(change(host.database))
+        assert host.database.read(memory.settings, 1) == ("avrae", "file")
+    assert any("INTO servers" in statement for statement in statements)
+    assert not re.search(r"ON CONFLICT\s*DO|RETURNING", " ".join(statements))
+
+
+def test_the_manuals_set_up_steps_can_be_done_in_their_order():
+    """The stand-in is the portal's rule: a private application cannot have a default install link."""
+    manual = " ".join((ROOT / "docs" / "discord.md").read_text().split())
+    steps = manual.partition("## From nothing to a bot")[2].partition("/roll")[0]
+    portal = {"Install Link": "Discord Provided Link", "Public Bot": "on"}
+    for setting, value in re.findall(r"\*\*(?:\w+ → )?(Install Link|Public Bot)\*\* (?:to )?(\w+)", steps):
+        portal[setting] = value
+        assert portal["Public Bot"] == "on" or portal["Install Link"] == "None", "the portal refuses this"
+    assert portal == {"Install Link": "None", "Public Bot": "off"}
+    listed = re.search(r"The link asks for (.*?)\.", steps)[1]
+    names = [name.lower().replace(" ", "_") for name in re.split(", | and ", listed)]
+    assert discord.Permissions(**dict.fromkeys(names, True)) == PERMISSIONS

@@ -14,7 +14,7 @@ from tables.party import Gm, Member
 from web.conftest import Server
 
 from boxcars.bot import relay
-from boxcars.tables import commands
+from boxcars.tables import screen
 from boxcars.tables.seat import Pass
 
 pytestmark = pytest.mark.anyio
@@ -243,7 +243,7 @@ class TestATableOfTheFirstRelease:
 
     async def test_its_old_hidden_roll_is_revealed_in_the_channel(self, club):
         await club.ann("table open", link="/table#id=sample&seat=gm-token")
-        await club.host.do(Pass("sample", "gm-token"), commands.Reveal(seq=5))
+        await club.host.do(Pass("sample", "gm-token"), screen.Reveal(seq=5))
         await club.relay()
         assert "`1d20` 17" in said(club.moth)
 

@@ -63,7 +63,7 @@ LAYOUT = layout_of(FILE)
 
 
 def character(**fields):
-    return Character.stored(LAYOUT, checked(LAYOUT, fields, {}))
+    return Character(LAYOUT, checked(LAYOUT, fields, {}))
 
 
 def test_values_follow_from_fields_and_are_rounded_down():

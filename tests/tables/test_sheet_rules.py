@@ -17,7 +17,7 @@ LAYOUT = read_layout(next(game for game in api.shipped_games() if game.name == "
 
 
 def character(**fields):
-    return Character.stored(LAYOUT, checked(LAYOUT, fields, {}))
+    return Character(LAYOUT, checked(LAYOUT, fields, {}))
 
 
 def harm(**fields):

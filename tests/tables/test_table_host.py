@@ -9,7 +9,7 @@ import pytest
 
 from boxcars import api
 from boxcars.errors import LimitError
-from boxcars.tables import commands, errands
+from boxcars.tables import changeover, characters, errands, rolls, rounds
 from boxcars.tables.errands import Errands
 from boxcars.tables.events import CardsPutBack
 from boxcars.tables.folder import Role
@@ -27,13 +27,13 @@ def test_commands_go_in_and_events_come_out(tmp_path):
         vex = await host.join(gm.table, invite, "Vex")
         async with aclosing(host.follow(gm, after=2)) as news:
             assert await anext(news) is Sign.SEATED
-            roll = commands.Roll(text="hc 2", faces=[4, 6, 5])
+            roll = rolls.Roll(text="hc 2", faces=[4, 6, 5])
             event = await host.do(vex, roll, Key("message 1"))
             assert (event.by, event.results[0]["value"]) == ("Vex", 2)
             assert await host.do(vex, roll, Key("message 1")) == event
             assert (await anext(news)).events() == [event]
         with pytest.raises(NotAllowed, match="Only the GM can start a round"):
-            await host.do(vex, commands.StartRound())
+            await host.do(vex, rounds.StartRound())
 
     with closing(Host(tmp_path)) as host:
         asyncio.run(play(host))
@@ -50,11 +50,11 @@ def test_a_roll_that_is_still_being_thrown_holds_up_only_its_own_table(tmp_path)
 
     async def play(host):
         (slow, _), (quick, _) = await host.open("Slow"), await host.open("Quick")
-        held = asyncio.create_task(host.do(slow, commands.Roll(text="1d6")))
+        held = asyncio.create_task(host.do(slow, rolls.Roll(text="1d6")))
         await started.wait()
-        behind = asyncio.create_task(host.do(slow, commands.StartRound()))
+        behind = asyncio.create_task(host.do(slow, rounds.StartRound()))
         async with asyncio.timeout(20):
-            assert (await host.do(quick, commands.Roll(text="1d6"))).seq == 2
+            assert (await host.do(quick, rolls.Roll(text="1d6"))).seq == 2
         assert host.state(slow).seq == 1
         may_end.set()
         assert [(await held).seq, (await behind).seq] == [2, 3]
@@ -65,11 +65,11 @@ def test_a_roll_that_is_still_being_thrown_holds_up_only_its_own_table(tmp_path)
 
 def test_a_card_that_another_process_deals_meanwhile_is_not_dealt_twice(tmp_path):
     file = 'format = 2\nname = "n"\n[decks.deck]\ncards = [1, 2]\n[rolls.main]\nvalue = "1d6"'
-    draw = commands.Roll(text="draw 1 from (deck only=1)")
+    draw = rolls.Roll(text="draw 1 from (deck only=1)")
 
     async def play(bot):
         gm, _ = await bot.open("Thursday")
-        await bot.do(gm, commands.ChooseGame(file=file))
+        await bot.do(gm, changeover.ChooseGame(file=file))
 
         async def overtaken(errand):
             if bot.state(gm).decks[0].left == 2:
@@ -101,11 +101,11 @@ def test_a_tap_on_a_sheet_is_rolled_without_reading_any_text(tmp_path, monkeypat
     async def play(host):
         gm, invite = await host.open("Thursday")
         vex = await host.join(gm.table, invite, "Vex")
-        await host.do(vex, commands.SaveSheet({"boxcars_sheet": 2, "hellcrashers": {"stress": 2}}))
+        await host.do(vex, characters.SaveSheet({"boxcars_sheet": 2, "hellcrashers": {"stress": 2}}))
         monkeypatch.delattr(api, "parse_for_table")
-        tapped = await host.do(vex, commands.Roll(action={"quality": "Aim", "bless": True}, faces=[4]))
+        tapped = await host.do(vex, rolls.Roll(action={"quality": "Aim", "bless": True}, faces=[4]))
         monkeypatch.undo()
-        typed = await host.do(vex, commands.Roll(text=tapped.text, faces=[4]))
+        typed = await host.do(vex, rolls.Roll(text=tapped.text, faces=[4]))
         assert (tapped.text, tapped.results) == ("hellcrashers 2[Aim] -1[Shaken] blessed", typed.results)
 
     with closing(Host(tmp_path)) as host:
@@ -124,11 +124,11 @@ def test_the_table_is_told_of_a_roll_that_was_stopped_while_cards_were_out(tmp_p
     async def play(host):
         gm, invite = await host.open("Thursday")
         vex = await host.join(gm.table, invite, "Vex")
-        await host.do(gm, commands.ChooseGame(file=file))
-        drawn = await host.do(gm, commands.Draw("deck", hidden=True))
+        await host.do(gm, changeover.ChooseGame(file=file))
+        drawn = await host.do(gm, rolls.Draw("deck", hidden=True))
         stopping.append(True)
         with pytest.raises(LimitError):
-            await host.do(vex, commands.Roll(text="draw 1 from deck # a peek"))
+            await host.do(vex, rolls.Roll(text="draw 1 from deck # a peek"))
         assert [type(event) for event in host.log(vex, drawn.seq).events()] == [CardsPutBack]
 
     with closing(Host(tmp_path, run=run)) as host:
@@ -148,8 +148,8 @@ def test_only_a_roll_that_was_quick_is_made_again_without_a_worker(
 
     async def play(host):
         gm, _ = await host.open("Thursday")
-        rolls = [await host.do(gm, commands.Roll(text)) for text in ("d6", *["10d1000"] * 3)]
-        assert len({str(roll.results) for roll in rolls}) == 4
+        made = [await host.do(gm, rolls.Roll(text)) for text in ("d6", *["10d1000"] * 3)]
+        assert len({str(roll.results) for roll in made}) == 4
 
     with closing(Host(tmp_path, run=run)) as host:
         asyncio.run(play(host))

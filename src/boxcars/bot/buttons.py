@@ -2,11 +2,11 @@
 
 import discord
 
-from boxcars.bot import chances, playing, rolling, telling
+from boxcars.bot import chances, memory, playing, rolling, telling
 from boxcars.bot.messages import Button, Message
 from boxcars.bot.visit import Visit, visiting
 from boxcars.errors import BoxcarsError
-from boxcars.tables import commands
+from boxcars.tables import corrections, initiative, log, rolls, screen
 from boxcars.tables.events import Rolled
 from boxcars.tables.refusals import Conflict, NotAllowed
 
@@ -19,23 +19,23 @@ async def press(interaction: discord.Interaction, name: str) -> None:
     ) as visit:
         match deed, about:
             case "roll" | "odds", [key]:
-                request = rolling.Request(**visit.services.memory.recall(key))
+                request = visit.read(memory.recall, key)
                 visit.private = request.audience != "everyone"
                 await (rolling.roll if deed == "roll" else chances.answer)(visit, request)
             case _, [table, *_] if table != visit.table:
                 raise Conflict("This button belongs to a table that is no longer in this channel.")
             case "reroll", [_, seq]:
-                await playing.play(visit, commands.Roll(reroll=int(seq)))
+                await playing.play(visit, rolls.Roll(reroll=int(seq)))
             case "reveal", [_, seq]:
-                await playing.play(visit, commands.Reveal(seq=int(seq)))
+                await playing.play(visit, screen.Reveal(seq=int(seq)))
             case "turn", [_, seq]:
                 await visit.seated()
-                ends = telling.turn_begun(visit.host.event(visit.who, int(seq)))
-                await playing.play(visit, commands.NextTurn(ends))
+                ends = telling.turn_begun(visit.host.look(visit.who, log.event_at, int(seq)))
+                await playing.play(visit, initiative.NextTurn(ends))
             case "strike", [_, seq, refund]:
-                await playing.play(visit, commands.Strike(int(seq), refund == "True"))
+                await playing.play(visit, corrections.Strike(int(seq), refund == "True"))
             case "count", [_, seq, challenge, its_round]:
-                await playing.play(visit, commands.Count(int(seq), int(challenge), int(its_round) or None))
+                await playing.play(visit, corrections.Count(int(seq), int(challenge), int(its_round) or None))
             case "look", [table, seq]:
                 await _look(visit, table, int(seq))
             case _:
@@ -43,7 +43,7 @@ async def press(interaction: discord.Interaction, name: str) -> None:
 
 
 async def _look(visit: Visit, table: str, seq: int) -> None:
-    event = visit.host.event(visit.who, seq) if visit.state() else None
+    event = visit.host.look(visit.who, log.event_at, seq) if visit.state() else None
     if not isinstance(event, Rolled):
         raise NotAllowed("Only the GM can see that roll, or a player one that they whispered.")
     await visit.reply(Message(telling.event_lines(event), [Button("Reveal", "reveal", (table, seq))]))

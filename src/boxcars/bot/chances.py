@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from boxcars.bot import rolling, traces
 from boxcars.bot.markup import Line, Span, code, key, small, strong
+from boxcars.bot.memory import Request
 from boxcars.bot.messages import Message
 from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError
@@ -13,7 +14,7 @@ from boxcars.jobs.chat import ChatBlock, OddsInChat
 _ROWS_BESIDE_A_CHART = 14
 
 
-async def answer(visit: Visit, request: rolling.Request) -> None:
+async def answer(visit: Visit, request: Request) -> None:
     visit.services.heavy.spend(str(visit.user.id))
     try:
         text = await rolling.filled_in(visit, request)

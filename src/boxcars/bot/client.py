@@ -24,7 +24,6 @@ from boxcars.bot import (
     sheet_commands,
     table_commands,
 )
-from boxcars.bot.memory import Memory
 from boxcars.bot.relay import Relay
 from boxcars.bot.visit import Services, admit
 from boxcars.errors import BoxcarsError
@@ -68,7 +67,7 @@ class Bot(discord.Client):
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
-        self.services = Services(host, Memory(host.database), Relay(self, host.channels), address)
+        self.services = Services(host, Relay(self, host.database), address)
         self.tree = _Tree(self)
         for command in _COMMANDS:
             self.tree.add_command(command)

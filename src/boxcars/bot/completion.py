@@ -2,14 +2,13 @@
 
 import asyncio
 import string
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 
 import discord
 from discord.app_commands import Choice
 
 from boxcars import api
-from boxcars.bot import rolling
+from boxcars.bot import playing, rolling
 from boxcars.bot.markup import length
 from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError
@@ -23,23 +22,16 @@ _PATIENCE_SECONDS = 2.0
 _IN_A_WORD = string.ascii_letters + string.digits + "_.=-"
 
 Offers = Callable[[Visit, str], Awaitable[Iterable[str]]]
-Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
 
 
-def completer(offers: Offers) -> Completer:
-    async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-        try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):  # completion cannot be deferred
-                found = dict.fromkeys(await offers(Visit(interaction), typed))
-        except (BoxcarsError, TimeoutError):
-            return []
-        return [
-            Choice(name=each, value=each)
-            for each in found
-            if length(each.strip()) > 0 and length(each) <= CHOICE
-        ][:CHOICES]
-
-    return complete
+async def choices(offers: Offers, interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+    try:
+        async with asyncio.timeout(_PATIENCE_SECONDS):  # completion cannot be deferred
+            found = dict.fromkeys(await offers(Visit(interaction), typed))
+    except (BoxcarsError, TimeoutError):
+        return []
+    fitting = [each for each in found if each.strip() and length(each) <= CHOICE]
+    return [Choice(name=each, value=each) for each in fitting[:CHOICES]]
 
 
 def matching(known: Iterable[str], typed: str) -> list[str]:
@@ -56,14 +48,17 @@ def continuing(known: Iterable[str], typed: str) -> list[str]:
     return [typed, *found] if length(typed) <= CHOICE else []
 
 
-def from_state(names: Callable[[views.State], Iterable[str]]) -> Completer:
+def from_state(names: Callable[[views.State], Iterable[str]]) -> Offers:
     async def offers(visit: Visit, typed: str) -> Iterable[str]:
-        return matching(names(visit.host.channels.public_state(visit.channel)), typed)
+        return matching(names(visit.public_state), typed)
 
-    return completer(offers)
+    return offers
 
 
-@completer
+players = from_state(lambda state: [player.name for player in playing.players_in(state)])
+aims = from_state(lambda state: playing.labels(playing.aims(state)))
+
+
 async def roll_text(visit: Visit, typed: str) -> Iterable[str]:
     if length(typed) > CHOICE:
         return []

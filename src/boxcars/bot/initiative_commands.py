@@ -2,12 +2,14 @@
 
 import re
 
-import discord
 from discord import app_commands
+from discord.app_commands import Range
+from msgspec.structs import replace
 
 from boxcars.bot import completion, playing, rolling
-from boxcars.bot.visit import Visit, visiting
-from boxcars.tables import commands
+from boxcars.bot.slash import Option, slash
+from boxcars.bot.visit import Visit
+from boxcars.tables.initiative import SetInitiative, StepBack
 from boxcars.tables.refusals import NotAllowed
 
 initiative = app_commands.Group(name="initiative", description="Edit the order of turns", guild_only=True)
@@ -25,44 +27,37 @@ async def _in_order(visit: Visit, name: str) -> str:
     return playing.named(choices, name, "combatant").name
 
 
-@initiative.command(description="Add someone. One more of the same name gets a number")
-@app_commands.describe(name="Such as Goblin", at="A number, or a roll such as d20+2, or 3x d20+2 for three")
-async def add(interaction: discord.Interaction, name: str, at: app_commands.Range[str, 1, 500]) -> None:
-    async with visiting(interaction) as visit:
-        if re.fullmatch(r"-?[0-9]{1,9}", at.strip()):
-            await playing.play(visit, commands.SetInitiative(name, int(at), add=True))
-        elif playing.is_gm(visit):
-            request = rolling.request_for(visit, at, visit.settings.dialect)
-            await rolling.roll(visit, request._replace(name=name, toward=playing.INITIATIVE.name))
-        else:
-            raise NotAllowed("Only the GM can add to the order. For your own place, add toward: to /roll.")
+@slash(initiative, name="Such as Goblin", at="A number, or a roll such as d20+2, or 3x d20+2 for three")
+async def add(visit: Visit, name: str, at: Range[str, 1, 500]) -> None:
+    """Add someone. One more of the same name gets a number."""
+    if re.fullmatch(r"-?[0-9]{1,9}", at.strip()):
+        await playing.play(visit, SetInitiative(name, int(at), add=True))
+    elif playing.is_gm(visit):
+        request = rolling.request_for(visit, at)
+        await rolling.roll(visit, replace(request, name=name, toward=playing.INITIATIVE.name))
+    else:
+        raise NotAllowed("Only the GM can add to the order. For your own place, add toward: to /roll.")
 
 
-@initiative.command(description="Move someone. On their own turn, a lower number delays it")
-@app_commands.describe(name="Whom to move", to="Their new initiative")
-@app_commands.autocomplete(name=_names)
-async def move(interaction: discord.Interaction, name: str, to: int) -> None:
-    async with visiting(interaction) as visit:
-        await playing.play(visit, commands.SetInitiative(await _in_order(visit, name), to))
+@slash(initiative, name=Option("Whom to move", _names), to="Their new initiative")
+async def move(visit: Visit, name: str, to: int) -> None:
+    """Move someone. On their own turn, a lower number delays it."""
+    await playing.play(visit, SetInitiative(await _in_order(visit, name), to))
 
 
-@initiative.command(description="Give someone in the order another name")
-@app_commands.describe(name="Whom to rename", to="Their new name")
-@app_commands.autocomplete(name=_names)
-async def rename(interaction: discord.Interaction, name: str, to: str) -> None:
-    async with visiting(interaction) as visit:
-        await playing.play(visit, commands.SetInitiative(await _in_order(visit, name), rename=to))
+@slash(initiative, name=Option("Whom to rename", _names), to="Their new name")
+async def rename(visit: Visit, name: str, to: str) -> None:
+    """Give someone in the order another name."""
+    await playing.play(visit, SetInitiative(await _in_order(visit, name), rename=to))
 
 
-@initiative.command(description="Take someone out of the order")
-@app_commands.describe(name="Whom to take out")
-@app_commands.autocomplete(name=_names)
-async def remove(interaction: discord.Interaction, name: str) -> None:
-    async with visiting(interaction) as visit:
-        await playing.play(visit, commands.SetInitiative(await _in_order(visit, name)))
+@slash(initiative, name=Option("Whom to take out", _names))
+async def remove(visit: Visit, name: str) -> None:
+    """Take someone out of the order."""
+    await playing.play(visit, SetInitiative(await _in_order(visit, name)))
 
 
-@initiative.command(description="Go back a turn")
-async def back(interaction: discord.Interaction) -> None:
-    async with visiting(interaction) as visit:
-        await playing.play(visit, commands.StepBack((await visit.seated()).initiative.turn))
+@slash(initiative)
+async def back(visit: Visit) -> None:
+    """Go back a turn."""
+    await playing.play(visit, StepBack((await visit.seated()).initiative.turn))

@@ -1,14 +1,18 @@
-"""What the bot keeps apart from any table. It shares the tables' database, and so their backups."""
+"""What the bot keeps apart from any table. It shares the tables' database, and so their backups.
 
-import hashlib
-import json
-import sqlite3
+Each function is a piece of work for `Database.read` or `Database.write`.
+"""
+
+from sqlite3 import Connection
 from typing import NamedTuple
+
+import msgspec
 
 from boxcars.errors import BoxcarsError
 from boxcars.sheets.fields import Json
+from boxcars.sheets.saved import SavedRoll
 from boxcars.sheets.sheet import MAX_SAVED
-from boxcars.tables.database import Database
+from boxcars.tables.seat import digest, encode
 
 BUTTONS = 20_000
 
@@ -20,67 +24,58 @@ class Settings(NamedTuple):
     game: str | None = None
 
 
-class Saved(NamedTuple):
-    name: str
-    text: str
-    dialect: str | None
-    """The one that it was written in, so that it means the same on any server."""
+class Request(msgspec.Struct):
+    """A roll, or its odds, as asked for. A button keeps one, which its 100 characters could not hold."""
+
+    text: str | None = None
+    dialect: str | None = None
+    audience: str = "everyone"
+    name: str | None = None
+    number: int | None = None
+    toward: str | None = None
+    action: Json | None = None
+    at_least: int | None = None
+    faces: list[int | str] | None = None
 
 
-class Memory:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+def settings(db: Connection, server: int | None) -> Settings:
+    return Settings(*db.execute("SELECT dialect, game FROM servers WHERE id = ?", (server,)).fetchone() or ())
 
-    def settings(self, server: int | None) -> Settings:
-        rows = self._rows("SELECT dialect, game FROM servers WHERE id = ?", server)
-        return Settings(*rows[0]) if rows else Settings()
 
-    async def change(self, server: int, setting: str, value: str | None) -> None:
-        assert setting in Settings._fields
-        statement = f"""INSERT INTO servers (id, {setting}) VALUES (?, ?)
-            ON CONFLICT (id) DO UPDATE SET {setting} = ?"""
-        await self._database.write(lambda db: db.execute(statement, (server, value, value)).rowcount)
+def change(db: Connection, /, server: int, **changes: str | None) -> None:
+    now = settings(db, server)._replace(**changes)
+    db.execute("INSERT OR REPLACE INTO servers VALUES (?, ?, ?)", (server, *now))
 
-    def saved(self, account: int) -> list[Saved]:
-        rows = self._rows("SELECT name, text, dialect FROM saved WHERE account = ? ORDER BY folded", account)
-        return [Saved(*row) for row in rows]
 
-    async def save(self, account: int, roll: Saved) -> None:
-        def work(db: sqlite3.Connection) -> None:
-            db.execute(
-                "INSERT OR REPLACE INTO saved VALUES (?, ?, ?, ?, ?)", (account, roll.name.casefold(), *roll)
-            )
-            if (
-                db.execute("SELECT count(*) FROM saved WHERE account = ?", (account,)).fetchone()[0]
-                > MAX_SAVED
-            ):
-                raise BoxcarsError(f"You can save {MAX_SAVED} rolls. Make room with /saved forget.")
+def saved(db: Connection, account: int) -> dict[str, SavedRoll]:
+    """Return a person's rolls by their names in one case. Each means the same on any server."""
+    rows = db.execute("SELECT * FROM saved WHERE account = ? ORDER BY folded", (account,))
+    return {row["folded"]: SavedRoll(row["name"], row["text"], dialect=row["dialect"]) for row in rows}
 
-        await self._database.write(work)
 
-    async def forget(self, account: int, name: str) -> None:
-        statement = "DELETE FROM saved WHERE account = ? AND folded = ?"
-        await self._database.write(lambda db: db.execute(statement, (account, name.casefold())).rowcount)
+def save(db: Connection, account: int, roll: SavedRoll) -> None:
+    row = account, roll.name.casefold(), roll.name, roll.text, roll.dialect
+    db.execute("INSERT OR REPLACE INTO saved VALUES (?, ?, ?, ?, ?)", row)
+    if len(saved(db, account)) > MAX_SAVED:
+        raise BoxcarsError(f"You can save {MAX_SAVED} rolls. Make room with /saved forget.")
 
-    async def keep(self, request: Json) -> str:
-        """Store what a button asks for, which its 100 characters could not hold. Gives the key to it."""
-        text = json.dumps(request, sort_keys=True)
-        key = hashlib.sha256(text.encode()).hexdigest()[:32]
 
-        def work(db: sqlite3.Connection) -> None:
-            db.execute("INSERT OR REPLACE INTO buttons (key, request) VALUES (?, ?)", (key, text))
-            [count] = db.execute("SELECT count(*) FROM buttons").fetchone()
-            oldest = "SELECT id FROM buttons ORDER BY id LIMIT ?"
-            db.execute(f"DELETE FROM buttons WHERE id IN ({oldest})", (max(count - BUTTONS, 0),))
+def forget(db: Connection, account: int, name: str) -> None:
+    db.execute("DELETE FROM saved WHERE account = ? AND folded = ?", (account, name.casefold()))
 
-        await self._database.write(work)
-        return key
 
-    def recall(self, key: str) -> Json:
-        if not (rows := self._rows("SELECT request FROM buttons WHERE key = ?", key)):
-            raise BoxcarsError("This button is too old: the bot no longer has its roll. Use /roll.")
-        request: Json = json.loads(rows[0]["request"])
-        return request
+def keep(db: Connection, request: Request) -> str:
+    """Store what a button asks for, and return the key to it."""
+    text = encode(request)
+    key = digest(text).hex()[:32]
+    db.execute("INSERT OR REPLACE INTO buttons (key, request) VALUES (?, ?)", (key, text))
+    [count] = db.execute("SELECT count(*) FROM buttons").fetchone()
+    oldest = "SELECT id FROM buttons ORDER BY id LIMIT ?"
+    db.execute(f"DELETE FROM buttons WHERE id IN ({oldest})", (max(count - BUTTONS, 0),))
+    return key
 
-    def _rows(self, statement: str, *values: object) -> list[sqlite3.Row]:
-        return self._database.read(lambda db: db.execute(statement, values).fetchall())
+
+def recall(db: Connection, key: str) -> Request:
+    if not (row := db.execute("SELECT request FROM buttons WHERE key = ?", (key,)).fetchone()):
+        raise BoxcarsError("This button is too old: the bot no longer has its roll. Use /roll.")
+    return msgspec.json.decode(row["request"], type=Request)

@@ -10,7 +10,7 @@ import discord
 from boxcars.bot.markup import Line, clipped, fitted
 
 _LABEL = 80
-_BUTTONS = 5
+BUTTONS = 5
 
 
 class Button(NamedTuple):
@@ -38,7 +38,7 @@ class Message:
         }
         if self.buttons:
             view = options["view"] = discord.ui.View(timeout=None)
-            for label, deed, about in self.buttons[:_BUTTONS]:
+            for label, deed, about in self.buttons[:BUTTONS]:
                 name = ":".join(map(str, [deed, *about]))
                 view.add_item(discord.ui.Button(label=clipped(label, _LABEL), custom_id=name))
             view.stop()  # or discord.py would hold it for ever. A press is known by its id alone

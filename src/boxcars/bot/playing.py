@@ -8,7 +8,7 @@ from boxcars.bot.messages import Button, Message
 from boxcars.bot.telling import events_lines, turn_buttons
 from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError
-from boxcars.tables import resources, views
+from boxcars.tables import channels, views
 from boxcars.tables.commands import Command
 from boxcars.tables.events import Event, Rolled
 
@@ -48,7 +48,7 @@ async def play(
         who = visit.who
         before = host.state(who).seq
         answers = await host.do_all(who, commands)
-        news = host.channels.news(channel)
+        news = visit.read(channels.news, channel)
         given = [answer for answer in answers if isinstance(answer, Event)]
         mine = [event for event in (news.events if news else ()) if event.seq > before and event.player == me]
         shown = given if visit.private and given else mine
@@ -69,7 +69,7 @@ async def play(
 
 async def _offers(visit: Visit, event: Event) -> list[Button]:
     table, state, rules, offers = visit.who.table, await visit.seated(), await visit.rules(), []
-    price, held = resources.reroll_price(rules.layout if rules else None), state.me.playing
+    price, held = rules and rules.layout and rules.layout.reroll_price, state.me.playing
     if state.rerollable == event.seq and price and held and not held.resources[price.name].objection:
         offers.append(Button(f"Re-roll for 1 {price.label}", "reroll", (table, event.seq)))
     if isinstance(event, Rolled) and event.hidden:
@@ -106,6 +106,14 @@ def named(things: Sequence[_Named], name: str, what: str) -> _Named:
 def label_of(thing: Named, things: Sequence[Named]) -> str:
     is_alone = sum(each.name.casefold() == thing.name.casefold() for each in things) == 1
     return thing.name if is_alone else f"{thing.name} #{thing.id}"
+
+
+def labels(things: Sequence[Named]) -> list[str]:
+    return [label_of(each, things) for each in things]
+
+
+def players_in(state: views.State) -> list[views.Player]:
+    return [player for player in state.players if not player.gm]
 
 
 def aims(state: views.State) -> list[Named]:

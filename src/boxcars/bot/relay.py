@@ -9,10 +9,11 @@ from weakref import WeakValueDictionary
 import aiohttp
 import discord
 
-from boxcars.bot.markup import small
-from boxcars.bot.messages import Button, Message
+from boxcars.bot.markup import key, small
+from boxcars.bot.messages import BUTTONS, Button, Message
 from boxcars.bot.telling import event_lines, turn_buttons
-from boxcars.tables.channels import Channels
+from boxcars.tables import channels
+from boxcars.tables.database import Database
 from boxcars.tables.events import Event, Screened
 from boxcars.tables.refusals import Unavailable
 
@@ -24,8 +25,8 @@ logger = logging.getLogger("boxcars.bot")
 
 
 class Relay:
-    def __init__(self, client: discord.Client, channels: Channels) -> None:
-        self._client, self._channels = client, channels
+    def __init__(self, client: discord.Client, database: Database) -> None:
+        self._client, self._database = client, database
         self._turns = WeakValueDictionary[int, asyncio.Lock]()
         self._posting: dict[int, asyncio.Task[None]] = {}
         self._waits: dict[int, tuple[float, float]] = {}
@@ -38,7 +39,7 @@ class Relay:
     def catch_up(self) -> None:
         """Each channel has a task of its own, as Discord may make one wait."""
         now = asyncio.get_running_loop().time()
-        for channel in self._channels.behind():
+        for channel in self._database.read(channels.behind):
             _, until = self._waits.get(channel, (0, now))
             if until <= now and channel not in self._posting:
                 self._posting[channel] = asyncio.create_task(self._catch_up(channel))
@@ -76,27 +77,35 @@ class Relay:
     async def _post(
         self, channel: int, replied: Sequence[Event], send: Callable[[Message], Awaitable[None]]
     ) -> None:
-        if not ((news := self._channels.news(channel)) and news.events):
+        if not ((news := self._database.read(channels.news, channel)) and news.events):
             return
         untold = [event for event in news.events if event not in replied]
         # A private roll is always posted, since its Look button is the only way to it from here.
-        told: list[Event] = [event for event in untold[:-MOST_AT_ONCE] if isinstance(event, Screened)]
-        told += untold[-MOST_AT_ONCE:]
-        skipped = news.skipped + len(untold) - len(told)
-        for event in told:
-            await send(_message(news.table, event, skipped))
+        private = [event for event in untold[:-MOST_AT_ONCE] if isinstance(event, Screened)]
+        posts: list[Sequence[Event]] = [private[at : at + BUTTONS] for at in range(0, len(private), BUTTONS)]
+        posts += [[event] for event in untold[-MOST_AT_ONCE:]]
+        last, shown = news.events[-1].seq, len(news.events) - len(untold) + sum(map(len, posts))
+        skipped = last - news.after - shown
+        for events in posts:
+            await send(_message(news.table, events, skipped))
             skipped = 0
-            await self._channels.posted(channel, news, event.seq)
-        await self._channels.posted(channel, news, news.events[-1].seq)
+            await self._database.write(channels.posted, channel, news.table, events[-1].seq)
+        await self._database.write(channels.posted, channel, news.table, last)
 
     async def _send(self, channel: int, message: Message) -> None:
         await self._client.get_partial_messageable(channel).send(**message.options())
 
 
-def _message(table: str, event: Event, skipped: int) -> Message:
-    lines = event_lines(event)
+def _message(table: str, events: Sequence[Event], skipped: int) -> Message:
+    """Tell of one event, or of several private rolls."""
+    first, *others = events
+    if others:
+        lines = [key(f"Event {each.seq}: {each.message}") for each in events]
+        buttons = [Button(f"Look at {each.seq}", "look", (table, each.seq)) for each in events]
+    elif isinstance(first, Screened):
+        lines, buttons = event_lines(first), [Button("Look", "look", (table, first.seq))]
+    else:
+        lines, buttons = event_lines(first), turn_buttons(table, first)
     if skipped:
         lines.insert(0, small(f"{skipped:,} earlier event{'s are' if skipped > 1 else ' is'} on the page."))
-    if isinstance(event, Screened):
-        return Message(lines, [Button("Look", "look", (table, event.seq))])
-    return Message(lines, turn_buttons(table, event))
+    return Message(lines, buttons)

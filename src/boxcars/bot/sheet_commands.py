@@ -1,23 +1,25 @@
 """/sheet: a character at this channel's table."""
 
+import asyncio
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
 import discord
 import msgspec
 from discord import app_commands
+from discord.app_commands import Range
 
 from boxcars.bot import completion, playing, rolling, sheet_words, telling
-from boxcars.bot.dice_commands import AUDIENCES, FACES, TOWARD, WHO, toward_choices
 from boxcars.bot.markup import Line, detail, key, strong
+from boxcars.bot.memory import Request
 from boxcars.bot.messages import Message
-from boxcars.bot.visit import Visit, visiting
+from boxcars.bot.slash import Option, slash
+from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError
 from boxcars.sheets.character import Character
 from boxcars.sheets.layout import Layout
 from boxcars.sheets.sheet import Sheet
-from boxcars.tables import commands, limits, views
-from boxcars.tables.channels import no_table
+from boxcars.tables import channels, characters, games, limits, log, resources, rolls, views
 from boxcars.tables.events import Event
 from boxcars.tables.refusals import Conflict
 
@@ -26,20 +28,11 @@ sheet = app_commands.Group(
 )
 
 
-def players_in(state: views.State) -> list[views.Player]:
-    return [player for player in state.players if not player.gm]
-
-
-player_choices = completion.from_state(lambda state: [player.name for player in players_in(state)])
-
-
 async def _layout(visit: Visit) -> Layout:
-    if not visit.table:
-        raise no_table()
-    rules = await visit.rules()
-    if not (rules and rules.layout):
+    file = visit.read(lambda db: games.file_of(channels.onlooker(db, visit.channel)))
+    if not (layout := (await asyncio.to_thread(games.load, file)).layout):
         raise Conflict("This table's game has no sheet. Use /roll.")
-    return rules.layout
+    return layout
 
 
 async def _character(visit: Visit, *, or_blank: bool = False) -> Character:
@@ -47,7 +40,7 @@ async def _character(visit: Visit, *, or_blank: bool = False) -> Character:
     held = state.me.playing if state else None
     if not (held or or_blank):
         raise Conflict(f"You have no {layout.title} character. A player makes one with /sheet set.")
-    return Character.stored(layout, held.fields if held else {})
+    return held.fields if held else Character(layout, {})
 
 
 async def _rewrite(visit: Visit, before: Character, after: Character) -> None:
@@ -60,15 +53,13 @@ async def _rewrite(visit: Visit, before: Character, after: Character) -> None:
         lines = list(_sheet_lines(layout, visit.host.state(visit.who).me))
         return [*telling.events_lines(events), *(lines if is_new else lines[:1])]
 
-    await playing.play(visit, commands.EditSheet(was.to_json(), now.to_json()), tell=tell)
+    await playing.play(visit, characters.EditSheet(was.to_json(), now.to_json()), tell=tell)
 
 
-@completion.completer
 async def _taps(visit: Visit, typed: str) -> Iterable[str]:
     return completion.matching(sheet_words.taps(await _character(visit)), typed)
 
 
-@completion.completer
 async def _extras(visit: Visit, typed: str) -> Iterable[str]:
     character = await _character(visit)
     return completion.continuing(
@@ -76,41 +67,35 @@ async def _extras(visit: Visit, typed: str) -> Iterable[str]:
     )
 
 
-@sheet.command(description="Roll from your sheet, with its conditions and modifiers")
-@app_commands.describe(
-    what="What to roll",
-    extras="For this roll alone, such as: Fortune, -1 wet rock",
-    who=WHO,
-    toward=TOWARD,
-    faces=FACES,
+@slash(
+    sheet,
+    what=Option("What to roll", _taps),
+    extras=Option("For this roll alone, such as: Fortune, -1 wet rock", _extras),
 )
 @app_commands.rename(extras="with")
-@app_commands.choices(who=AUDIENCES)
-@app_commands.autocomplete(what=_taps, extras=_extras, toward=toward_choices)
 async def roll(
-    interaction: discord.Interaction,
+    visit: Visit,
     what: str,
-    extras: app_commands.Range[str, 1, 500] = "",
-    toward: app_commands.Range[str, 1, 100] | None = None,
+    extras: Range[str, 1, 500] = "",
+    toward: Range[str, 1, 100] | None = None,
     who: str = "everyone",
-    faces: app_commands.Range[str, 1, 2000] | None = None,
+    faces: Range[str, 1, 2000] | None = None,
 ) -> None:
-    async with visiting(interaction, private=who != "everyone") as visit:
-        action = sheet_words.action_for(await _character(visit), what, extras)
-        request = rolling.Request(audience=who, toward=toward, action=action, faces=rolling.faces_in(faces))
-        await rolling.roll(visit, request)
+    """Roll from your sheet, with its conditions and modifiers."""
+    visit.private = who != "everyone"
+    action = sheet_words.action_for(await _character(visit), what, extras)
+    request = Request(audience=who, toward=toward, action=action, faces=rolling.faces_in(faces))
+    await rolling.roll(visit, request)
 
 
-@sheet.command(description="Pay for a re-roll of your latest roll")
-@app_commands.describe(faces=FACES)
-async def reroll(interaction: discord.Interaction, faces: str | None = None) -> None:
-    async with visiting(interaction) as visit:
-        seq = (await visit.seated()).rerollable or 0  # with none, the table says why not
-        visit.private = bool(seq) and getattr(visit.host.event(visit.who, seq), "hidden", False)
-        await playing.play(visit, commands.Roll(reroll=seq, faces=rolling.faces_in(faces)))
+@slash(sheet)
+async def reroll(visit: Visit, faces: str | None = None) -> None:
+    """Pay for a re-roll of your latest roll."""
+    seq = (await visit.seated()).rerollable or 0  # with none, the table says why not
+    visit.private = bool(seq) and getattr(visit.host.look(visit.who, log.event_at, seq), "hidden", False)
+    await playing.play(visit, rolls.Roll(reroll=seq, faces=rolling.faces_in(faces)))
 
 
-@completion.completer
 async def _changes(visit: Visit, typed: str) -> Iterable[str]:
     character = await _character(visit, or_blank=True)
     starts = [
@@ -120,32 +105,24 @@ async def _changes(visit: Visit, typed: str) -> Iterable[str]:
     return completion.continuing(starts, typed)
 
 
-@sheet.command(name="set", description="Make or change your character")
-@app_commands.describe(changes="Such as: Aim 3, Luck 4, stress +1, specialty Climb on Athletics")
-@app_commands.autocomplete(changes=_changes)
-async def set_(interaction: discord.Interaction, changes: app_commands.Range[str, 1, 2000]) -> None:
-    async with visiting(interaction) as visit:
-        before = await _character(visit, or_blank=True)
-        await _rewrite(visit, before, sheet_words.changed(before, changes))
+@slash(sheet, changes=Option("Such as: Aim 3, Luck 4, stress +1, specialty Climb on Athletics", _changes))
+async def set_(visit: Visit, changes: Range[str, 1, 2000]) -> None:
+    """Make or change your character."""
+    before = await _character(visit, or_blank=True)
+    await _rewrite(visit, before, sheet_words.changed(before, changes))
 
 
-@completion.completer
 async def _added(visit: Visit, typed: str) -> Iterable[str]:
     return completion.matching(sheet_words.removals(await _character(visit)), typed)
 
 
-@sheet.command(description="Take something that you added off your sheet")
-@app_commands.describe(what="What to take off")
-@app_commands.autocomplete(what=_added)
-async def remove(interaction: discord.Interaction, what: str) -> None:
-    async with visiting(interaction) as visit:
-        before = await _character(visit)
-        await _rewrite(
-            visit, before, sheet_words.pick(sheet_words.removals(before), what, "Your sheet has no")
-        )
+@slash(sheet, what=Option("What to take off", _added))
+async def remove(visit: Visit, what: str) -> None:
+    """Take something that you added off your sheet."""
+    before = await _character(visit)
+    await _rewrite(visit, before, sheet_words.pick(sheet_words.removals(before), what, "Your sheet has no"))
 
 
-@completion.completer
 async def resource_choices(visit: Visit, typed: str) -> Iterable[str]:
     return completion.matching((each.label for each in (await _layout(visit)).resources.values()), typed)
 
@@ -157,68 +134,59 @@ async def resource_named(visit: Visit, label: str) -> str:
     return sheet_words.pick(known, label, "This game has no resource")
 
 
-@sheet.command(description="Spend a resource, apart from any roll")
-@app_commands.describe(resource="What to spend", amount="How much")
-@app_commands.autocomplete(resource=resource_choices)
-async def spend(interaction: discord.Interaction, resource: str, amount: int = 1) -> None:
-    async with visiting(interaction) as visit:
-        await playing.play(
-            visit, commands.Spend(resource=await resource_named(visit, resource), amount=amount)
-        )
+@slash(sheet, resource=Option("What to spend", resource_choices), amount="How much")
+async def spend(visit: Visit, resource: str, amount: int = 1) -> None:
+    """Spend a resource, apart from any roll."""
+    await playing.play(visit, resources.Spend(resource=await resource_named(visit, resource), amount=amount))
 
 
-@sheet.command(description="Show a character, to you alone")
-@app_commands.describe(player="Whose, if not yours")
-@app_commands.autocomplete(player=player_choices)
-async def show(interaction: discord.Interaction, player: str | None = None) -> None:
-    async with visiting(interaction, private=True) as visit:
-        layout = await _layout(visit)
-        if player is None:
-            await _character(visit)
-            found = (await visit.seated()).me
-        else:
-            found = playing.named(
-                players_in(visit.host.channels.public_state(visit.channel)), player, "player"
-            )
-        await visit.say(*_sheet_lines(layout, found))
+@slash(sheet, is_private=True, player=Option("Whose, if not yours", completion.players))
+async def show(visit: Visit, player: str | None = None) -> None:
+    """Show a character, to you alone."""
+    layout = await _layout(visit)
+    if player is None:
+        await _character(visit)
+        found = (await visit.seated()).me
+    else:
+        found = playing.named(playing.players_in(visit.public_state), player, "player")
+    await visit.say(*_sheet_lines(layout, found))
 
 
 async def _file(visit: Visit) -> bytes:
     await visit.seated()
-    return json.dumps(visit.host.sheet(visit.who), indent=2).encode()
+    return json.dumps(visit.host.look(visit.who, characters.export_sheet), indent=2).encode()
 
 
-@sheet.command(description="Get your sheet as a file")
-async def export(interaction: discord.Interaction) -> None:
-    async with visiting(interaction, private=True) as visit:
-        files = {"sheet.json": await _file(visit)}
-        await visit.reply(Message([key("The page, and /sheet import, take this file.")], files=files))
+@slash(sheet, is_private=True)
+async def export(visit: Visit) -> None:
+    """Get your sheet as a file."""
+    files = {"sheet.json": await _file(visit)}
+    await visit.reply(Message([key("The page, and /sheet import, take this file.")], files=files))
 
 
-@sheet.command(name="import", description="Replace your sheet with a sheet file")
-@app_commands.describe(file="A file from /sheet export, or from the page")
-async def import_(interaction: discord.Interaction, file: discord.Attachment) -> None:
+@slash(sheet, is_private=True, file="A file from /sheet export, or from the page")
+async def import_(visit: Visit, file: discord.Attachment) -> None:
+    """Replace your sheet with a sheet file."""
     # It holds the player's saved rolls, which are their own business.
-    async with visiting(interaction, private=True) as visit:
-        try:
-            given = msgspec.json.decode(await visit.read_file(file, limits.SHEET_BYTES), type=dict)
-        except (msgspec.DecodeError, RecursionError):
-            raise BoxcarsError(f"{file.filename} is not a sheet file. /sheet export makes one.") from None
-        earlier = {"earlier-sheet.json": await _file(visit)}
-        await playing.play(visit, commands.SaveSheet(sheet=given))
-        await visit.reply(Message([key("This is the sheet that it replaced.")], files=earlier))
+    try:
+        given = msgspec.json.decode(await visit.read_file(file, limits.SHEET_BYTES), type=dict)
+    except (msgspec.DecodeError, RecursionError):
+        raise BoxcarsError(f"{file.filename} is not a sheet file. /sheet export makes one.") from None
+    earlier = {"earlier-sheet.json": await _file(visit)}
+    await playing.play(visit, characters.SaveSheet(sheet=given))
+    await visit.reply(Message([key("This is the sheet that it replaced.")], files=earlier))
 
 
 def _sheet_lines(layout: Layout, player: views.Player) -> Iterator[Line]:
     if not player.playing:
         raise Conflict(f"{player.name} has no {layout.title} character.")
-    character = Character.stored(layout, player.playing.fields)
+    character = player.playing.fields
     yield key(strong(player.name), *telling.standing(player))
     for name, field in layout.fields.items():
         if field.type == "ratings":
             said = ", ".join(f"{rating} {number}" for rating, number in character.ratings[name].items())
         elif field.type == "list":
-            said = ", ".join(map(sheet_words.entry_words, character.lists[name]))
+            said = ", ".join(map(str, character.lists[name]))
         elif field.type == "flag":
             said = "yes" if character.singles[name] else "no"
         else:

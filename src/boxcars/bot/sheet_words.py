@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from boxcars.errors import BoxcarsError, suggestion
 from boxcars.sheets.character import Character, Entry
@@ -14,49 +14,54 @@ _NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 _YES = {"": True, "yes": True, "no": False}
 
 
-def taps(character: Character) -> dict[str, Json]:
-    """Return the action of each button that the page would draw, by its name."""
-    layout = character.layout
-    found: dict[str, Json] = {}
+class Tap(NamedTuple):
+    """A button that the page would draw."""
+
+    roll: SheetRoll
+    names: dict[str, str]
+    """The rating and any entry that it picks, each under its field's word for one."""
+
+
+def taps(character: Character) -> dict[str, Tap]:
+    layout, found = character.layout, {}
     for roll in layout.rolls.values():
         if not roll.for_each:
-            found[roll.label] = {"roll": roll.name}
+            found[roll.label] = Tap(roll, {})
             continue
         for rating in character.ratings[roll.for_each]:
             name = f"{roll.label}: {rating}" if rating in found else rating
-            found[name] = {"roll": roll.name, layout.fields[roll.for_each].each: rating}
+            found[name] = tap = Tap(roll, {layout.fields[roll.for_each].each: rating})
             for field in layout.picks(roll):
                 for entry in character.lists[field.name]:
                     if entry.rating == rating:
-                        found[f"{name} ({entry.name})"] = found[name] | {field.each: entry.name}
+                        found[f"{name} ({entry.name})"] = Tap(roll, tap.names | {field.each: entry.name})
     return found
 
 
 def action_for(character: Character, tapped: str, extras: str) -> Json:
     """Return the action that the page would send. `extras` is such as "Fortune, -1 wet rock"."""
-    layout, action = character.layout, pick(taps(character), tapped, "Your sheet has no roll")
-    roll = layout.rolls[action["roll"]]
-    options = {word: option for option in layout.options_of(roll) for word in (option.label, option.name)}
+    roll, names = pick(taps(character), tapped, "Your sheet has no roll")
+    options = {word: each for each in character.layout.options_of(roll) for word in (each.label, each.name)}
+    action: Json = {"roll": roll.name, **names}
+    modifiers = []
     for piece in _pieces(extras):
         amount, _, reason = piece.partition(" ")
         if roll.takes_modifiers and amount[0] in "+-" and _NUMBER.fullmatch(amount):
             name = reason or ("Bonus" if int(amount) > 0 else "Penalty")
-            action.setdefault(MODIFIERS, []).append({"name": name, "dice": int(amount)})
+            modifiers.append({"name": name, "dice": int(amount)})
             continue
         option, rest = _lead(options, piece, "This roll has no option")
         if words := _words(roll, option, character):
             is_number = _NUMBER.fullmatch(rest) and not option.ratings
             known = {word: word for word in words}
             action[option.name] = int(rest) if is_number else pick(known, rest, f"{option.label} cannot be")
-        elif option.adds is not None or roll.is_flag(option.effect):
-            action[option.name] = _flag(rest, option.label)
         else:
-            action[option.name] = _number(rest, option.label)
-    return action
+            action[option.name] = (_flag if roll.is_switch(option) else _number)(rest, option.label)
+    return action | {MODIFIERS: modifiers} if modifiers else action
 
 
 def extras_of(character: Character, tapped: str) -> Iterator[str]:
-    roll = character.layout.rolls[action_for(character, tapped, "")["roll"]]
+    roll, _ = pick(taps(character), tapped, "Your sheet has no roll")
     for option in character.layout.options_of(roll):
         yield from [f"{option.label}: {word}" for word in _words(roll, option, character)] or [option.label]
     if roll.takes_modifiers:
@@ -64,10 +69,7 @@ def extras_of(character: Character, tapped: str) -> Iterator[str]:
 
 
 def _words(roll: SheetRoll, option: Option, character: Character) -> list[str]:
-    if option.ratings:
-        return list(character.ratings[option.ratings])
-    parameter = roll.parameters.get(option.effect.gives)
-    return [*parameter.choices, *parameter.names] if parameter and option.adds is None else []
+    return list(character.ratings[option.ratings]) if option.ratings else roll.words_for(option)
 
 
 def places(character: Character) -> dict[str, tuple[Field, str | None]]:
@@ -137,17 +139,12 @@ def _entry(character: Character, field: Field, words: str) -> Entry:
     return Entry(name, int(amount), rating)
 
 
-def entry_words(entry: Entry) -> str:
-    said = entry.name if entry.amount is None else f"{entry.name} {entry.amount:+}"
-    return f"{said} on {entry.rating}" if entry.rating else said
-
-
 def removals(character: Character) -> dict[str, Character]:
     """Return, for each thing that a player has added, the character without it."""
     found = {}
     for name, field in character.layout.fields.items():
         for entry in character.lists.get(name, ()):
-            found[f"{field.each} {entry_words(entry)}"] = without = character.copy()
+            found[f"{field.each} {entry}"] = without = character.copy()
             without.lists[name].remove(entry)
         for rating in () if field.names else character.ratings.get(name, ()):
             found[f"{field.each} {rating}"] = without = character.copy()

@@ -11,11 +11,6 @@ from boxcars.tables.events import Event, OrderChanged, Revealed, Rolled, Thrown,
 _MANNERS = {None: "hidden", "whisper": "whispered to the GM", "blind": "blind"}
 
 
-def heading(roller: str, name: str | None, text: str, remarks: Sequence[str] = ()) -> Line:
-    lead = f" · {name} · " if name else " · "
-    return key(strong(roller), lead, code(text), *(f" · {each}" for each in remarks))
-
-
 def remarks_on(roll: Rolled) -> Iterator[str]:
     if roll.rerolls:
         yield "a re-roll"
@@ -72,7 +67,9 @@ def standing(player: views.Player) -> list[str]:
 
 
 def _throw_lines(roller: str, event: Thrown, remarks: list[str]) -> list[Line]:
-    return [heading(roller, event.name, event.text, remarks), *traces.result_lines(event.results)]
+    lead = f" · {event.name} · " if event.name else " · "
+    heading = key(strong(roller), lead, code(event.text), *(f" · {each}" for each in remarks))
+    return [heading, *traces.result_lines(event.results)]
 
 
 def _label(resource: str) -> str:

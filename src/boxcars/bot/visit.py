@@ -11,17 +11,18 @@ import discord
 from msgspec.structs import replace
 
 from boxcars import api
+from boxcars.bot import memory
 from boxcars.bot.engine import Engine
 from boxcars.bot.markup import Line, Span, key
-from boxcars.bot.memory import Memory, Settings
+from boxcars.bot.memory import Settings
 from boxcars.bot.messages import Button, Message
 from boxcars.bot.relay import Relay
 from boxcars.errors import FAULT, BoxcarsError
 from boxcars.jobs.questions import Question, ReadText
 from boxcars.rulebook.files import text_in
 from boxcars.rulebook.game import Game
-from boxcars.tables import games, limits, views
-from boxcars.tables.channels import no_table
+from boxcars.sheets.saved import SavedRoll
+from boxcars.tables import channels, games, limits, views
 from boxcars.tables.host import Host
 from boxcars.tables.refusals import Conflict, NoSeat
 from boxcars.tables.seat import Account
@@ -42,7 +43,6 @@ def _pace(per_minute: float, burst: int, what: str) -> RateLimit:
 @dataclass
 class Services:
     host: Host
-    memory: Memory
     relay: Relay
     address: str
     """Where people reach the page."""
@@ -61,23 +61,30 @@ class Visit:
         self.interaction, self.private = interaction, private
         self.services = cast(_Bot, interaction.client).services
         self.host, self.user, self.channel = self.services.host, interaction.user, interaction.channel_id or 0
+        self.read, self.write = self.host.database.read, self.host.database.write
         self._speaking = asyncio.Lock()
         self._thinks_privately: bool | None = None
         """While "thinking" is shown, whether it is to this person alone. That cannot be changed."""
 
     @property
     def settings(self) -> Settings:
-        return self.services.memory.settings(self.interaction.guild_id)
+        return self.read(memory.settings, self.interaction.guild_id)
 
     @property
     def table(self) -> str | None:
-        return self.host.channels.table_of(self.channel)
+        return self.read(channels.table_of, self.channel)
 
     @property
     def who(self) -> Account:
-        if (table := self.table) is None:
-            raise no_table()
-        return Account(table, self.user.id)
+        return Account(self.read(channels.onlooker, self.channel).table, self.user.id)
+
+    @property
+    def public_state(self) -> views.State:
+        return self.read(channels.public_state, self.channel)
+
+    @property
+    def own_rolls(self) -> dict[str, SavedRoll]:
+        return self.read(memory.saved, self.user.id)
 
     def state(self) -> views.State | None:
         """Return the table as this person sees it, if they have a seat at one."""
@@ -89,7 +96,7 @@ class Visit:
         """Return the table, with a seat taken if need be: being in the channel is the invitation."""
         if (state := self.state()) is None:
             try:
-                await self.host.channels.join(self.who, self.user.display_name)
+                await self.write(channels.join, self.who, self.user.display_name)
             except BoxcarsError as error:
                 if not self.table:
                     raise
@@ -99,7 +106,7 @@ class Visit:
 
     @property
     def game_file(self) -> str | None:
-        return self.host.channels.game_file(self.channel) or self.settings.game
+        return self.read(channels.game_file, self.channel) or self.settings.game
 
     async def rules(self) -> games.Rules | None:
         return await asyncio.to_thread(games.load, file) if (file := self.game_file) else None

@@ -157,16 +157,14 @@ class _Tap:
             return None
         if option.ratings:
             return self._part(effect, *self._rated(self.layout.fields[option.ratings], value))
-        if option.adds is not None or self.roll.is_flag(effect):
+        if self.roll.is_switch(option):
             label = None if option.adds is None else option.label
             return self._part(effect, label, option.adds) if fields.flag(value, option.name) else None
-        parameter = self.roll.parameters[effect.gives]
-        if isinstance(value, str) and value in (*parameter.choices, *parameter.names):
-            return Part(effect.gives, value, None, f"{option.label}: {value}", None)
-        if parameter.choices:
-            raise BoxcarsError(f"{option.label} must be one of: {', '.join(parameter.choices)}.")
-        number = fields.number(value, option.label, -LARGEST, LARGEST)
-        return Part(effect.gives, number, None, f"{option.label}: {number}", None)
+        if not (isinstance(value, str) and value in self.roll.words_for(option)):
+            if choices := self.roll.parameters[effect.gives].choices:
+                raise BoxcarsError(f"{option.label} must be one of: {', '.join(choices)}.")
+            value = fields.number(value, option.label, -LARGEST, LARGEST)
+        return Part(effect.gives, value, None, f"{option.label}: {value}", None)
 
     def _rated(self, field: Field, value: object) -> tuple[str, int]:
         name, held = rating_name(field, value), self.character.ratings[field.name]

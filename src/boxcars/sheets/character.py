@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from boxcars import decoding
 from boxcars.errors import BoxcarsError
@@ -25,6 +24,13 @@ class Entry(NamedTuple):
     rating: str | None = None
     """The rating that it is tied to, or None if it is for all."""
 
+    @property
+    def title(self) -> str:
+        return self.name if self.amount is None else f"{self.name} {self.amount:+}"
+
+    def __str__(self) -> str:
+        return f"{self.title} on {self.rating}" if self.rating else self.title
+
 
 class ActiveCondition(NamedTuple):
     name: str
@@ -32,26 +38,21 @@ class ActiveCondition(NamedTuple):
     effect: Effect | None
 
 
-@dataclass(frozen=True)
 class Character:
     """Each of the layout's fields is in one of the three mappings, by its name."""
 
-    layout: Layout
-    singles: dict[str, int | str]
-    """The numbers, flags and lines of text."""
-    ratings: dict[str, dict[str, int]]
-    lists: dict[str, list[Entry]]
-
-    @classmethod
-    def stored(cls, layout: Layout, given: Json) -> Self:
+    def __init__(self, layout: Layout, stored: Json) -> None:
         """Read what still fits of a character that may have been made under another file of the game."""
-        character = cls(layout, {}, {}, {})
+        self.layout = layout
+        self.singles: dict[str, int | str] = {}
+        """The numbers, flags and lines of text."""
+        self.ratings: dict[str, dict[str, int]] = {}
+        self.lists: dict[str, list[Entry]] = {}
         for name, field in layout.fields.items():
             try:
-                character._read(field, given.get(name), suppress(BoxcarsError))
+                self._read(field, stored.get(name), suppress(BoxcarsError))
             except BoxcarsError:
-                character._read(field, None)
-        return character
+                self._read(field, None)
 
     def _read(self, field: Field, value: object, each: AbstractContextManager[None] | None = None) -> None:
         """Take one field from JSON, where None gives the default.
@@ -70,10 +71,8 @@ class Character:
             is_blank = value in (None, "")
             self.singles[field.name] = "" if is_blank else fields.line(value, field.label, LONGEST_TEXT)
 
-    def copy(self) -> Self:
-        ratings = {name: dict(held) for name, held in self.ratings.items()}
-        lists = {name: list(entries) for name, entries in self.lists.items()}
-        return type(self)(self.layout, dict(self.singles), ratings, lists)
+    def copy(self) -> "Character":
+        return Character(self.layout, self.to_json())
 
     def to_json(self) -> Json:
         written: Json = {**self.singles, **self.ratings}
@@ -153,13 +152,7 @@ class Character:
         for name, entries in self.lists.items():
             field = self.layout.fields[name]
             for entry in entries:
-                said = entry.name if entry.amount is None else f"{entry.name} {entry.amount:+}"
-                if field.picked:
-                    yield f"{entry.rating} ({said})"
-                elif entry.rating:
-                    yield f"the {field.each} {said} on {entry.rating}"
-                else:
-                    yield f"the {field.each} {said}"
+                yield f"{entry.rating} ({entry.title})" if field.picked else f"the {field.each} {entry}"
 
 
 def checked(layout: Layout, given: object, stored: Json, *, is_import: bool = False) -> Json:
@@ -169,11 +162,11 @@ def checked(layout: Layout, given: object, stored: Json, *, is_import: bool = Fa
     """
     given = decoding.record(given, "The character", [*layout.fields, *(stored.keys() - layout.fields.keys())])
     unchanged = {name: value for name, value in given.items() if name in stored and stored[name] == value}
-    character = Character.stored(layout, unchanged)
+    character = Character(layout, unchanged)
     for name, field in layout.fields.items():
         if name not in unchanged:
             character._read(field, given.get(name))
-    character.refuse_stranded_entries(Character.stored(layout, stored), is_import=is_import)
+    character.refuse_stranded_entries(Character(layout, stored), is_import=is_import)
     return character.to_json() | unchanged
 
 

@@ -5,11 +5,12 @@ one.
 """
 
 import unicodedata
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from boxcars.errors import BoxcarsError
 
-Json: TypeAlias = dict[str, Any]
+Json: TypeAlias = dict[str, object]
+"""An object on its way in or out. Nothing can be done with one of its values until it has been checked."""
 
 MAX_NAME = 40
 # Control characters, lone surrogates and line breaks, and the marks that reverse the text after them.

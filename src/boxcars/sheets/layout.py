@@ -117,6 +117,15 @@ class SheetRoll(NamedTuple):
     def is_flag(self, effect: Effect) -> bool:
         return effect.gives != MODIFIERS and self.parameters[effect.gives].type == "flag"
 
+    def is_switch(self, option: Option) -> bool:
+        """Say whether an option is only on or off."""
+        return not option.ratings and (option.adds is not None or self.is_flag(option.effect))
+
+    def words_for(self, option: Option) -> list[str]:
+        """Return the words that a player may enter for an option."""
+        parameter = self.parameters.get(option.effect.gives)
+        return [*parameter.choices, *parameter.names] if parameter and option.is_entered else []
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -135,6 +144,11 @@ class Layout:
     """What people call each name that a formula may use."""
     refuses: Mapping[str, str]
     """The parameters that a player may not type, each with what to do instead."""
+
+    @property
+    def reroll_price(self) -> Resource | None:
+        """The resource of which a point buys a re-roll, if the game has one."""
+        return next((each for each in self.resources.values() if each.rerolls), None)
 
     def is_own(self, call: str | None) -> bool:
         return call is not None and call.partition(".")[0] in (self.game, self.name)
@@ -180,10 +194,9 @@ def _option_json(roll: SheetRoll, option: Option) -> Json:
     shown: Json = {"name": option.name, "label": option.label, "spends": option.spends}
     if option.ratings:
         return shown | {"type": "rating", "ratings": option.ratings}
-    if option.adds is not None or roll.is_flag(option.effect):
+    if roll.is_switch(option):
         return shown | {"type": "flag"}
-    parameter = roll.parameters[option.effect.gives]
-    words = [*parameter.choices, *parameter.names]
+    parameter, words = roll.parameters[option.effect.gives], roll.words_for(option)
     return shown | {
         "type": "choice" if words else "number",
         "choices": words,

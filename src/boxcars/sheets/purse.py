@@ -1,6 +1,6 @@
 """What a seat has left of its resources. Kept apart from the character, so that no edit refills it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from boxcars.errors import BoxcarsError
@@ -14,7 +14,7 @@ class CannotSpend(BoxcarsError):
     """The request is well formed, but the purse does not allow it."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Stock:
     """What is held of one resource. `full` is None until the purse has been fitted to a character."""
 
@@ -35,10 +35,10 @@ class Purse:
             full, starts = (max(0, each(character.numbers)) for each in (resource.full, resource.starts))
             stock = self.stocks[name]
             if stock.full is None:
-                left = max(0, starts + stock.left)
-            else:
-                left = min(stock.left, full) if full < stock.full else stock.left
-            self._set(name, left=left, full=full, starts=starts)
+                stock.left = max(0, starts + stock.left)
+            elif full < stock.full:
+                stock.left = min(stock.left, full)
+            stock.full, stock.starts = full, starts
         return self
 
     def objection(self, name: str, amount: int = 1) -> str | None:
@@ -57,14 +57,14 @@ class Purse:
     def spend(self, name: str, amount: int = 1) -> None:
         if objection := self.objection(name, amount):
             raise CannotSpend(objection)
-        stock = self.stocks[name]
-        self._set(name, left=stock.left - amount, spent_this_round=stock.spent_this_round + amount)
+        self.stocks[name].left -= amount
+        self.stocks[name].spent_this_round += amount
 
     def refund(self, name: str, *, this_round: bool) -> None:
         stock = self.stocks[name]
-        self._set(name, left=stock.left + 1)
+        stock.left += 1
         if this_round:
-            self._set(name, spent_this_round=max(0, stock.spent_this_round - 1))
+            stock.spent_this_round = max(0, stock.spent_this_round - 1)
 
     def award(self, name: str, amount: int, *, beyond_full: bool) -> None:
         resource, stock = self.resource(name), self.stocks[name]
@@ -77,19 +77,17 @@ class Purse:
             source = self.layout.labels.get(resource.full.text)
             limit = f"{source}, here {full}" if source else full
             raise CannotSpend(f'{resource.label} normally stops at {limit}. Send "beyond_full" to pass it.')
-        self._set(name, left=left)
+        stock.left = left
 
     def refresh(self, *, is_evening: bool) -> None:
         for name, resource in self.layout.resources.items():
             stock = self.stocks[name]
-            refills = resource.refresh == "round" or (is_evening and resource.refresh == "evening")
-            self._set(name, left=stock.starts if refills else stock.left, spent_this_round=0)
+            if resource.refresh == "round" or (is_evening and resource.refresh == "evening"):
+                stock.left = stock.starts
+            stock.spent_this_round = 0
 
     def resource(self, name: str) -> Resource:
         if name not in self.layout.resources:
             known = ", ".join(self.layout.resources) or "none"
             raise BoxcarsError(f"{self.layout.title} has no resource {name[:40]!a}. It has: {known}.")
         return self.layout.resources[name]
-
-    def _set(self, name: str, **changes: int) -> None:
-        self.stocks[name] = replace(self.stocks[name], **changes)

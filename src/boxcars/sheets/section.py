@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from boxcars import api
-from boxcars.errors import BoxcarsError, Unplayable, suggestion
+from boxcars.errors import BoxcarsError, Unplayable
 from boxcars.rulebook.files import read_toml
 from boxcars.rulebook.game import MAIN, Game
 from boxcars.rulebook.sections import Section
@@ -69,9 +69,9 @@ def _try_roll(game: Game, layout: Layout, roll: SheetRoll) -> None:
     """Read a roll's text for a sample character, so that a mistake shows now and not in play."""
     ratings = layout.fields[roll.for_each] if roll.for_each else None
     tapped = {ratings.each: next(iter(ratings.names), "Sample")} if ratings else {}
-    written = {ratings.name: {tapped[ratings.each]: ratings.default}} if ratings else {}
+    written: fields.Json = {ratings.name: {tapped[ratings.each]: ratings.default}} if ratings else {}
     with suppress(Unplayable):  # it may only suit other numbers
-        action = read_action(Character.stored(layout, written), {"roll": roll.name, **tapped})
+        action = read_action(Character(layout, written), {"roll": roll.name, **tapped})
         api.parse_for_table(action.text, game)
 
 
@@ -127,8 +127,7 @@ class _Reader:
         return ((key, self.top.section(kind).section(key)) for key in self._keys(kind))
 
     def _field(self, name: str, table: Section) -> Field:
-        kind = table.get("type", str) or "number"
-        table.among("type", [kind], _FIELD_KEYS, "a type of field")
+        [kind] = table.among("type", [table.get("type", str) or "number"], _FIELD_KEYS, "a type of field")
         table.allow(f"type label help {_FIELD_KEYS[kind]}")
         label = _label(table, name)
         low, high, default = _bounds(table, is_entry=kind == "list")
@@ -288,9 +287,8 @@ def _few(table: Section, key: str, entries: list[_T]) -> list[_T]:
 
 
 def _one_of(table: Section, key: str, known: Iterable[str], what: str) -> str | None:
-    if (word := table.get(key, str)) is not None and word not in (known := list(known)):
-        raise table.error(key, f'"{word}" is not {what}. {suggestion(word, known)}')
-    return word
+    word = table.get(key, str)
+    return None if word is None else table.among(key, [word], known, what)[0]
 
 
 def _bounds(table: Section, *, is_entry: bool) -> tuple[int, int, int]:

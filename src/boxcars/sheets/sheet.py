@@ -31,10 +31,11 @@ class Sheet(msgspec.Struct):
             raise BoxcarsError(
                 f"This sheet is from a newer Boxcars: this one reads format {FORMAT}. Upgrade the server."
             )
-        characters = {
+        held = {
             key: each for key, each in file.items() if key not in (_VERSION, "saved") and each is not None
         }
-        if len(characters) > MAX_CHARACTERS or not all(type(each) is dict for each in characters.values()):
+        characters = {key: each for key, each in held.items() if isinstance(each, dict)}
+        if len(held) > MAX_CHARACTERS or len(characters) < len(held):
             raise BoxcarsError(
                 f"A sheet holds at most {MAX_CHARACTERS} characters, and each is a JSON object."
             )

@@ -1,5 +1,5 @@
 """Shared tables: a group's seats, log, sheets and challenges, kept in SQLite.
 
-A way in, the web server or the bot, holds one `host.Host`. It sends the host one of the `commands`, and gets
-one of the `events` back. `host._DEEDS` names the function that does each command, such as `rolls.roll`.
+A way in, the web server or the bot, holds one `host.Host`. It sends the host a command, such as `rolls.Roll`,
+and gets one of the `events` back.
 """

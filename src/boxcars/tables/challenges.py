@@ -4,7 +4,7 @@ A challenge stays on the table until the GM clears it. The rolls that count towa
 so that one can be struck or added later while the log stays as it was.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
@@ -12,12 +12,13 @@ from msgspec import UNSET, Struct, UnsetType
 from boxcars.errors import BoxcarsError
 from boxcars.explain.view import RollView
 from boxcars.sheets import fields
-from boxcars.tables import commands, events, limits, log, rounds, throws
+from boxcars.tables import events, limits, log, rounds, throws
+from boxcars.tables.commands import Command, Correction, Whole
 from boxcars.tables.events import ChallengeNote, Event, Outcome, Rolled
 from boxcars.tables.refusals import Conflict
 from boxcars.tables.seat import Clock, Seat, encode
 
-UNITS = ("seconds", "minutes", "hours", "days", "weeks")
+Unit: TypeAlias = Literal["seconds", "minutes", "hours", "days", "weeks"]
 _VERBS = {"win": "beats", "tie": "ties with", "lose": "loses to"}
 
 
@@ -147,44 +148,68 @@ def open_opposed(seat: Seat, name: str, roll: Rolled) -> ChallengeNote:
     return _announce_opponent(seat, opposed)
 
 
-def open_task(seat: Seat, asked: commands.OpenTask) -> Event:
-    if asked.unit not in UNITS:
-        raise BoxcarsError(f'"unit" must be one of: {", ".join(UNITS)}.')
-    task = Task(
-        id=log.next_seq(seat),
-        name=_new_name(seat, asked.name),
-        goal=fields.number(asked.goal, '"goal"', 1, limits.GOAL),
-        time=fields.number(asked.time, '"time"', 1, limits.GOAL),
-        unit=asked.unit,
-    )
-    _settle_task(seat, task)
-    message = f"A task: {task.name}. The goal is {task.goal}, at {task.in_units(task.time)} a round."
-    return log.append(seat, events.TaskOpened(note_on(task), message=message))
+class OpenTask(Command[Event]):
+    gm_only = "open a task"
+    name: str
+    goal: int
+    time: int
+    unit: str
+
+    def do(self, seat: Seat) -> Event:
+        if self.unit not in get_args(Unit):
+            raise BoxcarsError(f'"unit" must be one of: {", ".join(get_args(Unit))}.')
+        task = Task(
+            id=log.next_seq(seat),
+            name=_new_name(seat, self.name),
+            goal=fields.number(self.goal, '"goal"', 1, limits.GOAL),
+            time=fields.number(self.time, '"time"', 1, limits.GOAL),
+            unit=self.unit,
+        )
+        _settle_task(seat, task)
+        message = f"A task: {task.name}. The goal is {task.goal}, at {task.in_units(task.time)} a round."
+        return log.append(seat, events.TaskOpened(note_on(task), message=message))
 
 
-def set_progress(seat: Seat, asked: commands.SetProgress) -> Event:
-    task = find(seat, asked.challenge)
-    if not isinstance(task, Task):
-        raise Conflict(f"{task.name} is an opposed roll, and only a task has progress.")
-    changes = []
-    if asked.progress is not None:
-        changes.append(f"the progress from {task.progress}")
-        task.progress = fields.number(asked.progress, '"progress"', 0, limits.GOAL)
-    if asked.spent is not None:
-        changes.append(f"the time from {task.time_spent}")
-        task.extra_time = fields.number(asked.spent, '"spent"', 0, limits.TIME_SPENT) - task.time * task.round
-    if not changes:
-        raise BoxcarsError('Give the task\'s "progress", the time "spent" on it, or both.')
-    note = ChallengeNote(task.id, "task", task.name, progress=task.progress)
-    message = f"The GM changed {' and '.join(changes)}. {_settle_task(seat, task)}"
-    return log.append(seat, events.ProgressSet(note, message=message))
+class SetProgress(Correction):
+    gm_only = "set a task's progress"
+    challenge: Whole
+    progress: int | None = None
+    spent: int | None = None
+    """The time that the task has taken, in its own unit."""
+
+    def do(self, seat: Seat) -> Event:
+        task = find(seat, self.challenge)
+        if not isinstance(task, Task):
+            raise Conflict(f"{task.name} is an opposed roll, and only a task has progress.")
+        changes = []
+        if self.progress is not None:
+            changes.append(f"the progress from {task.progress}")
+            task.progress = fields.number(self.progress, '"progress"', 0, limits.GOAL)
+        if self.spent is not None:
+            changes.append(f"the time from {task.time_spent}")
+            task.extra_time = (
+                fields.number(self.spent, '"spent"', 0, limits.TIME_SPENT) - task.time * task.round
+            )
+        if not changes:
+            raise BoxcarsError('Give the task\'s "progress", the time "spent" on it, or both.')
+        note = ChallengeNote(task.id, "task", task.name, progress=task.progress)
+        message = f"The GM changed {' and '.join(changes)}. {_settle_task(seat, task)}"
+        return log.append(seat, events.ProgressSet(note, message=message))
 
 
-def clear(seat: Seat, asked: commands.ClearChallenge) -> Event:
-    challenge = find(seat, asked.challenge)
-    seat.db.execute("DELETE FROM counted WHERE table_id = ? AND challenge = ?", (seat.table, challenge.id))
-    seat.db.execute("DELETE FROM challenges WHERE table_id = ? AND id = ?", (seat.table, challenge.id))
-    return log.append(seat, events.Cleared(note_on(challenge), message=f"The GM cleared {challenge.name}."))
+class ClearChallenge(Command[Event]):
+    gm_only = "clear a challenge"
+    challenge: int
+
+    def do(self, seat: Seat) -> Event:
+        challenge = find(seat, self.challenge)
+        seat.db.execute(
+            "DELETE FROM counted WHERE table_id = ? AND challenge = ?", (seat.table, challenge.id)
+        )
+        seat.db.execute("DELETE FROM challenges WHERE table_id = ? AND id = ?", (seat.table, challenge.id))
+        return log.append(
+            seat, events.Cleared(note_on(challenge), message=f"The GM cleared {challenge.name}.")
+        )
 
 
 def objection(seat: Seat, challenge: Challenge) -> str | None:
@@ -219,7 +244,7 @@ def enter(seat: Seat, challenge: Challenge, seq: int, roll: Rolled, replaces: in
         return _face_opponent(seat, challenge, seq, roll)
     # A tie goes on in the next round, which the GM may have started already.
     if challenge.tied_in in (UNSET, seat.clock()):
-        rounds.start_round(seat)
+        rounds.StartRound().do(seat)
     challenge.round += 1
     challenge.opponent, challenge.tied_in = _opponent(seat, roll), UNSET
     return _announce_opponent(seat, challenge)

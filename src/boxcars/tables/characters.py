@@ -13,7 +13,8 @@ from boxcars.sheets.layout import Layout
 from boxcars.sheets.merge import merged
 from boxcars.sheets.purse import Purse, Stock
 from boxcars.sheets.sheet import Sheet
-from boxcars.tables import commands, engine, events, games, limits, log
+from boxcars.tables import engine, events, games, limits, log
+from boxcars.tables.commands import Command
 from boxcars.tables.refusals import Conflict
 from boxcars.tables.seat import PlayerRow, Seat, encode
 
@@ -31,8 +32,8 @@ def character_of(layout: Layout | None, row: PlayerRow) -> Character | None:
 
 @lru_cache(maxsize=256)  # each event sends every phone at the table for every character
 def _character(layout: Layout, sheet: str) -> Character | None:
-    stored = json.loads(sheet).get(layout.name)
-    return None if stored is None else Character.stored(layout, stored)
+    stored = Sheet.from_json(json.loads(sheet)).characters.get(layout.name)
+    return None if stored is None else Character(layout, stored)
 
 
 def must_have_character(seat: Seat, row: PlayerRow, reason: str = "") -> Character:
@@ -69,13 +70,24 @@ def export_sheet(seat: Seat) -> Json:
     return file
 
 
-def edit_sheet(seat: Seat, asked: commands.EditSheet) -> Json:
-    sheets = Sheet.from_json(asked.before), Sheet.from_json(asked.after), sheet_of(seat.own_row())
-    return _store_sheet(seat, merged(*(sheet.to_json() for sheet in sheets)), is_import=False)
+class EditSheet(Command[Json]):
+    """Change what differs between two sheet files, and leave the rest as another device may have made it."""
+
+    before: Json
+    after: Json
+
+    def do(self, seat: Seat) -> Json:
+        sheets = Sheet.from_json(self.before), Sheet.from_json(self.after), sheet_of(seat.own_row())
+        return _store_sheet(seat, merged(*(sheet.to_json() for sheet in sheets)), is_import=False)
 
 
-def save_sheet(seat: Seat, asked: commands.SaveSheet) -> Json:
-    return _store_sheet(seat, asked.sheet, is_import=True)
+class SaveSheet(Command[Json]):
+    """Replace one's sheet with a sheet file."""
+
+    sheet: Json
+
+    def do(self, seat: Seat) -> Json:
+        return _store_sheet(seat, self.sheet, is_import=True)
 
 
 def _store_sheet(seat: Seat, file: Json, *, is_import: bool) -> Json:

@@ -1,78 +1,96 @@
 """The GM puts a slip right. The roll stays in the log as it was, and a new event says what became of it."""
 
-from boxcars.tables import challenges, commands, events, initiative, log, resources
+from boxcars.tables import challenges, events, initiative, log, resources
+from boxcars.tables.commands import Correction, Whole
+from boxcars.tables.events import Event
 from boxcars.tables.refusals import Conflict
 from boxcars.tables.seat import Seat
 
 
-def strike(seat: Seat, asked: commands.Strike) -> events.Event:
-    roll = log.roll_at(seat, asked.seq)
-    challenge = challenges.counting(seat, roll.seq)
-    stands = roll.seq not in log.overruled(seat, roll.seq)
-    first = log.roll_at(seat, roll.rerolls) if roll.rerolls and stands else None
-    if not (challenge or first or asked.refund):
-        if any(opposed.opponent.seq == roll.seq for opposed in challenges.opposed_rolls(seat)):
+class Strike(Correction):
+    gm_only = "strike a roll"
+    seq: Whole
+    refund: bool = False
+
+    def do(self, seat: Seat) -> Event:
+        roll = log.roll_at(seat, self.seq)
+        challenge = challenges.counting(seat, roll.seq)
+        stands = roll.seq not in log.overruled(seat, roll.seq)
+        first = log.roll_at(seat, roll.rerolls) if roll.rerolls and stands else None
+        if not (challenge or first or self.refund):
+            if any(opposed.opponent.seq == roll.seq for opposed in challenges.opposed_rolls(seat)):
+                raise Conflict(
+                    "The others are judged by the opponent's roll. Clear the challenge, and call it again."
+                )
             raise Conflict(
-                "The others are judged by the opponent's roll. Clear the challenge, and call it again."
+                "That roll counts toward no challenge on the table, so there is nothing to strike."
             )
-        raise Conflict("That roll counts toward no challenge on the table, so there is nothing to strike.")
-    struck, said = events.Struck(roll.seq, challenge=None), [f"The GM struck {_title(roll)}."]
-    if asked.refund:
-        try:
-            said = [f"The GM struck {_title(roll)}, and gave back its {resources.refund(seat, roll)}."]
-            struck.refunds = roll.seq
-        except Conflict as refusal:
-            if not (challenge or first):
-                raise
-            said.append(refusal.message)
-    if first:
-        struck.restores = first.seq
-        initiative.take_back(seat, roll, first)
-        said.append("The first roll stands.")
-    if challenge:
-        struck.challenge = challenges.note_on(challenge)
-        if first and (note := _last_note(seat, first)) and roll.challenge and note.id == challenge.id:
-            said.append(challenges.restore(seat, challenge, roll.seq, first.seq, note))
-        else:
-            said.append(challenges.strike(seat, challenge, roll.seq))
-    seat.db.execute(
-        "UPDATE players SET rerollable = ? WHERE table_id = ? AND rerollable = ?",
-        (struck.restores, seat.table, roll.seq),
-    )
-    struck.message = " ".join(said)
-    return log.append(seat, struck)
-
-
-def count(seat: Seat, asked: commands.Count) -> events.Event:
-    roll, challenge = log.roll_at(seat, asked.seq), challenges.find(seat, asked.challenge)
-    roller = seat.seat_of(seat.player_row(roll.player))
-    if roll.hidden and not log.reveal_of(seat, roll.seq):
-        raise Conflict("A hidden roll cannot count: its outcome would give it away. Reveal it first.")
-    if other := challenges.counting(seat, roll.seq):
-        raise Conflict(f"That roll counts toward {other.name} already. Strike it there first.")
-    if roll.rerolls and (other := challenges.counting(seat, roll.rerolls)):
-        raise Conflict(
-            f"That is a re-roll, and the first roll counts toward {other.name}. Strike that first."
+        struck, said = events.Struck(roll.seq, challenge=None), [f"The GM struck {_title(roll)}."]
+        if self.refund:
+            try:
+                said = [f"The GM struck {_title(roll)}, and gave back its {resources.refund(seat, roll)}."]
+                struck.refunds = roll.seq
+            except Conflict as refusal:
+                if not (challenge or first):
+                    raise
+                said.append(refusal.message)
+        if first:
+            struck.restores = first.seq
+            initiative.take_back(seat, roll, first)
+            said.append("The first roll stands.")
+        if challenge:
+            struck.challenge = challenges.note_on(challenge)
+            if first and (note := _last_note(seat, first)) and roll.challenge and note.id == challenge.id:
+                said.append(challenges.restore(seat, challenge, roll.seq, first.seq, note))
+            else:
+                said.append(challenges.strike(seat, challenge, roll.seq))
+        seat.db.execute(
+            "UPDATE players SET rerollable = ? WHERE table_id = ? AND rerollable = ?",
+            (struck.restores, seat.table, roll.seq),
         )
-    if log.overruled(seat, roll.seq).get(roll.seq) == "replaced":
-        raise Conflict("That roll was replaced by a re-roll. Count the re-roll instead, or strike it.")
-    if isinstance(challenge, challenges.Task):
-        note = challenges.add_late(roller, challenge, roll, asked.round)
-        message = f"The GM counted {_title(roll)} in round {note.round}. {note.verdict}"
-    else:
-        if asked.round is not None:
+        struck.message = " ".join(said)
+        return log.append(seat, struck)
+
+
+class Count(Correction):
+    gm_only = "count a roll afterwards"
+    seq: Whole
+    challenge: Whole
+    round: int | None = None
+    """One of a task's own rounds. Without it, the roll counts in the round in which it was made."""
+
+    def do(self, seat: Seat) -> Event:
+        roll, challenge = log.roll_at(seat, self.seq), challenges.find(seat, self.challenge)
+        roller = seat.seat_of(seat.player_row(roll.player))
+        if roll.hidden and not log.reveal_of(seat, roll.seq):
+            raise Conflict("A hidden roll cannot count: its outcome would give it away. Reveal it first.")
+        if other := challenges.counting(seat, roll.seq):
+            raise Conflict(f"That roll counts toward {other.name} already. Strike it there first.")
+        if roll.rerolls and (other := challenges.counting(seat, roll.rerolls)):
             raise Conflict(
-                f"{challenge.name} is an opposed roll. Only a task takes a roll in an earlier round."
+                f"That is a re-roll, and the first roll counts toward {other.name}. Strike that first."
             )
-        if roller.is_gm:
-            raise Conflict(f"Only a player's roll can count against {challenge.name}.")
-        if log.latest(seat, roll.seq, "kind", "game"):
-            raise Conflict("That roll was made before the table's game changed, so it cannot be compared.")
-        if objection := challenges.objection(roller, challenge):
-            raise Conflict(objection)
-        note = challenges.enter(roller, challenge, roll.seq, roll, replaces=None)
-        message = f"The GM counted {_title(roll)}. {note.verdict}"
-    return log.append(seat, events.Counted(roll.seq, note, roll.rerolls, message=message))
+        if log.overruled(seat, roll.seq).get(roll.seq) == "replaced":
+            raise Conflict("That roll was replaced by a re-roll. Count the re-roll instead, or strike it.")
+        if isinstance(challenge, challenges.Task):
+            note = challenges.add_late(roller, challenge, roll, self.round)
+            message = f"The GM counted {_title(roll)} in round {note.round}. {note.verdict}"
+        else:
+            if self.round is not None:
+                raise Conflict(
+                    f"{challenge.name} is an opposed roll. Only a task takes a roll in an earlier round."
+                )
+            if roller.is_gm:
+                raise Conflict(f"Only a player's roll can count against {challenge.name}.")
+            if log.latest(seat, roll.seq, "kind", "game"):
+                raise Conflict(
+                    "That roll was made before the table's game changed, so it cannot be compared."
+                )
+            if objection := challenges.objection(roller, challenge):
+                raise Conflict(objection)
+            note = challenges.enter(roller, challenge, roll.seq, roll, replaces=None)
+            message = f"The GM counted {_title(roll)}. {note.verdict}"
+        return log.append(seat, events.Counted(roll.seq, note, roll.rerolls, message=message))
 
 
 def _last_note(seat: Seat, roll: events.Rolled) -> events.ChallengeNote | None:

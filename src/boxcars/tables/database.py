@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from boxcars.errors import BoxcarsError
 from boxcars.tables import earlier_games, schema, storage
@@ -18,6 +18,8 @@ from boxcars.tables.refusals import Unavailable
 MOST_IN_A_COMMIT = 32
 JOURNAL_BYTES = 8_000_000
 T = TypeVar("T")
+P = ParamSpec("P")
+Work: TypeAlias = Callable[Concatenate[sqlite3.Connection, P], T]
 logger = logging.getLogger("boxcars.tables")
 
 
@@ -56,22 +58,22 @@ class Database:
             self._migrate()
             self._reader = opened.enter_context(closing(storage.connect(self.path, "ro")))
             self._opened = opened.pop_all()
-        self._waiting: deque[tuple[Callable[[sqlite3.Connection], Any], Future[Any]]] = deque()
+        self._waiting: deque[tuple[Callable[[], object], Future[Any]]] = deque()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="tables")
 
     def close(self) -> None:
         self._thread.shutdown()
         self._opened.close()
 
-    def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    def read(self, work: Work[P, T], *args: P.args, **named: P.kwargs) -> T:
         """Run `work` on one committed snapshot. Reads are short, so they run on the event loop."""
         with self._guarded("The table cannot be read"), _transaction(self._reader, "DEFERRED"):
-            return work(self._reader)
+            return work(self._reader, *args, **named)
 
-    async def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    async def write(self, work: Work[P, T], *args: P.args, **named: P.kwargs) -> T:
         """Run `work` alone, all or nothing, and return once what it did is on the disk."""
         answer: Future[T] = Future()
-        self._waiting.append((work, answer))
+        self._waiting.append((lambda: work(self._writer, *args, **named), answer))
         self._thread.submit(self._commit_waiting)
         return await asyncio.wrap_future(answer)
 
@@ -94,11 +96,11 @@ class Database:
             else:
                 answer.set_result(outcome)
 
-    def _attempt(self, work: Callable[[sqlite3.Connection], object]) -> object:
+    def _attempt(self, work: Callable[[], object]) -> object:
         """Run one piece of work. A refusal undoes only that, but a failure of SQLite's fails the commit."""
         self._writer.execute("SAVEPOINT work")
         try:
-            outcome = work(self._writer)
+            outcome = work()
         except sqlite3.Error:
             raise
         except Exception as error:

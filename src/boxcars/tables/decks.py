@@ -10,7 +10,9 @@ import msgspec
 
 from boxcars.errors import BoxcarsError
 from boxcars.rulebook.game import Game
-from boxcars.tables import commands, events, games, log
+from boxcars.tables import events, games, log
+from boxcars.tables.commands import Command
+from boxcars.tables.events import Event
 from boxcars.tables.seat import Seat, encode
 
 Dealt: TypeAlias = dict[str, dict[str, int]]
@@ -71,8 +73,12 @@ def tell_of_put_back(seat: Seat) -> None:
         log.append(seat, events.CardsPutBack(message=message))
 
 
-def shuffle(seat: Seat, asked: commands.Shuffle) -> events.Event:
-    must_exist(seat, asked.deck)
-    store(seat, {name: out for name, out in dealt(seat).items() if name != asked.deck})
-    message = f"The GM shuffled every card back into {asked.deck}."
-    return log.append(seat, events.Shuffled(asked.deck, message=message))
+class Shuffle(Command[Event]):
+    gm_only = "shuffle a deck"
+    deck: str
+
+    def do(self, seat: Seat) -> Event:
+        must_exist(seat, self.deck)
+        store(seat, {name: out for name, out in dealt(seat).items() if name != self.deck})
+        message = f"The GM shuffled every card back into {self.deck}."
+        return log.append(seat, events.Shuffled(self.deck, message=message))

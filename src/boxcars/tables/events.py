@@ -4,7 +4,8 @@ A field that has a default is left out of the JSON while it holds that default.
 """
 
 import json
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from functools import partial
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -83,6 +84,12 @@ class Rolled(Thrown, kw_only=True, tag="roll"):
     initiative: list[Combatant] = []
     privacy: Privacy | None = None
     """Only a player's private roll has this. The GM's is just `hidden`."""
+
+    @classmethod
+    def of(cls, text: str, results: list[RollView], hints: list[HintView], *, real: bool) -> Self:
+        """Make a roll that is open and free, and counts toward nothing."""
+        plain = partial(cls, name=None, hidden=False, spent=[], rerolls=None, challenge=None)
+        return plain(text=text, results=results, hints=hints, real=real)
 
 
 class Screened(Event, tag="roll"):

@@ -35,41 +35,32 @@ def refuse_a_share(folder: PurePath) -> None:
 @contextmanager
 def held(folder: Path, role: Role) -> Iterator[None]:
     """Lock the folder against a second server or a second bot. The system lets go if the process dies."""
+    if role is Role.SERVER and sys.platform != "win32":
+        handle = os.open(folder, os.O_RDONLY)  # which works even where it cannot write
+    else:
+        flags = os.O_CREAT | os.O_RDWR | getattr(os, "O_TEMPORARY", 0)
+        handle = os.open(folder / f"{role.name.lower()}.lock", flags, 0o600)
     try:
-        handle = _lock(folder, role)
-    except BlockingIOError:
-        raise BoxcarsError(
-            f"Another Boxcars {role.value} in {folder}. Stop it, or choose another folder with --data."
-        ) from None
-    try:
+        if not _locks(handle):
+            raise BoxcarsError(
+                f"Another Boxcars {role.value} in {folder}. Stop it, or choose another folder with --data."
+            )
         yield
     finally:
         os.close(handle)
 
 
-def _lock(folder: Path, role: Role) -> int:
-    file = folder / f"{role.name.lower()}.lock"
-    if sys.platform == "win32":
-        import msvcrt
+def _locks(handle: int) -> bool:
+    """Take the lock on a file, unless another process has it."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
 
-        handle = os.open(file, os.O_CREAT | os.O_RDWR | os.O_TEMPORARY)
-        try:
             msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
-        except OSError:
-            os.close(handle)
-            raise BlockingIOError from None
-    else:
-        import fcntl
+        else:
+            import fcntl
 
-        # The server locks the folder itself, which it can do even where it cannot write.
-        handle = (
-            os.open(folder, os.O_RDONLY)
-            if role is Role.SERVER
-            else os.open(file, os.O_CREAT | os.O_RDWR, 0o600)
-        )
-        try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            os.close(handle)
-            raise
-    return handle
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

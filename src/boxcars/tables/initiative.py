@@ -9,7 +9,8 @@ import msgspec
 
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
-from boxcars.tables import commands, events, limits, log, rounds
+from boxcars.tables import events, limits, log, rounds
+from boxcars.tables.commands import Command
 from boxcars.tables.events import Combatant, Event
 from boxcars.tables.refusals import Conflict, NotAllowed
 from boxcars.tables.seat import Seat, encode
@@ -82,35 +83,45 @@ def take_back(seat: Seat, reroll: events.Rolled, first: events.Rolled) -> None:
         _store(seat, now)
 
 
-def set_place(seat: Seat, asked: commands.SetInitiative) -> Event:
-    name, now = fields.line(asked.name, "The name", _LONGEST_NAME), order(seat)
-    turn, entry = now.turn, now.entry(name)
-    if asked.value is not None:
-        fields.number(asked.value, '"value"', -limits.GOAL, limits.GOAL)
-    if asked.add or entry is None:
-        if asked.value is None or asked.rename is not None:
-            raise Conflict(f'{name} is not in the initiative order. To add them, give only a "value".')
-        entry = _newcomer(seat, name, asked.value)
-        _place(now, entry)
-        said = [f"The GM put {entry.name} in the initiative order at {entry.value}."]
-    elif asked.value is None and asked.rename is None:
-        _take_out(seat, now, name)
-        said = [f"{name} left the initiative order."]
-    else:
-        said = []
-        if asked.rename is not None:
-            _rename(seat, now, entry, fields.line(asked.rename, "The new name", _LONGEST_NAME))
-            said.append(f"{name} is now called {entry.name}.")
-            turn = now.turn
-        if asked.value is not None:
-            _place(now, Combatant(entry.name, asked.value, entry.player))
-            said.append(f"The GM moved {entry.name} from {entry.value} to {asked.value} in the order.")
-    _store(seat, now)
-    changed = events.OrderChanged(message=" ".join(said))
-    if now.turn and now.turn != turn:
-        changed.turn = now.turn
-        changed.message += f" It is the turn of {now.turn}."
-    return log.append(seat, changed)
+class SetInitiative(Command[Event]):
+    """Put a name at a `value`, or `rename` it. With neither, this takes it out of the order."""
+
+    gm_only = "change the initiative order"
+    name: str
+    value: int | None = None
+    rename: str | None = None
+    add: bool = False
+    """Whether this is one more of its name, which gets a number, and not a move of the one that is there."""
+
+    def do(self, seat: Seat) -> Event:
+        name, now = fields.line(self.name, "The name", _LONGEST_NAME), order(seat)
+        turn, entry = now.turn, now.entry(name)
+        if self.value is not None:
+            fields.number(self.value, '"value"', -limits.GOAL, limits.GOAL)
+        if self.add or entry is None:
+            if self.value is None or self.rename is not None:
+                raise Conflict(f'{name} is not in the initiative order. To add them, give only a "value".')
+            entry = _newcomer(seat, name, self.value)
+            _place(now, entry)
+            said = [f"The GM put {entry.name} in the initiative order at {entry.value}."]
+        elif self.value is None and self.rename is None:
+            _take_out(seat, now, name)
+            said = [f"{name} left the initiative order."]
+        else:
+            said = []
+            if self.rename is not None:
+                _rename(seat, now, entry, fields.line(self.rename, "The new name", _LONGEST_NAME))
+                said.append(f"{name} is now called {entry.name}.")
+                turn = now.turn
+            if self.value is not None:
+                _place(now, Combatant(entry.name, self.value, entry.player))
+                said.append(f"The GM moved {entry.name} from {entry.value} to {self.value} in the order.")
+        _store(seat, now)
+        changed = events.OrderChanged(message=" ".join(said))
+        if now.turn and now.turn != turn:
+            changed.turn = now.turn
+            changed.message += f" It is the turn of {now.turn}."
+        return log.append(seat, changed)
 
 
 def leave(seat: Seat, player: int) -> None:
@@ -120,35 +131,49 @@ def leave(seat: Seat, player: int) -> None:
     _store(seat, now)
 
 
-def next_turn(seat: Seat, asked: commands.NextTurn) -> Event:
-    now = _order_at(seat, asked)
-    current = now.entry(now.turn)
-    if not (seat.is_gm or (current and current.player == seat.player)):
-        raise NotAllowed("Only the GM, or the player whose turn it is, can pass the turn on.")
-    if current:
-        now.acted.append(current.name)
-    _pass_on(seat, now)
-    return _announce(seat, now, f"It is the turn of {now.turn}.")
+class Step(Command[Event]):
+    """A step names the turn that it `ends`, so that two people who press together pass it only once."""
+
+    ends: str | None = None
+    """Whose turn it is, or "" before the first. Without it, the step ends any turn."""
 
 
-def step_back(seat: Seat, asked: commands.StepBack) -> Event:
-    now = _order_at(seat, asked)
-    if not now.acted:
-        if not now.last_round:
-            raise Conflict("There is no earlier turn to go back to.")
-        now.acted, now.last_round, now.is_behind = now.last_round, [], True
-        now.late = [name for name in now.names if name not in now.acted]
-    now.turn = now.acted.pop()
-    now.late = list(filter(now.is_above_the_turn, now.late))
-    return _announce(seat, now, f"The GM went back to the turn of {now.turn}.")
+class NextTurn(Step):
+    def do(self, seat: Seat) -> Event:
+        now = _order_at(seat, self)
+        current = now.entry(now.turn)
+        if not (seat.is_gm or (current and current.player == seat.player)):
+            raise NotAllowed("Only the GM, or the player whose turn it is, can pass the turn on.")
+        if current:
+            now.acted.append(current.name)
+        _pass_on(seat, now)
+        return _announce(seat, now, f"It is the turn of {now.turn}.")
 
 
-def end(seat: Seat, _command: commands.EndInitiative) -> Event:
-    seat.update_table(initiative=None)
-    return log.append(seat, events.OrderChanged(message="The GM ended the initiative order."))
+class StepBack(Step):
+    gm_only = "go back a turn"
+
+    def do(self, seat: Seat) -> Event:
+        now = _order_at(seat, self)
+        if not now.acted:
+            if not now.last_round:
+                raise Conflict("There is no earlier turn to go back to.")
+            now.acted, now.last_round, now.is_behind = now.last_round, [], True
+            now.late = [name for name in now.names if name not in now.acted]
+        now.turn = now.acted.pop()
+        now.late = list(filter(now.is_above_the_turn, now.late))
+        return _announce(seat, now, f"The GM went back to the turn of {now.turn}.")
 
 
-def _order_at(seat: Seat, step: commands.Step) -> Order:
+class EndInitiative(Command[Event]):
+    gm_only = "end the initiative order"
+
+    def do(self, seat: Seat) -> Event:
+        seat.update_table(initiative=None)
+        return log.append(seat, events.OrderChanged(message="The GM ended the initiative order."))
+
+
+def _order_at(seat: Seat, step: Step) -> Order:
     """Return the order, if it is still at the turn that a step means to end."""
     now = order(seat)
     if not now.entries:
@@ -161,7 +186,7 @@ def _order_at(seat: Seat, step: commands.Step) -> Order:
 def _pass_on(seat: Seat, now: Order) -> None:
     if not now.waiting:
         if not now.is_behind:
-            rounds.start_round(seat)
+            rounds.StartRound().do(seat)
         now.last_round, now.is_behind = now.acted, False
         now.acted, now.late = [], []
     now.turn = now.waiting[0]

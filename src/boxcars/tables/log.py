@@ -17,6 +17,7 @@ from boxcars.tables.storage import Damaged
 # The only way in which events are read, so that a hidden roll has one way out.
 _VISIBLE = """SELECT seq, CASE WHEN :gm OR confidant = :player THEN coalesce(secret, public) ELSE public END
     FROM events WHERE table_id = :table"""
+_KEY = "FROM keys WHERE (table_id, player, key) = (?, ?, ?)"
 
 Overruled: TypeAlias = dict[int, Literal["struck", "replaced"]]
 
@@ -130,10 +131,20 @@ def checked_page(seat: Seat, after: int, last: int) -> list[Event]:
     return found
 
 
+def latest_and_private(seat: Seat, after: int, count: int) -> list[Event]:
+    """Return the latest events after a seq, and every private roll between that seq and them."""
+    wanted = f"seq > :seq AND (seq >= {next_seq(seat) - count} OR secret IS NOT NULL) ORDER BY seq"
+    return _events(seat, wanted, after)
+
+
+def _events(seat: Seat, condition: str, seq: int) -> list[Event]:
+    return [events.decode(_upgraded(text)) for _, text in _visible(seat, condition, seq)]
+
+
 def event_at(seat: Seat, seq: int) -> Event:
-    if (row := _visible(seat, "seq = :seq", seq).fetchone()) is None:
+    if not (found := _events(seat, "seq = :seq", seq)):
         raise Conflict(f"This table's log has no event {seq}.")
-    return events.decode(_upgraded(row[1]))
+    return found[0]
 
 
 def roll_at(seat: Seat, seq: int) -> events.Rolled:
@@ -143,8 +154,7 @@ def roll_at(seat: Seat, seq: int) -> events.Rolled:
 
 
 def reveal_of(seat: Seat, seq: int) -> Event | None:
-    row = _visible(seat, "reveals = :seq", seq).fetchone()
-    return events.decode(_upgraded(row[1])) if row else None
+    return next(iter(_events(seat, "reveals = :seq", seq)), None)
 
 
 def latest(seat: Seat, after: int, field: str, *values: object) -> Event | None:
@@ -190,25 +200,16 @@ def once(seat: Seat, key: Key, deed: Callable[[], Event]) -> Event:
         raise BoxcarsError(
             f'A "key" has 1 to {limits.KEY} characters. Send a new one each time, such as a random UUID.'
         )
-    used = _key_row(seat, key.text)
-    if used is None:
+    used = seat.table, seat.player, key.text, digest(key.request)
+    if (event := receipt(seat, key.text)) is None:
         event = deed()
-        seat.db.execute(
-            "INSERT INTO keys VALUES (?, ?, ?, ?, ?)",
-            (seat.table, seat.player, key.text, digest(key.request), event.seq),
-        )
-        return event
-    if used["request_hash"] != digest(key.request):
-        raise Conflict(f"You used this key for a different request, event {used['seq']}. Send a new key.")
-    return event_at(seat, used["seq"])
+        seat.db.execute("INSERT INTO keys VALUES (?, ?, ?, ?, ?)", (*used, event.seq))
+    elif not seat.db.execute(f"SELECT 1 {_KEY} AND request_hash = ?", used).fetchone():
+        raise Conflict(f"You used this key for a different request, event {event.seq}. Send a new key.")
+    return event
 
 
 def receipt(seat: Seat, key: str) -> Event | None:
-    return event_at(seat, used["seq"]) if (used := _key_row(seat, key)) else None
-
-
-def _key_row(seat: Seat, key: str) -> sqlite3.Row | None:
-    row: sqlite3.Row | None = seat.db.execute(
-        "SELECT * FROM keys WHERE table_id = ? AND player = ? AND key = ?", (seat.table, seat.player, key)
-    ).fetchone()
-    return row
+    """Return the event that this player's key led to, if it has been used."""
+    used = seat.db.execute(f"SELECT seq {_KEY}", (seat.table, seat.player, key)).fetchone()
+    return event_at(seat, used["seq"]) if used else None

@@ -5,9 +5,13 @@ import sqlite3
 import unicodedata
 from contextlib import suppress
 
+from msgspec import Struct
+
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
-from boxcars.tables import commands, events, initiative, limits, log
+from boxcars.tables import events, initiative, limits, log
+from boxcars.tables.commands import Command
+from boxcars.tables.events import Event
 from boxcars.tables.refusals import Conflict, NotAllowed
 from boxcars.tables.seat import Pass, Seat, digest, new_secret
 
@@ -30,11 +34,14 @@ def open_table(db: sqlite3.Connection, name: str, token: str | None) -> tuple[Pa
     return _sit(gm, token), _new_invitation(gm)
 
 
-def delete_table(seat: Seat, _command: commands.DeleteTable) -> None:
-    # Players first: the database keeps a log for as long as anyone has a seat.
-    for rows in ("players", "events", "keys", "counted", "challenges", "games", "channels"):
-        seat.db.execute(f"DELETE FROM {rows} WHERE table_id = ?", (seat.table,))
-    seat.db.execute("DELETE FROM tables WHERE id = ?", (seat.table,))
+class DeleteTable(Command[None]):
+    gm_only = "delete the table"
+
+    def do(self, seat: Seat) -> None:
+        # Players first: the database keeps a log for as long as anyone has a seat.
+        for rows in ("players", "events", "keys", "counted", "challenges", "games", "channels"):
+            seat.db.execute(f"DELETE FROM {rows} WHERE table_id = ?", (seat.table,))
+        seat.db.execute("DELETE FROM tables WHERE id = ?", (seat.table,))
 
 
 def join(db: sqlite3.Connection, table: str, invite: str, name: str, token: str | None) -> Pass:
@@ -65,29 +72,48 @@ def seat_player(db: sqlite3.Connection, table: str, name: str, token: str | None
     return _sit(seat, token)
 
 
-def remove(seat: Seat, command: commands.RemovePlayer) -> events.Event:
-    row = seat.player_row(command.player)
-    if row.is_gm:
-        raise Conflict("The GM cannot be removed: the table would have no one to run it.")
-    seat.db.execute("DELETE FROM players WHERE table_id = ? AND id = ?", (seat.table, row.id))
-    removed = log.append(seat, events.Removed(row.id, message=f"The GM removed {row.name}."))
-    with suppress(Conflict):  # a full log has no room for the round that their leaving may begin
-        initiative.leave(seat, row.id)
-    return removed
+class RemovePlayer(Command[Event]):
+    gm_only = "remove a player"
+    player: int
+
+    def do(self, seat: Seat) -> Event:
+        row = seat.player_row(self.player)
+        if row.is_gm:
+            raise Conflict("The GM cannot be removed: the table would have no one to run it.")
+        seat.db.execute("DELETE FROM players WHERE table_id = ? AND id = ?", (seat.table, row.id))
+        removed = log.append(seat, events.Removed(row.id, message=f"The GM removed {row.name}."))
+        with suppress(Conflict):  # a full log has no room for the round that their leaving may begin
+            initiative.leave(seat, row.id)
+        return removed
 
 
-def renew_seat(seat: Seat, command: commands.RenewSeat) -> commands.SeatToken:
+class SeatToken(Struct):
+    token: str
+
+
+class RenewSeat(Command[SeatToken]):
     """Make a new token for a player who lost theirs. It is logged, since the GM could sit there with it."""
-    row, token = seat.player_row(command.player), new_secret()
-    if row.is_gm:
-        raise Conflict("Only the host can give the GM a new link, with boxcars recover.")
-    seat.update_player(row.id, token_hash=digest(token))
-    log.append(seat, events.SeatRenewed(row.id, message=f"The GM made a new link to {row.name}'s seat."))
-    return commands.SeatToken(token)
+
+    gm_only = "give a player a new link"
+    player: int
+
+    def do(self, seat: Seat) -> SeatToken:
+        row = seat.player_row(self.player)
+        if row.is_gm:
+            raise Conflict("Only the host can give the GM a new link, with boxcars recover.")
+        log.append(seat, events.SeatRenewed(row.id, message=f"The GM made a new link to {row.name}'s seat."))
+        return SeatToken(seat.seat_of(row).new_pass().token)
 
 
-def renew_invite(seat: Seat, _command: commands.RenewInvite) -> commands.Invitation:
-    return commands.Invitation(_new_invitation(seat))
+class Invitation(Struct):
+    invite: str
+
+
+class RenewInvite(Command[Invitation]):
+    gm_only = "renew the invitation"
+
+    def do(self, seat: Seat) -> Invitation:
+        return Invitation(_new_invitation(seat))
 
 
 def is_invitation(db: sqlite3.Connection, table: str, invite: str) -> bool:
@@ -97,7 +123,7 @@ def is_invitation(db: sqlite3.Connection, table: str, invite: str) -> bool:
 
 def _new_invitation(seat: Seat) -> str:
     invite = new_secret()
-    seat.db.execute("UPDATE tables SET invite_hash = ? WHERE id = ?", (digest(invite), seat.table))
+    seat.update_table(invite_hash=digest(invite))
     return invite
 
 

@@ -5,10 +5,12 @@ from contextlib import contextmanager
 
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
-from boxcars.sheets.layout import Layout, Resource
+from boxcars.sheets.layout import Layout
 from boxcars.sheets.purse import CannotSpend, Purse
-from boxcars.tables import characters, commands, events, games, limits, log
+from boxcars.tables import characters, events, games, limits, log
+from boxcars.tables.commands import Command, Whole
 from boxcars.tables.engine import GameCall
+from boxcars.tables.events import Event
 from boxcars.tables.refusals import Conflict
 from boxcars.tables.seat import PlayerRow, Seat
 
@@ -58,28 +60,36 @@ def _costs(layout: Layout, call: GameCall) -> Iterator[str]:
             yield option.spends
 
 
-def reroll_price(layout: Layout | None) -> Resource | None:
-    """Return the resource of which a point buys a re-roll, if the game has one."""
-    return next((each for each in layout.resources.values() if each.rerolls), None) if layout else None
+class Spend(Command[Event]):
+    resource: str
+    amount: int = 1
+
+    def do(self, seat: Seat) -> Event:
+        with _open_purse(seat, seat.own_row()) as purse:
+            purse.spend(self.resource, fields.number(self.amount, '"amount"', 1, limits.GOAL))
+        message = f"{seat.name} spent {_amount(purse, self.resource, self.amount)}"
+        return log.append(seat, events.Spent(self.resource, self.amount, message=message))
 
 
-def spend(seat: Seat, asked: commands.Spend) -> events.Event:
-    with _open_purse(seat, seat.own_row()) as purse:
-        purse.spend(asked.resource, fields.number(asked.amount, '"amount"', 1, limits.GOAL))
-    message = f"{seat.name} spent {_amount(purse, asked.resource, asked.amount)}"
-    return log.append(seat, events.Spent(asked.resource, asked.amount, message=message))
+class Award(Command[Event]):
+    """Without `resource`, this awards the sheet's first. An `amount` below 0 takes back."""
 
+    gm_only = "award a resource, or take one back"
+    player: Whole
+    resource: str | None = None
+    amount: Whole = 1
+    beyond_full: bool = False
 
-def award(seat: Seat, asked: commands.Award) -> events.Event:
-    row = seat.player_row(asked.player)
-    with _open_purse(seat, row) as purse:
-        if not asked.amount:
-            raise BoxcarsError('"amount" cannot be 0. Above 0 gives, and below 0 takes back.')
-        name = asked.resource or next(iter(purse.layout.resources), "")
-        purse.award(name, asked.amount, beyond_full=asked.beyond_full)
-    deed = f"gave {row.name}" if asked.amount > 0 else f"took back from {row.name}"
-    message = f"The GM {deed} {_amount(purse, name, abs(asked.amount))}"
-    return log.append(seat, events.Awarded(row.id, name, asked.amount, message=message))
+    def do(self, seat: Seat) -> Event:
+        row = seat.player_row(self.player)
+        with _open_purse(seat, row) as purse:
+            if not self.amount:
+                raise BoxcarsError('"amount" cannot be 0. Above 0 gives, and below 0 takes back.')
+            name = self.resource or next(iter(purse.layout.resources), "")
+            purse.award(name, self.amount, beyond_full=self.beyond_full)
+        deed = f"gave {row.name}" if self.amount > 0 else f"took back from {row.name}"
+        message = f"The GM {deed} {_amount(purse, name, abs(self.amount))}"
+        return log.append(seat, events.Awarded(row.id, name, self.amount, message=message))
 
 
 def _amount(purse: Purse, name: str, amount: int) -> str:

@@ -5,7 +5,8 @@ GM's own) or blind (a player's), and for the GM and its player if it is whispere
 """
 
 from boxcars.errors import BoxcarsError
-from boxcars.tables import commands, log
+from boxcars.tables import log
+from boxcars.tables.commands import Command, Whole
 from boxcars.tables.events import Event, Privacy, Revealed, Rolled, Roller, Screened, Thrown
 from boxcars.tables.refusals import Conflict, NotAllowed
 from boxcars.tables.seat import Seat
@@ -18,16 +19,23 @@ _MANNERS = {
 }
 
 
-def privacy_of(seat: Seat, asked: commands.Private) -> Privacy | None:
-    flags: dict[Privacy, bool] = {"hidden": asked.hidden, "whisper": asked.whisper, "blind": asked.blind}
-    chosen = [name for name, is_set in flags.items() if is_set]
-    if len(chosen) > 1:
-        raise BoxcarsError(f'Give only one of "{chosen[0]}" and "{chosen[1]}".')
-    if asked.hidden:
-        seat.must_be_gm("roll hidden. A player can whisper a roll to the GM, or roll blind")
-    if not chosen:
-        return None
-    return "hidden" if seat.is_gm else chosen[0]
+class Private(Command[Event], kw_only=True):
+    """Something that may happen behind the GM's screen."""
+
+    hidden: bool = False
+    whisper: bool = False
+    blind: bool = False
+
+    def privacy(self, seat: Seat) -> Privacy | None:
+        flags: dict[Privacy, bool] = {"hidden": self.hidden, "whisper": self.whisper, "blind": self.blind}
+        chosen = [name for name, is_set in flags.items() if is_set]
+        if len(chosen) > 1:
+            raise BoxcarsError(f'Give only one of "{chosen[0]}" and "{chosen[1]}".')
+        if self.hidden:
+            seat.must_be_gm("roll hidden. A player can whisper a roll to the GM, or roll blind")
+        if not chosen:
+            return None
+        return "hidden" if seat.is_gm else chosen[0]
 
 
 def append(seat: Seat, rolled: Rolled, privacy: Privacy | None) -> Event:
@@ -48,23 +56,31 @@ def append(seat: Seat, rolled: Rolled, privacy: Privacy | None) -> Event:
     return log.append(seat, screened, secret=rolled, is_confided=privacy == "whisper")
 
 
-def reveal(seat: Seat, asked: commands.Reveal) -> Event:
-    roll = log.event_at(seat, asked.seq)
-    is_own_whisper = isinstance(roll, Rolled) and roll.player == seat.player and roll.privacy == "whisper"
-    if not (seat.is_gm or is_own_whisper):
-        raise NotAllowed("Only the GM can reveal a roll, or a player one that they whispered.")
-    if not (isinstance(roll, Rolled) and roll.hidden):
-        raise Conflict(f"Event {roll.seq} is not a hidden roll.")
-    if earlier := log.reveal_of(seat, roll.seq):
-        return earlier
-    revealed = Revealed(
-        reveals=roll.seq, text=roll.text, name=roll.name, results=roll.results, real=roll.real, deck=roll.deck
-    )
-    what = f"cards {_outcome(roll)}" if roll.deck else _outcome(roll)
-    if roll.player != seat.player:
-        what, revealed.roller = f"{roll.by}'s {what}", Roller(roll.player, roll.by)
-    revealed.message = f"{_subject(seat)} revealed {what}"
-    return log.append(seat, revealed)
+class Reveal(Command[Event]):
+    seq: Whole
+
+    def do(self, seat: Seat) -> Event:
+        roll = log.event_at(seat, self.seq)
+        is_own_whisper = isinstance(roll, Rolled) and roll.player == seat.player and roll.privacy == "whisper"
+        if not (seat.is_gm or is_own_whisper):
+            raise NotAllowed("Only the GM can reveal a roll, or a player one that they whispered.")
+        if not (isinstance(roll, Rolled) and roll.hidden):
+            raise Conflict(f"Event {roll.seq} is not a hidden roll.")
+        if earlier := log.reveal_of(seat, roll.seq):
+            return earlier
+        revealed = Revealed(
+            reveals=roll.seq,
+            text=roll.text,
+            name=roll.name,
+            results=roll.results,
+            real=roll.real,
+            deck=roll.deck,
+        )
+        what = f"cards {_outcome(roll)}" if roll.deck else _outcome(roll)
+        if roll.player != seat.player:
+            what, revealed.roller = f"{roll.by}'s {what}", Roller(roll.player, roll.by)
+        revealed.message = f"{_subject(seat)} revealed {what}"
+        return log.append(seat, revealed)
 
 
 def _subject(seat: Seat) -> str:

@@ -6,6 +6,7 @@ import re
 import secrets
 import sqlite3
 from dataclasses import dataclass, field
+from operator import methodcaller
 from typing import NamedTuple, Self
 
 import msgspec
@@ -13,6 +14,7 @@ import msgspec
 from boxcars.tables.errands import Errands
 from boxcars.tables.refusals import Conflict, NoSeat, NotAllowed
 
+_ENCODER = msgspec.json.Encoder(enc_hook=methodcaller("to_json"))
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -27,7 +29,7 @@ def digest(secret: str) -> bytes:
 
 def encode(value: object) -> str:
     """Write a typed value as JSON. It is all ASCII, so no reader of a stream finds a line break in it."""
-    text = msgspec.json.encode(value).decode()
+    text = _ENCODER.encode(value).decode()
     return text if text.isascii() else _NOT_ASCII.sub(lambda run: json.dumps(run[0]).strip('"'), text)
 
 
@@ -110,6 +112,12 @@ class Seat:
 
     def seat_of(self, row: PlayerRow) -> Self:
         return type(self)(self.db, self.table, row.id, row.name, bool(row.is_gm), self.errands)
+
+    def new_pass(self) -> Pass:
+        """Make a token for this seat. Only its hash is kept, so it replaces the last."""
+        token = new_secret()
+        self.update_player(self.player, token_hash=digest(token))
+        return Pass(self.table, token)
 
     def must_be_gm(self, deed: str) -> None:
         if not self.is_gm:

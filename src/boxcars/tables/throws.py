@@ -43,19 +43,9 @@ def throw(
         raise thrown.failure
     if thrown.dealt is not None:
         decks.store(seat, thrown.dealt)
-    rolled = Rolled(
-        text=wanted.text,
-        name=None,
-        results=list(thrown.results),
-        real=faces is not None,
-        hidden=False,
-        spent=costs,
-        rerolls=None,
-        challenge=None,
-        dialect=wanted.dialect,
-        hints=list(thrown.hints),
-    )
-    return rolled, bool(layout and layout.is_own(thrown.lone_call) and resources.reroll_price(layout))
+    rolled = Rolled.of(wanted.text, list(thrown.results), list(thrown.hints), real=faces is not None)
+    rolled.spent, rolled.dialect = costs, wanted.dialect
+    return rolled, bool(layout and layout.is_own(thrown.lone_call) and layout.reroll_price)
 
 
 def judge(seat: Seat, ours: Rolled, theirs: Rolled) -> tuple[Outcome, str | None] | None:

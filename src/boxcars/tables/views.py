@@ -5,6 +5,7 @@ from msgspec import Struct, structs
 from boxcars import api
 from boxcars.anydice.dialect import is_anydice
 from boxcars.errors import BoxcarsError
+from boxcars.sheets.character import Character
 from boxcars.sheets.fields import Json
 from boxcars.sheets.layout import Layout
 from boxcars.sheets.saved import takes_a_number
@@ -32,8 +33,8 @@ class Condition(Struct):
 class Playing(Struct):
     """What everyone may see of a sheet: the character, but not the saved rolls."""
 
-    fields: Json
-    """The character as a sheet file holds it."""
+    fields: Character
+    """Its JSON is the character as a sheet file holds it."""
     resources: dict[str, Resource]
     values: list[Value] = []
     conditions: list[Condition] = []
@@ -168,7 +169,7 @@ def game(seat: Seat) -> Game:
 def _playing(layout: Layout | None, row: PlayerRow) -> Playing | None:
     if not (character := characters.character_of(layout, row)):
         return None
-    purse, playing = characters.purse_of(character, row), Playing(character.to_json(), {})
+    purse, playing = characters.purse_of(character, row), Playing(character, {})
     for name in character.layout.resources:
         stock = purse.stocks[name]
         playing.resources[name] = Resource(stock.left, stock.full or 0, purse.objection(name))

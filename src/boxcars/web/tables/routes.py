@@ -5,50 +5,68 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from boxcars.sheets.fields import Json
-from boxcars.tables import commands, export, limits
+from boxcars.tables import (
+    challenges,
+    changeover,
+    characters,
+    corrections,
+    decks,
+    export,
+    initiative,
+    limits,
+    log,
+    members,
+    resources,
+    rolls,
+    rounds,
+    screen,
+    views,
+)
 from boxcars.tables.commands import Command
 from boxcars.tables.errands import Runner
 from boxcars.tables.events import Event
 from boxcars.tables.host import Host
 from boxcars.tables.log import Page
 from boxcars.tables.refusals import NotAllowed, Unavailable
-from boxcars.tables.seat import Pass, encode
+from boxcars.tables.seat import Pass, Seat, encode
 from boxcars.tables.streams import News
 from boxcars.web.guards import BODY_BYTES, address_of
 from boxcars.web.tables import host_key, requests
 from boxcars.web.tables.requests import after_of, fields_of, pass_of, read
 from boxcars.workload.rates import RateLimit
 
-Handler = Callable[[Request], Awaitable[Response]]
+T = TypeVar("T")
+Handler = Callable[[Request], Awaitable[object]]
+"""It gives a response, or a value to send as JSON."""
 
 PAGE = Path(__file__).parent.parent / "static" / "table" / "index.html"
 # Each of these gives an event, and takes a "key".
 DEEDS: dict[str, type[Command[Event]]] = {
-    "rolls": commands.Roll,
-    "draws": commands.Draw,
-    "shuffles": commands.Shuffle,
-    "games": commands.ChooseGame,
-    "reveals": commands.Reveal,
-    "opposed": commands.CallOpposed,
-    "tasks": commands.OpenTask,
-    "rounds": commands.StartRound,
-    "evenings": commands.StartEvening,
-    "awards": commands.Award,
-    "spends": commands.Spend,
-    "strikes": commands.Strike,
-    "counts": commands.Count,
-    "progress": commands.SetProgress,
-    "initiative": commands.SetInitiative,
-    "initiative/turns": commands.NextTurn,
-    "initiative/back": commands.StepBack,
-    "initiative/end": commands.EndInitiative,
+    "rolls": rolls.Roll,
+    "draws": rolls.Draw,
+    "shuffles": decks.Shuffle,
+    "games": changeover.ChooseGame,
+    "reveals": screen.Reveal,
+    "opposed": rolls.CallOpposed,
+    "tasks": challenges.OpenTask,
+    "rounds": rounds.StartRound,
+    "evenings": rounds.StartEvening,
+    "awards": resources.Award,
+    "spends": resources.Spend,
+    "strikes": corrections.Strike,
+    "counts": corrections.Count,
+    "progress": challenges.SetProgress,
+    "initiative": initiative.SetInitiative,
+    "initiative/turns": initiative.NextTurn,
+    "initiative/back": initiative.StepBack,
+    "initiative/end": initiative.EndInitiative,
 }
 
 
@@ -68,38 +86,41 @@ class Tables:
             methods = ["GET", "POST", "PUT", "PATCH", "DELETE"]
             self.routes.append(Route("/api/tables{rest:path}", refuse, methods=methods))
             return
-        self.hang_up, self.host_key = host.hang_up, host_key.load(data)
+        self.hang_up, self.host_key = host.streams.hang_up, host_key.load(data)
         self._openings = RateLimit(
             1 / 60,
             limits.NEW_TABLES,
             f"One address can open {limits.NEW_TABLES} tables at once, and then one a minute. Wait a little.",
         )
         at_table: dict[str, dict[str, Handler]] = {
-            "": {"GET": partial(_look, host.state), "DELETE": partial(self._by_path, commands.DeleteTable)},
+            **{f"/{name}": {"POST": partial(self._deed, name)} for name in DEEDS},
+            "": {
+                "GET": partial(self._look, views.state),
+                "DELETE": partial(self._by_path, members.DeleteTable),
+            },
             "/log": {"GET": self._log},
             "/log.json": {"GET": partial(self._export, export.as_json, "application/json")},
             "/log.csv": {"GET": partial(self._export, export.as_csv, "text/csv")},
             "/events": {"GET": self._events},
             "/receipt": {"GET": self._receipt},
             "/players": {"POST": self._join},
-            "/players/{number}": {"DELETE": partial(self._by_path, commands.RemovePlayer)},
-            "/players/{number}/seat": {"POST": partial(self._by_path, commands.RenewSeat)},
-            "/challenges/{number}": {"DELETE": partial(self._by_path, commands.ClearChallenge)},
-            "/invite": {"POST": partial(self._by_path, commands.RenewInvite)},
+            "/players/{number}": {"DELETE": partial(self._by_path, members.RemovePlayer)},
+            "/players/{number}/seat": {"POST": partial(self._by_path, members.RenewSeat)},
+            "/challenges/{number}": {"DELETE": partial(self._by_path, challenges.ClearChallenge)},
+            "/invite": {"POST": partial(self._by_path, members.RenewInvite)},
             "/invite/check": {"POST": self._check_invite},
-            "/sheet": {"GET": partial(_look, host.sheet), "PUT": self._save_sheet, "PATCH": self._edit_sheet},
-            "/game": {"GET": partial(_look, host.game)},
-            "/pool": {"POST": self._pool},
-            "/preview": {"POST": self._preview},
-            **{f"/{name}": {"POST": partial(self._deed, name)} for name in DEEDS},
+            "/sheet": {
+                "GET": partial(self._look, characters.export_sheet),
+                "PUT": partial(self._by_body, host.do, characters.SaveSheet),
+                "PATCH": partial(self._by_body, host.do, partial(read, kind=characters.EditSheet)),
+            },
+            "/game": {"GET": partial(self._look, views.game)},
+            "/pool": {"POST": partial(self._by_body, host.preview, lambda fields: rolls.Roll(action=fields))},
+            "/preview": {"POST": partial(self._by_body, host.preview, partial(read, kind=rolls.Roll))},
         }
         self.routes += [
-            Route("/api/tables", self._open, methods=["POST"]),
-            # One route for each path, so that a 405 names all of its methods.
-            *(
-                Route("/api/tables/{table}" + path, partial(_by_method, handlers), methods=list(handlers))
-                for path, handlers in at_table.items()
-            ),
+            _route("/api/tables", {"POST": self._open}),
+            *(_route("/api/tables/{table}" + path, handlers) for path, handlers in at_table.items()),
         ]
 
     async def warm_up(self) -> None:
@@ -110,7 +131,7 @@ class Tables:
         if self.host_key:
             self._host.close()
 
-    async def _open(self, request: Request) -> Response:
+    async def _open(self, request: Request) -> object:
         if not (self.host_key and host_key.admits(request, self.host_key)):
             raise NotAllowed(
                 "Opening a table here takes the host's key. It is in the link that boxcars serve prints "
@@ -119,53 +140,46 @@ class Tables:
         asked = read(await fields_of(request, BODY_BYTES), requests.Opening)
         self._openings.spend(address_of(request.scope))
         gm, invite = await self._host.open(asked.name, asked.token)
-        return _reply({"id": gm.table, "invite": invite, "token": gm.token})
+        return {"id": gm.table, "invite": invite, "token": gm.token}
 
-    async def _join(self, request: Request) -> Response:
+    async def _join(self, request: Request) -> object:
         asked = read(await fields_of(request, BODY_BYTES), requests.Joining)
         seated = await self._host.join(request.path_params["table"], asked.invite, asked.name, asked.token)
-        return _reply({"token": seated.token})
+        return {"token": seated.token}
 
-    async def _deed(self, name: str, request: Request) -> Response:
+    async def _deed(self, name: str, request: Request) -> object:
         who, fields = await self._seated(request)
         command, manner = requests.deed_in(fields, DEEDS[name])
         if manner.rehearse:
             message = await self._host.rehearse(who, command)
-            return _reply({"message": message} if message else {})
+            return {"message": message} if message else {}
         key = None if manner.key is None else requests.key_for(manner.key, name, fields)
-        return _reply(await self._host.do(who, command, key))
+        return await self._host.do(who, command, key)
 
-    async def _by_path(self, kind: Callable[..., Command[Any]], request: Request) -> Response:
+    async def _by_path(self, kind: Callable[..., Command[Any]], request: Request) -> object:
         """Do a command that has no field but the number in its path, if that."""
-        self._host.player(who := pass_of(request))
+        self._host.seat(who := pass_of(request))
         number = request.path_params.get("number")
         command = kind() if number is None else kind(requests.count(number, "The id"))
-        return _reply(await self._host.do(who, command) or {})
+        return await self._host.do(who, command) or {}
 
-    async def _save_sheet(self, request: Request) -> Response:
+    async def _by_body(
+        self, act: Callable[[Pass, T], Awaitable[object]], command_in: Callable[[Json], T], request: Request
+    ) -> object:
         who, fields = await self._seated(request)
-        return _reply(await self._host.do(who, commands.SaveSheet(fields)))
+        return await act(who, command_in(fields))
 
-    async def _edit_sheet(self, request: Request) -> Response:
+    async def _look(self, view: Callable[[Seat], object], request: Request) -> object:
+        return self._host.look(pass_of(request), view)
+
+    async def _check_invite(self, request: Request) -> object:
         who, fields = await self._seated(request)
-        edit = read(fields, commands.EditSheet)
-        return _reply(await self._host.do(who, edit))
+        invite = read(fields, requests.InviteCheck).invite
+        return {"current": self._host.database.read(members.is_invitation, who.table, invite)}
 
-    async def _pool(self, request: Request) -> Response:
-        who, fields = await self._seated(request)
-        return _reply(await self._host.preview(who, commands.Roll(action=fields)))
-
-    async def _preview(self, request: Request) -> Response:
-        who, fields = await self._seated(request)
-        return _reply(await self._host.preview(who, read(fields, commands.Roll)))
-
-    async def _check_invite(self, request: Request) -> Response:
-        who, fields = await self._seated(request)
-        return _reply({"current": self._host.is_invitation(who, read(fields, requests.InviteCheck).invite)})
-
-    async def _receipt(self, request: Request) -> Response:
-        event = self._host.receipt(pass_of(request), request.query_params.get("key", ""))
-        return _reply({"event": event and event.to_json()})
+    async def _receipt(self, request: Request) -> object:
+        event = self._host.look(pass_of(request), log.receipt, request.query_params.get("key", ""))
+        return {"event": event and event.to_json()}
 
     async def _log(self, request: Request) -> Response:
         page = self._host.log(pass_of(request), after_of(request))
@@ -195,7 +209,7 @@ class Tables:
 
     async def _seated(self, request: Request) -> tuple[Pass, Json]:
         """Read a member's request. A stranger is turned away before they can take a turn at the writer."""
-        self._host.player(who := pass_of(request))
+        self._host.seat(who := pass_of(request))
         return who, await fields_of(request)
 
 
@@ -207,17 +221,17 @@ async def _refuse(message: str, _request: Request) -> Response:
     raise Unavailable(message)
 
 
-async def _by_method(handlers: dict[str, Handler], request: Request) -> Response:
-    return await handlers["GET" if request.method == "HEAD" else request.method](request)
+def _route(path: str, handlers: dict[str, Handler]) -> Route:
+    """Make one route for all the methods of a path, so that a 405 names them all."""
 
+    async def respond(request: Request) -> Response:
+        answer = await handlers["GET" if request.method == "HEAD" else request.method](request)
+        if isinstance(answer, Response):
+            return answer
+        text = encode(answer.to_json() if isinstance(answer, Event) else answer)
+        return Response(text, media_type="application/json")
 
-async def _look(view: Callable[[Pass], object], request: Request) -> Response:
-    return _reply(view(pass_of(request)))
-
-
-def _reply(answer: object) -> Response:
-    text = encode(answer.to_json() if isinstance(answer, Event) else answer)
-    return Response(text, media_type="application/json")
+    return Route(path, respond, methods=list(handlers))
 
 
 async def _as_server_sent(stream: AsyncGenerator[News]) -> AsyncIterator[str]:
