@@ -89,7 +89,9 @@ def test_a_heavy_question_can_be_cancelled_and_gives_way_to_a_newer_one(page, ho
     press(page, "Cancel")
     expect(page.locator("#problem")).to_contain_text("You stopped this question")
     press(page, "Ask again")
-    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    cancel = page.get_by_role("button", name="Cancel")
+    style = cancel.evaluate("(button) => ({ ...getComputedStyle(button) })")
+    assert style["color"] != style["backgroundColor"]
     box.fill("output 1d8")
     expect(key_figure(page)).to_have_text("4.50")
 
