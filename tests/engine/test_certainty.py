@@ -3,7 +3,6 @@
 import pytest
 
 import boxcars
-from boxcars.render import figures
 
 
 @pytest.mark.parametrize(
@@ -37,7 +36,7 @@ def test_a_certain_result_has_no_doubt(text, value):
 def test_a_value_past_the_highest_is_impossible(text, beyond):
     odds = boxcars.odds(text)
     summary = odds.summary()
-    shown = figures.at_least(summary, beyond), figures.exactly(summary, beyond)
+    shown = summary.at_least(beyond), summary.within(beyond, beyond)
     assert (odds.at_least(beyond), odds[beyond], odds.at_most(beyond - 1), *shown) == (0, 0, 1, 0, 0)
 
 

@@ -102,6 +102,11 @@ def test_each_kind_of_chart_draws_the_odds():
     assert first.get_linestyle() != second.get_linestyle()
 
 
+def test_a_chart_names_numbers_that_a_float_cannot_tell_apart():
+    ticks = boxcars.odds(f"1d30 + {10**20}").chart().axes[0].get_xticklabels()
+    assert [int(tick.get_text().replace("\n", "")) for tick in ticks] == [10**20 + 1, 10**20 + 30]
+
+
 def test_a_chart_without_matplotlib_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setattr(charts, "find_spec", lambda name: None)
     with pytest.raises(boxcars.BoxcarsError, match=r'pip install "\.\[plot\]"'):
@@ -234,6 +239,19 @@ def test_two_rolls_are_printed_with_their_difference():
     assert ["mean", "2.50", "3.50", "+1.00"] in cells("1d4; 1d6")
     assert ["B", "-", "A", "-25.00", "+25.00"] in cells("1d4 > 1; 1d4 > 2")
     assert "B - A" not in str(boxcars.odds("1d4; 1d6; 1d8")) + str(boxcars.odds("1d4 > 1; 1d6"))
+
+
+def test_a_sweep_of_joint_tallies_has_the_mean_of_each():
+    # The higher of 2d2 is 2 in three throws of four, and the lower in one.
+    assert cells("let p = (1..2)d2 in joint(p kh1, p kl1)")[-2:] == [
+        ["1", "1.50", "1.50"],
+        ["2", "1.75", "1.25"],
+    ]
+
+
+def test_a_picture_of_two_joint_tallies_is_their_grid():
+    [image] = boxcars.odds("let p = 2d2 in joint(p kh1, p kl1)").chart().axes[0].images
+    assert image.get_array().tolist() == [[0.25, 0], [0.5, 0.25]]
 
 
 def test_two_sweeps_over_one_range_are_one_table():

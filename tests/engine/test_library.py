@@ -13,13 +13,6 @@ from pathlib import Path
 import pytest
 
 import boxcars
-from boxcars.render.charts import draw
-from boxcars.render.json_form import report_json, summary_json
-from boxcars.render.layout import lay_out
-from boxcars.render.records import csv_text
-from boxcars.render.report import Axis, Report, Section
-from boxcars.render.screen import PLAIN
-from boxcars.render.terminal import blocks_text
 
 GAME = 'format = 1\nname = "my"\nrolls.main.value = "2d4 + 1"'
 
@@ -157,29 +150,37 @@ def test_a_type_checker_sees_each_result(tmp_path):
     assert checked.returncode == 0, checked.stdout
 
 
-def swept(texts, *axes):
-    summaries = [odds.summary() for odds in boxcars.odds(texts)]
-    return Report([Section("a sweep", summaries, list(product(*(axis.values for axis in axes))), axes)])
+SIZES = """format = 3
+name = "my"
+parameters.dice = {}
+parameters.size = { choices = ["large", "tiny", "small"] }
+rolls.main.takes = ["dice", "size"]
+rolls.main.value = 'if size = "large" then (dice)d8 else if size = "tiny" then (dice)d2 else (dice)d4'
+"""
+
+
+def swept(text):
+    return boxcars.odds_all(text, games=[boxcars.parse_game(SIZES)])
 
 
 def test_a_sweep_over_words_keeps_their_order():
-    report = swept("1d8; 1d2; 1d4", Axis("size", ["large", "tiny", "small"]))
-    rows = [line.split()[:2] for line in blocks_text(lay_out(report), PLAIN).splitlines()[-4:-1]]
+    sweep = swept("my 1 size=large..small")
+    rows = [line.split()[:2] for line in str(sweep).splitlines()[-4:-1]]
     assert rows == [["large", "4.50"], ["tiny", "1.50"], ["small", "2.50"]]
-    assert csv_text(report).splitlines()[9].startswith("1d2,tiny,1,0.5,")
-    assert json.dumps(report_json(report, summary_json)["results"][1]["at"]) == '["tiny"]'
-    means = draw(report).axes[0]
+    assert sweep.to_csv().splitlines()[9].startswith("my 1 size=tiny,tiny,1,0.5,")
+    assert json.dumps(sweep.to_json()["results"][1]["at"]) == '["tiny"]'
+    means = sweep.chart().axes[0]
     assert [tick.get_text() for tick in means.get_xticklabels()] == ["large", "tiny", "small"]
     assert means.lines[0].get_xydata().tolist() == [[0, 4.5], [1, 1.5], [2, 2.5]]
 
 
 def test_a_grid_of_numbers_and_words():
-    report = swept("1d8; 1d2; 2d8; 2d2", Axis("dice", [1, 2]), Axis("size", ["tall", "short"]))
-    rows = [line.split() for line in blocks_text(lay_out(report), PLAIN).splitlines()[-3:]]
-    assert rows == [["tall", "short"], ["1", "4.50", "1.50"], ["2", "9.00", "3.00"]]
-    grid = draw(report).axes[0]
+    sweep = swept("my 1..2 size=large..tiny")
+    rows = [line.split() for line in str(sweep).splitlines()[-3:]]
+    assert rows == [["large", "tiny"], ["1", "4.50", "1.50"], ["2", "9.00", "3.00"]]
+    grid = sweep.chart().axes[0]
     assert grid.images[0].get_array().tolist() == [[4.5, 1.5], [9, 3]]
-    assert [tick.get_text() for tick in grid.get_xticklabels()] == ["tall", "short"]
+    assert [tick.get_text() for tick in grid.get_xticklabels()] == ["large", "tiny"]
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,7 @@ SHAPES = [
         "20x d6",
         "70x d6",
     ),
+    "; ".join(f"1..2d{sides}" for sides in range(2, 17)),
     *("1..2d6; 1d6", "1..3d6 - 20; 2..5d2 >= 4", "1..2d6 vs 1..2d4; 1d4", "2x 1..2d1..2", "1d6[a]; 1d8[b]"),
 ]
 PROGRAMS = ["output d{}", "output d{} output d6", "output 1", "loop N over {1..30} { output Nd2 }"]
@@ -50,7 +51,7 @@ def laid_out(text, **fields):
 def test_any_answer_has_tables_and_charts_that_hold_together(text, dialect):
     odds = laid_out(text, dialect=dialect)
     assert len({panel["name"] for panel in odds["panels"]}) == len(odds["panels"]) > 0
-    for table in odds["tables"] + [panel["table"] for panel in odds["panels"] if "table" in panel]:
+    for table in filter(None, (each.get("table") for each in (odds, *odds["panels"]))):
         assert {len(row) for row in table["rows"]} <= {len(table["headings"])}
     for chart in (panel["chart"] for panel in odds["panels"] if "chart" in panel):
         places = [column["at"] for column in chart["columns"]]
@@ -62,6 +63,16 @@ def test_joint_odds_are_a_grid_of_both_and_a_chart_of_each():
     both, highest, _ = laid_out("let p = 2d2 in joint(p kh1, p kl1)")["panels"]
     assert both["grid"]["cells"] == ["25.0%", "0%", "50.0%", "25.0%"]
     assert [point["height"] for point in highest["chart"]["series"][0]["points"]] == [0.25, 0.75]
+
+
+def test_two_rolls_or_two_sweeps_have_their_difference():
+    odds = laid_out("1d4; 1d6")
+    assert odds["table"]["rows"][-1][:2] == ["2nd−1st", "+1.00"]
+    # At least 3 is 1/2 on a d4, and 2/3 on a d6.
+    assert odds["panels"][1]["table"]["rows"][2] == ["3", "50.00%", "66.67%", "+16.67"]
+    means = laid_out("1..2d6; 2..3d4")["panels"][0]["table"]
+    assert means["rows"] == [["1", "3.50", "–", ""], ["2", "7.00", "5.00", "−2.00"], ["3", "–", "7.50", ""]]
+    assert "2nd" not in json.dumps([laid_out(text) for text in ("1d4; 1d6; 1d8", "1d4 > 1; 1d6")])
 
 
 def test_the_chance_of_a_condition_and_the_number_that_reaches_a_chance_are_said():

@@ -91,12 +91,12 @@ def test_rolls_and_sweeps_compare_side_by_side(page, server):
     expect(page.locator(".chart .line")).to_have_count(2)
     expect(page.locator(".chart .key text")).to_have_text(["2d6", "1d12"])
     expect(page.locator(".chart .title")).to_have_text(["Chance of exactly this", "Result"])
-    expect(row(page, "1", table=1)).to_have_text(["0%", "8.33%"])
-    expect(row(page, "7", table=1)).to_have_text(["16.67%", "8.33%"])
+    expect(row(page, "1", table=1)).to_have_text(["0%", "8.33%", "+8.33"])
+    expect(row(page, "7", table=1)).to_have_text(["16.67%", "8.33%", "−8.33"])
     box.fill("hc 1..2; hc 2..3 blessed")
     page.get_by_label("Show").select_option("Chance to pass")
-    expect(row(page, "1")).to_have_text(["33.3%", "–"])
-    expect(row(page, "2")).to_have_text(["55.6%", "75.0%"])
+    expect(row(page, "1")).to_have_text(["33.33%", "–", ""])
+    expect(row(page, "2")).to_have_text(["55.56%", "75.00%", "+19.44"])
 
 
 def test_two_ranges_make_a_grid_with_the_first_going_down(page, server):
@@ -109,7 +109,7 @@ def test_two_ranges_make_a_grid_with_the_first_going_down(page, server):
     row(page, "2").first.click()
     page.keyboard.press("ArrowDown")
     expect(page.locator(".detail code")).to_have_text("1d3 vs 1d2")
-    expect(page.locator(".detail dd")).to_have_text(["50.0%", "75.0%", "33.3%", "16.7%"])
+    expect(page.locator(".detail dd")).to_have_text(["50.0%", "33.3%", "16.7%", "75.0%"])
 
 
 def test_any_shape_of_answer_is_drawn_and_fits_a_phone(new_page, server):

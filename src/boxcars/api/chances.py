@@ -8,8 +8,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from boxcars import limits
-from boxcars.api.budget import new_work
-from boxcars.api.rolling import Faces, checked_seed
+from boxcars.api.rolling import Faces, checked_seed, new_work
 from boxcars.api.texts import Names, is_program, parse
 from boxcars.binding.rows import Part, stands_for_several
 from boxcars.choosing.chooser import BestChooser
@@ -50,9 +49,8 @@ def odds(
     `faces` are those of the dice that are already thrown, in the order in which `roll` takes them.
     `exact` finds true fractions wherever it can, and `budget` is the limit in seconds.
     """
-    return _one_or_all(
-        odds_all(text, faces=faces, exact=exact, budget=budget, games=games, dialect=dialect, names=names)
-    )
+    found = odds_all(text, faces=faces, exact=exact, budget=budget, games=games, dialect=dialect, names=names)
+    return _one_or_all(found, text, dialect)
 
 
 def odds_all(
@@ -75,29 +73,32 @@ def odds_all(
 
         _refuse_faces(faces)
         return programs.odds(text, new_work(budget, exact))
-    from boxcars.exact.solver import Solver
     from boxcars.results.choices import advice_by_row
     from boxcars.results.odds import Odds
 
-    solver = Solver(new_work(budget, exact), chooser := BestChooser(budget))
-    parts: Sequence[Part] = parse(text, games, dialect, names=names, verdicts=faces is not None)
-    parts, so_far = _after_faces(parts, faces, chooser)
+    solver = _solver(budget, exact, chooser := BestChooser(budget))
+    parts, so_far = _to_come(text, faces, games, dialect, names, chooser)
     rows, found = [row for part in parts for row in part.rows], dict[int, "Listing"]()
     for place in solver.work.sampled(len(rows)):
         watch(len(found), len(rows))
         found[place] = _listed(rows[place].to_come, solver)
-    solve = partial(_list_odds, budget, exact)
+    solve = partial(_listed_afresh, budget, exact)
     advice = [lines for part in parts for lines in advice_by_row(part, chooser.made)]
     return Results(
-        [Odds(row, found[n], exact, solve, notes=so_far, advice=advice[n]) for n, row in enumerate(rows)],
-        parts,
+        [Odds(row, found[n], exact, solve, so_far, advice[n]) for n, row in enumerate(rows)], parts
     )
 
 
-def _after_faces(
-    parts: Sequence[Part], faces: Faces | None, chooser: Chooser
+def _to_come(
+    text: str,
+    faces: Faces | None,
+    games: Iterable[Game],
+    dialect: str | None,
+    names: Names | None,
+    chooser: Chooser,
 ) -> tuple[Sequence[Part], list[str]]:
-    """Return the parts with what is left of the roll after these faces, and a note that says so."""
+    """Return the text's parts with what is left of the roll after these faces, and a note that says so."""
+    parts = parse(text, games, dialect, names=names, verdicts=faces is not None)
     if faces is None or not (real := RealDice(faces)).faces:
         return parts, []
     if stands_for_several(parts):
@@ -127,10 +128,14 @@ def _listed(roll: Node, solver: Solver) -> Listing:
         raise with_its_cause(error, roll) from None
 
 
-def _list_odds(budget: float, exact: bool, roll: Node) -> Listing:
-    from boxcars.exact.listing import list_odds
+def _listed_afresh(budget: float, exact: bool, roll: Node) -> Listing:
+    return _listed(roll, _solver(budget, exact, BestChooser(budget)))
 
-    return list_odds(roll, _solver(budget, exact))
+
+def _solver(budget: float, exact: bool, chooser: Chooser) -> Solver:
+    from boxcars.exact.solver import Solver
+
+    return Solver(new_work(budget, exact), chooser)
 
 
 def simulate(
@@ -144,9 +149,8 @@ def simulate(
     names: Names | None = None,
 ) -> Simulation:
     """Roll the text `n` times, and count what comes up."""
-    return _one_or_all(
-        simulate_all(text, n, seed=seed, faces=faces, games=games, dialect=dialect, names=names)
-    )
+    found = simulate_all(text, n, seed=seed, faces=faces, games=games, dialect=dialect, names=names)
+    return _one_or_all(found, text, dialect)
 
 
 def simulate_all(
@@ -160,18 +164,18 @@ def simulate_all(
     names: Names | None = None,
 ) -> Results[Simulation]:
     """Simulate as `simulate` does, but always give a `Results`."""
-    results, run = start_simulation(
-        text, n, seed=seed, faces=faces, games=games, dialect=dialect, names=names
-    )
+    return _finished(*start_simulation(text, n, seed, faces, games, dialect, names))
+
+
+def _finished(so_far: Callable[[], Results[Simulation]], run: Iterator[int]) -> Results[Simulation]:
     for _ in run:
         pass
-    return results
+    return so_far()
 
 
 def start_simulation(
     text: str,
     n: float,
-    *,
     seed: int | Random | None = None,
     faces: Faces | None = None,
     games: Iterable[Game] = (),
@@ -179,10 +183,10 @@ def start_simulation(
     names: Names | None = None,
     budget: float = limits.BUDGET_SECONDS,
     seconds: float = float("inf"),
-) -> tuple[Results[Simulation], Iterator[int]]:
-    """Return results that fill up as the iterator runs.
+) -> tuple[Callable[[], Results[Simulation]], Iterator[int]]:
+    """Return a function that gives the results so far, and an iterator that rolls, and may be left.
 
-    It yields the rolls made at each step, and may be left.
+    It yields the number of rolls made at each step.
     """
     if not (isinstance(n, int | float | Real) and n >= 1 and n % 1 == 0):
         raise BoxcarsError("The number of rolls must be a whole number, 1 or more.")
@@ -191,10 +195,9 @@ def start_simulation(
         from boxcars.api import programs
 
         _refuse_faces(faces)
-        return programs.start_simulation(text, n, seed, new_work(budget, exact=False))
+        return programs.start_simulation(text, n, seed, new_work(budget))
     chooser = BestChooser(budget)
-    parts: Sequence[Part] = parse(text, games, dialect, names=names, verdicts=faces is not None)
-    parts, so_far = _after_faces(parts, faces, chooser)
+    parts, notes = _to_come(text, faces, games, dialect, names, chooser)
     from boxcars.results.simulation import Simulation
     from boxcars.simulation.runs import count_outcomes
 
@@ -203,9 +206,13 @@ def start_simulation(
         if any(isinstance(node, Loop | Given) for node in facts.walk(row.roll)):
             Player(row.roll, row.text, seeded_source(0), chooser)
     counts: list[dict[Any, int]] = [{} for _ in rows]
-    run = count_outcomes([row.to_come for row in rows], counts, n, seed, chooser, seconds)
-    results = [Simulation(row, seen, n, notes=so_far) for row, seen in zip(rows, counts, strict=True)]
-    return Results(results, parts), run
+
+    def so_far() -> Results[Simulation]:
+        return Results(
+            [Simulation(row, seen, n, notes) for row, seen in zip(rows, counts, strict=True)], parts
+        )
+
+    return so_far, count_outcomes([row.to_come for row in rows], counts, n, seed, chooser, seconds)
 
 
 def estimate(
@@ -217,9 +224,8 @@ def estimate(
     dialect: str | None = None,
 ) -> Results[Simulation]:
     """Simulate for so many seconds, or `n` times if that is sooner. Too few rolls to trust are refused."""
-    results, run = start_simulation(text, n, games=games, dialect=dialect, budget=seconds, seconds=seconds)
-    for _ in run:
-        pass
+    started = start_simulation(text, n, games=games, dialect=dialect, budget=seconds, seconds=seconds)
+    results = _finished(*started)
     if min(each.n for each in results) < limits.FEWEST_ESTIMATE_ROLLS:
         raise LimitError("This is past the limit on time, even for an estimate. Try a smaller roll.")
     return results
@@ -249,18 +255,10 @@ def audit(
     """Find what a designer would want to be warned of, from the exact odds."""
     from boxcars.results.findings import audit_parts
 
-    return audit_parts(parse(text, games, dialect, lenient=True, names=names), _solver(budget, exact=False))
+    parts = parse(text, games, dialect, lenient=True, names=names)
+    return audit_parts(parts, _solver(budget, False, BestChooser(budget)))
 
 
-def _solver(budget: float, exact: bool) -> Solver:
-    from boxcars.exact.solver import Solver
-
-    return Solver(new_work(budget, exact), BestChooser(budget))
-
-
-def _one_or_all(results: Results[_T]) -> _T:
-    """Return one result or several, typed as one.
-
-    For a text of several, the `_all` forms have the true type.
-    """
-    return cast(_T, results) if results.is_several else results[0]
+def _one_or_all(results: Results[_T], text: str, dialect: str | None) -> _T:
+    """Return one result or several, typed as one. For several, the `_all` forms have the true type."""
+    return cast(_T, results) if is_program(text, dialect) or stands_for_several(results.parts) else results[0]

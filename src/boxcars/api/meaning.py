@@ -12,7 +12,7 @@ from boxcars.explain.reading import reading
 from boxcars.explain.view import HintView
 from boxcars.model import facts
 from boxcars.model.tree import Constant, Member, Node, Versus
-from boxcars.render.json_form import SCHEMA, hints_json
+from boxcars.render.json_form import SCHEMA, hint_views
 from boxcars.rulebook.game import Game
 
 
@@ -79,7 +79,7 @@ def read(text: str, *, games: Iterable[Game] = (), dialect: str | None = None) -
         return Meanings(schema=SCHEMA, hints=[], results=[program])
     parts = parse(text, games, dialect)
     results = [_meaning(row) for part in parts for row in part.rows]
-    return Meanings(schema=SCHEMA, hints=hints_json(parts[0].hints), results=results)
+    return Meanings(schema=SCHEMA, hints=hint_views(parts[0].hints), results=results)
 
 
 def _meaning(row: Row) -> MeaningView:

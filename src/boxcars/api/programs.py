@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from boxcars.anydice.interpreter import Output, run_program
 from boxcars.anydice.syntax import EXPLODE_DEPTH, FUNCTION_DEPTH
+from boxcars.binding.rows import Part, Row
+from boxcars.choosing.chooser import BestChooser
 from boxcars.errors import BoxcarsError
+from boxcars.exact.algebra.weights import Weights
+from boxcars.exact.listing import Listing
 from boxcars.exact.work import Work
-from boxcars.model.numbers import Number
+from boxcars.explain.view import RollView
+from boxcars.model.dice import Die
+from boxcars.model.numbers import Number, Span
+from boxcars.model.tree import Constant, Dice, Scored
+from boxcars.play.player import Player
 from boxcars.play.sources import Source
-from boxcars.results.drawn import Drawn
 from boxcars.results.odds import Odds
+from boxcars.results.roll import Roll
 from boxcars.results.several import Results
 from boxcars.results.simulation import Simulation
-from boxcars.results.subject import Subject
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -24,41 +31,62 @@ _DRAWN = "Drawn from the output's exact odds: the program's own dice were not th
 _DRAWS_AT_ONCE = 10**12
 
 
+class Drawn(Roll):
+    """An output has no dice, so its roll is one throw of a die that is weighted as its values are."""
+
+    __slots__ = ("name", "notes")
+
+    def __init__(self, output: Output, source: Source) -> None:
+        roll = Scored(Dice(Constant(1), Die.numbered("d{odds}", output.weights)))
+        super().__init__(Row(output.text, roll), Player(roll, output.text, source, BestChooser()))
+        self.name, self.notes = output.name, (_DRAWN, *_notes(output))
+
+    @property
+    def reading(self) -> str:
+        return f"{self.name}: {self.text}"
+
+    def to_json(self) -> RollView:
+        view = super().to_json()
+        view["reading"], view["name"] = self.reading, self.name
+        view["notes"] = view["hands"][0]["notes"] = list(self.notes)
+        return view
+
+    def __str__(self) -> str:
+        return self.to_text()  # the text depends on the name too, so it is not remembered by the faces
+
+
 def odds(text: str, work: Work) -> Results[Odds]:
-    return Results(
-        [
-            Odds.of_weights(
-                _subject(each),
-                each.weights,
-                work.exact,
-                each.cut.by_rounding > 0,
-                each.name,
-                list(_notes(each)),
-            )
-            for each in run_program(text, work)
-        ]
-    )
+    outputs = run_program(text, work)
+    found = [Odds(_row(o), _listing(o), work.exact, notes=[*_notes(o)], name=o.name) for o in outputs]
+    return Results(found, _parts(outputs))
 
 
-def roll(text: str, source: Source, work: Work) -> Results[Drawn]:
+def _listing(output: Output) -> Listing:
+    """Rounded weights get a trace of doubt, and so give no fraction."""
+    known: dict[Number, int] = dict(output.weights.items())
+    doubt = {Span(min(known), max(known)): 1} if output.cut.by_rounding and len(known) > 1 else {}
+    return Listing(Weights(known, sum(known.values()) + len(doubt) or 1, doubt), sorted(known), 0, len(doubt))
+
+
+def roll(text: str, work: Work, source: Source) -> Results[Drawn]:
     outputs = _drawable(text, work)
-    return Results(
-        [Drawn(each.text, each.weights, source, each.name, [_DRAWN, *_notes(each)]) for each in outputs]
-    )
+    return Results([Drawn(output, source) for output in outputs], _parts(outputs))
 
 
 def start_simulation(
     text: str, n: int, seed: int | None, work: Work
-) -> tuple[Results[Simulation], Iterator[int]]:
+) -> tuple[Callable[[], Results[Simulation]], Iterator[int]]:
     from numpy.random import default_rng
 
     outputs = _drawable(text, work)
     counts: list[dict[Number, int]] = [{} for _ in outputs]
-    results = [
-        Simulation(_subject(output), seen, n, output.name, [*_notes(output), _DRAWN])
-        for output, seen in zip(outputs, counts, strict=True)
-    ]
-    return Results(results), _draw(outputs, counts, n, default_rng(seed))
+
+    def so_far() -> Results[Simulation]:
+        counted = zip(outputs, counts, strict=True)
+        found = [Simulation(_row(o), seen, n, [*_notes(o), _DRAWN], o.name) for o, seen in counted]
+        return Results(found, _parts(outputs))
+
+    return so_far, _draw(outputs, counts, n, default_rng(seed))
 
 
 def _draw(
@@ -84,8 +112,13 @@ def _drawable(text: str, work: Work) -> list[Output]:
     return outputs
 
 
-def _subject(output: Output) -> Subject:
-    return Subject(text=output.text, reading=output.text)
+def _row(output: Output) -> Row:
+    """An output has no tree. A constant stands in for one, as it too has no unit and no pass mark."""
+    return Row(output.text, Constant(0))
+
+
+def _parts(outputs: Sequence[Output]) -> list[Part]:
+    return [Part(output.text, [_row(output)], ()) for output in outputs]
 
 
 def _notes(output: Output) -> Iterator[str]:

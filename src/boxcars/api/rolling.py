@@ -8,7 +8,6 @@ from numbers import Integral
 from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 
 from boxcars import limits
-from boxcars.api.budget import new_work
 from boxcars.api.texts import Names, is_program, parse
 from boxcars.binding.rows import Part, stands_for_several
 from boxcars.choosing.chooser import BestChooser
@@ -23,6 +22,8 @@ from boxcars.rulebook.game import Game
 
 if TYPE_CHECKING:
     from random import Random
+
+    from boxcars.exact.work import Work
 
 Faces: TypeAlias = Sequence[int | str]
 _R = TypeVar("_R")
@@ -65,7 +66,7 @@ def roll_all(
     if is_program(text, dialect):
         from boxcars.api import programs
 
-        return _thrown(seed, faces, lambda source: programs.roll(text, source, new_work(budget, exact=False)))
+        return _thrown(seed, faces, partial(programs.roll, text, new_work(budget)))
     parts = parse(text, games, dialect, names=names)
     return Results(_thrown(seed, faces, lambda source: play(parts, source, max_dice, budget=budget)), parts)
 
@@ -103,6 +104,14 @@ def play(
             raise LimitError("These rolls are past the limit on rounds and turns in all. Ask for fewer.")
         rolls.append(Roll(row, played))
     return rolls
+
+
+def new_work(budget: float, exact: bool = False) -> Work:
+    from boxcars.exact.work import Work
+
+    if not isinstance(budget, int | float) or not budget > 0:
+        raise BoxcarsError("The budget is a number of seconds above 0, such as 60.")
+    return Work(budget, exact)
 
 
 def checked_seed(seed: int | Random) -> int:

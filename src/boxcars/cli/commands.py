@@ -89,11 +89,11 @@ def odds(
     budget: float,
 ) -> None:
     """Show the exact odds of TEXT. Ranges such as 1..6 make a sweep or a grid."""
-    from boxcars.render.charts import chart_format
-
     if csv and as_json:
         raise BoxcarsError("Only one format can be printed. Give --csv or --json, not both.")
     if chart is not None:
+        from boxcars.render.charts import chart_format
+
         chart_format(chart)
     with progress.shown("Working out the odds") as watch:
         results = api.odds_all(
@@ -134,17 +134,16 @@ def simulate(
     budget: float,
 ) -> None:
     """Roll TEXT many times, and count what comes up. Ctrl-C stops early and reports."""
-    results, run = api.start_simulation(
-        text, count, seed=seed, faces=faces, games=games, dialect=dialect, budget=budget
-    )
+    so_far, run = api.start_simulation(text, count, seed, faces, games, dialect, budget=budget)
+    wanted = count * len(so_far())
     try:
         with progress.shown("Rolling (Ctrl-C stops and reports)") as watch:
             for done in accumulate(run):
-                watch(done, count * len(results))
+                watch(done, wanted)
     except KeyboardInterrupt:
-        output.show(results, as_json)
+        output.show(so_far(), as_json)
         sys.exit(130)
-    output.show(results, as_json)
+    output.show(so_far(), as_json)
 
 
 @boxcars.command(cls=TextCommand)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from boxcars.notation.syntax import Parameter
-from boxcars.render.screen import Screen
+from boxcars.render.screen import Screen, hint_lines
 from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
 
@@ -22,6 +22,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "miss": {"fg": "red"},
     "gone": {"dim": True},
     "note": {"dim": True},
+    "abridged": {"dim": True},
     "bar": {"fg": "cyan"},
 }
 
@@ -48,7 +49,7 @@ def show_csv(results: Results[Any]) -> None:
     if not text.isascii() and not _is_utf8():
         text = BYTE_ORDER_MARK + text
     click.echo(text.encode(), nl=False)
-    for line in results.remarks():
+    for line in (*results.view().notes, *hint_lines(results.hints)):
         click.echo(line, err=True)
 
 

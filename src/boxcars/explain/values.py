@@ -1,9 +1,7 @@
 """The engine's values as users see them."""
 
-import math
-from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, TypeGuard, cast
 
 from boxcars.explain.view import Figure, ValueView
 from boxcars.model import facts
@@ -39,6 +37,14 @@ def shown(value: Outcome) -> str:
     if isinstance(value, tuple):
         return ", ".join(map(shown, value))
     return value if isinstance(value, str) else spell_number(value)
+
+
+def is_number(value: Outcome) -> TypeGuard[Number]:
+    return not isinstance(value, (bool, str, tuple))
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
 def spaced(name: str) -> str:
@@ -100,11 +106,3 @@ def duration(rounds: Number, every: tuple[Number, str]) -> str:
     amount, unit = rounds * every[0], every[1]
     shown = amount.numerator if amount.denominator == 1 else round(float(amount), 2)
     return f"{shown:,} {unit}" if amount == 1 else f"{shown:,} {unit}s"
-
-
-def spread(weights: Mapping[Number, int], total: int, mean: float) -> float:
-    """Return the standard deviation. Values are moved near 0 first, so that large ones lose no digits."""
-    centre = min(weights, key=lambda value: abs(value - mean))
-    moves = [(float(value - centre), weight / total) for value, weight in weights.items()]
-    shift = math.fsum(move * chance for move, chance in moves)
-    return math.sqrt(math.fsum((move - shift) ** 2 * chance for move, chance in moves))

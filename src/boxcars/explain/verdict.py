@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 from boxcars.binding.context import VALUE
 from boxcars.explain.reading import COMPARED, listed
-from boxcars.explain.values import ROUNDS, Outcome, counted, duration, outcome, shown, spaced, unit_of
+from boxcars.explain.values import (
+    ROUNDS,
+    Outcome,
+    capital,
+    counted,
+    duration,
+    outcome,
+    shown,
+    spaced,
+    unit_of,
+)
 from boxcars.explain.working import because, record_of, settled, value_text, working
 from boxcars.model import facts
 from boxcars.model.frozen import remembered
@@ -171,7 +181,7 @@ def _of_contest(contest: Versus, played: Player) -> tuple[str, str]:
     *team, opponent = hands = played.hands
     if contest.duel:
         ahead, behind = hands if played.worked.value else hands[::-1]
-        said = "A tie" if CONTEST[played.worked.value] == "tie" else f"{_capital(ahead.name)} wins"
+        said = "A tie" if CONTEST[played.worked.value] == "tie" else f"{capital(ahead.name)} wins"
         return said, why(ahead, behind, contest)
     other = opponent.name if facts.name_of(contest.opponent) else "the opponent"
     said = f"{played.worked.value} of {len(team)} beat {other}"
@@ -195,7 +205,7 @@ def _of_task(task: Until, played: Player) -> tuple[str, str]:
 
 def _of_game(roll: Node, played: Player) -> Verdict:
     value, has_passed = value_of(played.worked), passed(roll, played.worked)
-    if own := _capital(_own_verdict(next(games_in(played.worked)))):
+    if own := capital(_own_verdict(next(games_in(played.worked)))):
         is_a_count = isinstance(value, int) and not isinstance(value, bool) and value > 0
         return Verdict(_sentence(own), own, is_value=not is_a_count)
     amount, unit = _with_unit(value, roll), unit_of(roll)
@@ -242,10 +252,6 @@ def _own_verdict(game: Worked) -> str:
     said = ", ".join(phrase for label, phrase in fields if label == VERDICT)
     things = [phrase for label, phrase in fields if label == WITH]
     return f"{said}, with {listed(things)}" if said and things else said
-
-
-def _capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def _sentence(words: str) -> str:

@@ -114,6 +114,9 @@ class RollView(TypedDict):
     name: NotRequired[str]
     """An AnyDice output has a name and notes."""
     notes: NotRequired[list[str]]
+    part: NotRequired[int]
+    """Among the answers to a whole text, it has its part and its value of each range."""
+    at: NotRequired[list[int | str]]
 
 
 def new_step(

@@ -1,18 +1,16 @@
 """The jobs that a chat bot asks for, whose replies must fit a message or its attachment."""
 
 import base64
-import tempfile
-from pathlib import Path
 from typing import TypedDict
 
 from boxcars.errors import BoxcarsError
 from boxcars.explain.view import HintView
 from boxcars.jobs.questions import Job, Question, RollDice
-from boxcars.render.json_form import hints_json
-from boxcars.render.layout import Block, Grid, lay_out
+from boxcars.render import charts
+from boxcars.render.json_form import hint_views
+from boxcars.render.parts import Table
 from boxcars.render.screen import Screen
-from boxcars.render.terminal import blocks_text
-from boxcars.results.reported import Reported, report_from
+from boxcars.render.terminal import table_lines
 
 # Under Discord's limit on a file, and little enough to read on the bot's event loop.
 _REPLY_BYTES = 3_000_000
@@ -48,28 +46,20 @@ class OddsInChat(Question[ChatOdds]):
     at_least: int | None = None
 
     def run(self) -> ChatOdds:
-        results = self.odds() if self.at_least is None else self.odds().asking(self.at_least)
-        blocks = [found for block in lay_out(report_from(results)) if (found := _for_chat(block))]
-        chart = no_chart = None
+        view = self.odds().asking(self.at_least).view()
+        reply = ChatOdds(blocks=[], hints=hint_views(view.hints), chart=None, no_chart=None)
+        for block in view.printed():
+            if isinstance(block, Table):
+                reply["blocks"].append(
+                    ChatBlock(role="table", lines=[*table_lines(block.but(bars=()), _CHAT)])
+                )
+            elif block.text and block.role != "abridged":  # a chat has no CSV to point to
+                reply["blocks"].append(ChatBlock(role=block.role, lines=[block.text]))
         try:
-            chart = _chart(results)
+            reply["chart"] = base64.b64encode(charts.image_of(charts.draw(view), "png")).decode()
         except BoxcarsError as error:
-            no_chart = error.message
-        return ChatOdds(blocks=blocks, hints=hints_json(results.hints), chart=chart, no_chart=no_chart)
-
-
-def _for_chat(block: Block) -> ChatBlock | None:
-    if isinstance(block, Grid):
-        return ChatBlock(role="table", lines=blocks_text([block._replace(bars=None)], _CHAT).splitlines())
-    if not block.text or block.role == "abridged":  # a chat has no CSV to point to
-        return None
-    return ChatBlock(role=block.role, lines=[block.text])
-
-
-def _chart(results: Reported) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        results.chart(file := Path(folder, "odds.png"))
-        return base64.b64encode(file.read_bytes()).decode()
+            reply["no_chart"] = error.message
+        return reply
 
 
 JOBS: tuple[type[Job[object]], ...] = (RollInChat, OddsInChat)

@@ -12,11 +12,10 @@ from boxcars.api.meaning import CallView
 from boxcars.errors import BoxcarsError, LimitError, OverBudget
 from boxcars.jobs.questions import BUDGET_SECONDS, DescribeGames, Job, Question, game_in
 from boxcars.render.json_form import Json
-from boxcars.render.page.answer import answer_json, summary_csv
-from boxcars.render.records import csv_text
-from boxcars.render.report import Report, Summary
+from boxcars.render.page import page_json
+from boxcars.render.records import summary_csv
 from boxcars.render.spreadsheet import BYTE_ORDER_MARK
-from boxcars.results.reported import report_from
+from boxcars.results.reported import Reported
 from boxcars.rulebook.files import as_game_file, text_in
 from boxcars.rulebook.game import Game
 from boxcars.rulebook.samples import sample
@@ -72,12 +71,10 @@ class _OddsOrEstimate(Question[_Reply]):
 
     estimate: bool = False
 
-    def report(self) -> Report[Summary]:
-        if not self.estimate:
-            return report_from(self.odds())
-        return report_from(
-            api.estimate(self.text, seconds=_ESTIMATE_SECONDS, games=self.games, dialect=self.dialect)
-        )
+    def answer(self) -> Reported:
+        if self.estimate:
+            return api.estimate(self.text, seconds=_ESTIMATE_SECONDS, games=self.games, dialect=self.dialect)
+        return self.odds()
 
 
 class DrawOdds(_OddsOrEstimate[Json]):
@@ -90,30 +87,30 @@ class DrawOdds(_OddsOrEstimate[Json]):
 
     def run(self) -> Json:
         try:
-            report = self.report()
+            answer = self.answer()
         except OverBudget as error:
             if self.brief or not self._can_estimate():
                 raise
             raise WorthEstimating(error.message) from None
-        return answer_json(report, self._shipped_report(), brief=self.brief)
+        return page_json(answer.view(self._shipped()), brief=self.brief)
 
     def _can_estimate(self) -> bool:
         if find_spec("numpy") is None:  # a browser loads it only once an estimate is asked for
             return not is_anydice(self.dialect)
         return api.can_estimate(self.text, seconds=_ESTIMATE_SECONDS, games=self.games, dialect=self.dialect)
 
-    def _shipped_report(self) -> Report[Summary] | None:
+    def _shipped(self) -> Reported | None:
         if self.shipped is None or self.estimate:
             return None
         try:
-            return report_from(api.odds_all(self.shipped, budget=BUDGET_SECONDS / 2, dialect=self.dialect))
+            return api.odds_all(self.shipped, budget=BUDGET_SECONDS / 2, dialect=self.dialect)
         except BoxcarsError:  # the edit gave the roll a word or a number that the shipped game refuses
             return None
 
 
 class Forecast(TypedDict):
-    figure: str | None
-    caption: str | None
+    figure: str
+    caption: str
     advice: list[str]
 
 
@@ -131,9 +128,9 @@ class ForecastRoll(Question[Forecast | None]):
             )
         except BoxcarsError:
             return None
-        if results.is_several:
+        if len(results) > 1 or is_anydice(self.dialect):
             return None
-        headline = answer_json(report_from(results), brief=True)["headline"]
+        headline = results.view().headline()
         return Forecast(
             figure=headline["figure"], caption=headline["caption"], advice=list(results[0].advice)
         )
@@ -145,7 +142,7 @@ class SaveOdds(_OddsOrEstimate[str]):
     summary: bool = False
 
     def run(self) -> str:
-        text = summary_csv(self.report()) if self.summary else csv_text(self.report())
+        text = summary_csv(self.answer().report()) if self.summary else self.answer().to_csv()
         return text if text.isascii() else BYTE_ORDER_MARK + text
 
 

@@ -9,7 +9,8 @@ from msgspec import Meta, Struct
 from boxcars import api
 from boxcars.api.meaning import Meanings
 from boxcars.api.rolling import Faces
-from boxcars.render.json_form import SCHEMA, Json
+from boxcars.explain.view import RollView
+from boxcars.render.json_form import SCHEMA, Answers, Json
 from boxcars.results.odds import Odds
 from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
@@ -61,14 +62,14 @@ class ReadText(Question[Meanings]):
         return api.read(self.text, games=self.games, dialect=self.dialect)
 
 
-class RollDice(Question[Json]):
+class RollDice(Question[Answers[RollView]]):
     name = "roll"
     most_dice: ClassVar[int] = 100_000
 
     faces: list[int | str] | None = None
     seed: int | None = None
 
-    def run(self) -> Json:
+    def run(self) -> Answers[RollView]:
         return api.roll_all(
             self.text,
             seed=self.seed,
@@ -80,13 +81,13 @@ class RollDice(Question[Json]):
         ).to_json()
 
 
-class FindOdds(Question[Json]):
+class FindOdds(Question[Answers[Json]]):
     name = "odds"
 
     exact: bool = False
     faces: list[int | str] | None = None
 
-    def run(self) -> Json:
+    def run(self) -> Answers[Json]:
         return self.odds(self.exact, self.faces).to_json()
 
 

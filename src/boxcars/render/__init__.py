@@ -1,1 +1,1 @@
-"""Results as text, JSON, CSV, charts and notebook HTML. Each renderer reads the typed values of `report`."""
+"""The painters, which show a roll's view or the view of some odds as text, HTML, JSON, CSV or a chart."""

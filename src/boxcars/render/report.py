@@ -1,23 +1,28 @@
-"""What the renderers read: an answer as plain typed values, with nothing of the engine in it."""
+"""The figures of some odds or of a simulation, as plain typed values."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from functools import cached_property
+from operator import attrgetter
+from typing import Literal
 
-from boxcars.explain.values import Outcome
+from boxcars.binding.rows import Part, Row
+from boxcars.explain.values import Outcome, is_number
+from boxcars.model.frozen import Frozen
+from boxcars.model.numbers import Number
+from boxcars.notation.syntax import Hint
 
-Setting: TypeAlias = int | str
-"""One value of a range: a number, or a word where the sweep is over a choice."""
-Hint: TypeAlias = tuple[str, str | None]
-"""What the text may have been meant to say, and the text that says it."""
-
-_T = TypeVar("_T")
+NEARLY_ALL = 1 - 1e-12
+"""Chances that are added up as floats may reach 1. A sum that is not the whole is kept under this."""
+_PLACE = attrgetter("place")
 
 
-class Chance(NamedTuple):
+class Chance(Frozen):
     value: Outcome
-    place: int | Fraction
+    place: Number
     """Where the value lies on the roll's scale. Words count from 0, worst first."""
     p: float
     at_least: float
@@ -27,62 +32,53 @@ class Chance(NamedTuple):
     interval: tuple[float, float] | None = None
 
 
-class Exact(NamedTuple):
-    """What only exact odds have. An end is `None` where there is none, or it is not known."""
-
-    lowest: Outcome | None
-    highest: Outcome | None
-    unlisted: float
-    error: float
-    with_fractions: bool
-    mean_fraction: Fraction | None
-    win_eventually: float | None
-
-
-class Sampled(NamedTuple):
-    """What only a simulation has."""
-
-    n: int
-    stopped: bool
-    mean_interval: tuple[float, float] | None
-
-
-class Asked(NamedTuple):
-    """The chance of at least a value that the user named."""
-
-    value: Outcome
-    p: float
-    fraction: Fraction | None
-
-
-class Summary(NamedTuple):
+class Summary(Frozen):
     """The odds of one roll, or what came up in a simulation of it."""
 
-    text: str
+    row: Row
     reading: str
     name: str | None
     notes: Sequence[str]
     words: Sequence[Outcome] | None
+    is_ranked: bool
+    """Whether its values run from worst to best. Texts and joint tallies do not."""
+    labels: Sequence[str]
+    """The names of joint tallies."""
     unit: str | None
-    every: tuple[float, str] | None
+    every: tuple[Number, str] | None
     """The time that one round takes."""
+    is_duel: bool
+    edited: Sequence[str]
+    """The games of the roll that a user has edited, and that must not pass for the shipped ones."""
     pass_at: Outcome | None
     passing: float | None
     mean: float | None
     spread: float | None
     chances: Sequence[Chance]
-    exact: Exact | None = None
-    sampled: Sampled | None = None
-    asked: Asked | None = None
-    is_ranked: bool = True
-    """Whether its values run from worst to best. Texts and joint tallies do not."""
-    labels: Sequence[str] = ()
-    """The names of joint tallies."""
+    asked: tuple[Outcome, float, Fraction | None] | None = None
+    """A value that the user named, and the chance of at least that."""
+    shipped: Summary | None = None
+    """The same roll's odds in the game that a designer started from, if they differ."""
+
+    # Only exact odds have these. An end is `None` where there is none, or it is not known.
+    lowest: Outcome | None = None
+    highest: Outcome | None = None
+    unlisted: float = 0.0
+    error: float = 0.0
+    with_fractions: bool = False
+    mean_fraction: Fraction | None = None
+    win_eventually: float | None = None
     given: tuple[float, Fraction | None] | None = None
     """The chance of the condition after `given`."""
-    is_duel: bool = False
-    edited: Sequence[str] = ()
-    """The games of the roll that a user has edited, and that must not pass for the shipped ones."""
+
+    # Only a simulation has these.
+    n: int | None = None
+    stopped: bool = False
+    mean_interval: tuple[float, float] | None = None
+
+    @property
+    def text(self) -> str:
+        return self.row.text
 
     @property
     def kind(self) -> Literal["number", "truth", "word"]:
@@ -91,68 +87,83 @@ class Summary(NamedTuple):
         return "truth" if isinstance(self.words[0], bool) else "word"
 
     @property
-    def unlisted(self) -> float:
-        return self.exact.unlisted if self.exact else 0.0
-
-    @property
     def goes_higher(self) -> bool:
         """Whether values above the listed ones may come up."""
-        return bool(self.exact and self.exact.unlisted and self.exact.highest is None)
+        return bool(self.unlisted) and self.highest is None
 
     @property
     def goes_lower(self) -> bool:
-        return bool(self.exact and self.exact.unlisted and self.exact.lowest is None)
+        return bool(self.unlisted) and self.lowest is None
+
+    @cached_property
+    def _places_of_words(self) -> dict[Outcome, int]:
+        return {word: place for place, word in enumerate(self.words or ())}
+
+    def place_of(self, value: Outcome) -> Number | None:
+        """Return where a value lies on this roll's scale, or `None` if it belongs to another kind of roll."""
+        if is_number(value):
+            return None if self.words else value
+        return self._places_of_words.get(value)
+
+    def between(self, low: Number, high: Number) -> Sequence[Chance]:
+        chances = self.chances
+        return chances[bisect_left(chances, low, key=_PLACE) : bisect_right(chances, high, key=_PLACE)]
+
+    def at_least(self, place: Number) -> float:
+        """Return the chance of this or better. Past the end of an endless list it is tiny, and not 0."""
+        if (found := bisect_left(self.chances, place, key=_PLACE)) < len(self.chances):
+            return self.chances[found].at_least
+        return self.unlisted if self.goes_higher else 0.0
+
+    def within(self, low: Number, high: Number) -> float:
+        """Return the chance of a value from `low` to `high`, which is tiny past an endless list's end too."""
+        if found := self.between(low, high):
+            return found[0].p if len(found) == 1 else min(sum(each.p for each in found), NEARLY_ALL)
+        is_below = self.goes_lower and high < self.chances[0].place
+        return self.unlisted if is_below or (self.goes_higher and low > self.chances[-1].place) else 0.0
+
+    def likely(self, tail: float) -> Sequence[Chance]:
+        """Return the outcomes without those at either end whose chances add up to less than `tail`."""
+        middle = [each for each in self.chances if min(each.at_least, 1 - each.at_least + each.p) >= tail]
+        return middle or self.chances
 
 
-class Axis(NamedTuple):
-    """One range of a sweep."""
-
-    name: str
-    values: Sequence[Setting]
-    more_is_worse: bool = False
-
-
-class Section(NamedTuple, Generic[_T]):
+class Section(Frozen):
     """The answers to what lies between two semicolons."""
 
-    text: str
-    answers: Sequence[_T]
-    points: Sequence[tuple[Setting, ...]] = ((),)
-    """Each answer's value of each axis."""
-    axes: Sequence[Axis] = ()
+    part: Part
+    summaries: Sequence[Summary]
     label: str | None = None
-    wanted: float | None = None
-    """The chance that the sweep is asked to reach."""
 
-    def by_point(self) -> dict[tuple[Setting, ...], _T]:
+    def by_point(self) -> dict[tuple[int | str, ...], Summary]:
         """Return one answer for each value of the ranges, where `5x` gives several."""
-        return dict(zip(self.points, self.answers, strict=True))
+        return {summary.row.at: summary for summary in self.summaries}
 
-    def axis_names(self) -> list[str]:
+    def range_names(self) -> list[str]:
         """Return the names of its ranges, with no two alike."""
-        names = [axis.name for axis in self.axes]
+        names = [each.name for each in self.part.ranges]
         if len(set(names)) == len(names):
             return names
         places = ["first", "second"] if len(names) == 2 else [f"range {n + 1}" for n in range(len(names))]
         return [f"{place} {name}" for place, name in zip(places, names, strict=True)]
 
+    def reaching(self) -> Summary | None:
+        """Return the least helpful roll of a sweep that still has the chance that `for` asks."""
+        wanted = float(self.part.wanted or 0) - 1e-15  # a float may fall a hair short of a chance that is met
+        rolls = reversed(self.summaries) if self.part.ranges[0].sense < 0 else self.summaries
+        return next((each for each in rolls if (each.passing or 0) >= wanted), None)
 
-class Report(NamedTuple, Generic[_T]):
+
+class Report(Frozen):
     """The answers to a whole text."""
 
-    sections: Sequence[Section[_T]]
-    comment: str | None = None
-    hints: Sequence[Hint] = ()
+    sections: Sequence[Section]
+    hints: Sequence[Hint]
 
-    def answers(self) -> Iterator[_T]:
-        return (answer for section in self.sections for answer in section.answers)
+    @property
+    def comment(self) -> str | None:
+        return self.sections[0].part.rows[0].comment if self.sections else None
 
-
-@dataclass(frozen=True)
-class Finding:
-    """One thing that an audit has to say."""
-
-    kind: str
-    rolls: tuple[str, ...]
-    message: str
-    figures: dict[str, float] = field(default_factory=dict)
+    @property
+    def summaries(self) -> list[Summary]:
+        return [summary for section in self.sections for summary in section.summaries]

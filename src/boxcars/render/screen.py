@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from boxcars.render.report import Hint
+from boxcars.notation.syntax import Hint
 
 
 def _unpainted(text: str, role: str) -> str:

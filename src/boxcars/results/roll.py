@@ -12,8 +12,8 @@ from boxcars.explain.viewing import view_of
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import Number
+from boxcars.notation.syntax import Hint
 from boxcars.play.player import Player
-from boxcars.render.report import Hint
 from boxcars.render.screen import PLAIN, Screen, hint_lines
 from boxcars.render.trace import trace_text
 

@@ -3,38 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar, overload
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from boxcars.binding.rows import Part
 from boxcars.errors import BoxcarsError
 from boxcars.explain.values import Outcome
-from boxcars.render.json_form import Json, report_json, summary_json
-from boxcars.render.report import Hint, Report, Section, Summary
+from boxcars.explain.view import RollView
+from boxcars.model.tree import Labelled
 from boxcars.render.screen import PLAIN, Screen, hint_lines
 from boxcars.results.reported import Reported
 from boxcars.results.roll import Roll
-from boxcars.results.subject import Part, report_of, stands_for_several
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a roll that is only printed needs none of these
+    from boxcars.render.json_form import Answers
+    from boxcars.render.report import Report
     from boxcars.results.distribution import Distribution
 
 _T = TypeVar("_T", bound="Roll | Distribution", covariant=True)
-_S = TypeVar("_S", Roll, Summary)
 
 
 class Results(Reported, Sequence[_T]):
     """One answer for each roll that `;`, a range or `5x` stands for, with the last range running fastest."""
 
-    def __init__(
-        self,
-        answers: Sequence[_T],
-        parts: Sequence[Part] = (),
-        hints: Sequence[Hint] = (),
-        asked: Outcome | None = None,
-    ) -> None:
-        """With no `parts`, each answer stands alone, as the outputs of a program do."""
-        self._answers, self._parts, self._asked = answers, parts, asked
-        self.hints = tuple(hints or (parts[0].hints if parts else ()))
-        """Where the text was likely meant otherwise: a message, and the other spelling."""
+    def __init__(self, answers: Sequence[_T], parts: Sequence[Part], asked: Outcome | None = None) -> None:
+        self._answers, self.parts, self._asked = answers, parts, asked
+        self.hints = parts[0].hints
 
     @overload
     def __getitem__(self, index: int) -> _T: ...
@@ -53,34 +47,41 @@ class Results(Reported, Sequence[_T]):
             raise BoxcarsError("Several rolls are neither true nor false. Use all(...) or any(...) on them.")
         return bool(rolls[0] if rolls else self._answers)
 
-    @property
-    def is_several(self) -> bool:
-        return not self._parts or stands_for_several(self._parts)
-
-    def asking(self, at_least: Outcome) -> Results[_T]:
+    def asking(self, at_least: Outcome | None) -> Results[_T]:
         """Return the same answers, shown as the chance of this value or a better one."""
-        return Results(self._answers, self._parts, self.hints, at_least)
+        return Results(self._answers, self.parts, at_least)
 
     def _rolls(self) -> list[Roll]:
         return [answer for answer in self._answers if isinstance(answer, Roll)]
 
-    def _report(self) -> Report[Summary]:
-        answers: Sequence[Roll | Distribution] = self._answers
-        summaries = [answer.summary(self._asked) for answer in answers if not isinstance(answer, Roll)]
-        if not summaries:
+    def report(self) -> Report:
+        if self._rolls():
             raise BoxcarsError("Only odds and simulations make a table or a chart. Use odds() on this text.")
-        return self._arranged(summaries)
+        return self._arranged()
 
-    def _arranged(self, shown: Sequence[_S]) -> Report[_S]:
-        if self._parts:
-            return report_of(self._parts, shown, self.hints)
-        return Report([Section(each.text, [each]) for each in shown], hints=self.hints)
+    def _arranged(self) -> Report:
+        """Return a section for each part, with the figures of its answers unless they are rolls."""
+        from boxcars.render.report import Report, Section
 
-    def to_json(self) -> Json:
+        answers: Sequence[Roll | Distribution] = self._answers
+        summaries, sections = (a.summary(self._asked) for a in answers if not isinstance(a, Roll)), []
+        for part in self.parts:
+            label = roll.label if isinstance(roll := part.rows[0].roll, Labelled) else None
+            sections.append(Section(part, list(islice(summaries, len(part.rows))), label))
+        return Report(sections, self.hints)
+
+    @overload
+    def to_json(self: Results[Roll]) -> Answers[RollView]: ...
+    @overload
+    def to_json(self) -> Answers[Any]: ...
+    def to_json(self) -> Answers[Any]:
         """Return what the command prints with `--json`."""
-        if rolls := self._rolls():
-            return report_json(self._arranged(rolls), lambda roll: roll.to_json())
-        return report_json(self._report(), summary_json)
+        from boxcars.render.json_form import report_json, summary_json
+
+        report = self._arranged()
+        return report_json(
+            report, [r.to_json() for r in self._rolls()] or map(summary_json, report.summaries)
+        )
 
     def to_text(self, screen: Screen = PLAIN) -> str:
         if rolls := self._rolls():

@@ -50,13 +50,18 @@ function drawChoice(panels, current, choose) {
  * `askJoint()`, if there is one, turns to the joint odds of the roll's tallies.
  */
 export function drawOdds({ text, isProgram, show: wanted, remark }, odds, { choose, saveSummary, askJoint }) {
-  const { panels, tables, details, figures, notes, footnote, estimate, reached } = odds;
+  const { panels, table: whole, details, figures, notes, estimate, reached } = odds;
   const [drawing, below] = [el("div", { class: "stack" }), el("div", { class: "stack" })];
   let current;
   const draw = (name) => {
     current = panels.find((panel) => panel.name === name) ?? panels[0];
-    const { chart, grid, table } = current;
-    show(drawing, chart?.columns.length > 0 && drawChart(chart), grid && drawGrid(grid, current.details ?? details));
+    const { chart, grid, table, note: cut } = current;
+    show(
+      drawing,
+      chart?.columns.length > 0 && drawChart(chart),
+      grid && drawGrid(grid, [...current.details, ...details]),
+      cut ? note(cut) : null,
+    );
     show(below, table && drawTable(table)).hidden = !table;
   };
   draw(wanted);
@@ -69,7 +74,7 @@ export function drawOdds({ text, isProgram, show: wanted, remark }, odds, { choo
     const picture = await pictureOf(
       current,
       `${title} ${text}`,
-      [remark, estimate, ...reached, ...notes.slice(0, MOST_NOTES)].filter(Boolean),
+      [remark, estimate, current.note, ...reached, ...notes.slice(0, MOST_NOTES)].filter(Boolean),
     );
     download(fileName("chart", `${text} ${current.name}`, "png"), picture);
   };
@@ -96,8 +101,7 @@ export function drawOdds({ text, isProgram, show: wanted, remark }, odds, { choo
       button("Summary CSV", saveSummary),
       askJoint && button("All its tallies", askJoint),
     ),
-    tables.map(drawTable),
+    whole && drawTable(whole),
     below,
-    footnote && note(footnote),
   ];
 }

@@ -49,9 +49,10 @@ function drawRows(caption, headings, rows) {
 }
 
 /** Only the `usual` run of rows is drawn at first. `unlisted` counts those that were not sent. */
-export function drawTable({ caption, headings, rows, usual = [0], unlisted }) {
-  const shown = rows.slice(...usual);
-  const rest = unlisted > 0 && el("p", { class: "muted small" }, `The CSV has ${plural(unlisted, "more row")}.`);
+export function drawTable({ caption, headings, rows, usual, unlisted, note }) {
+  const shown = usual ? rows.slice(...usual) : rows;
+  const notes = [unlisted > 0 && `The CSV has ${plural(unlisted, "more row")}.`, note].filter(Boolean);
+  const rest = notes.map((text) => el("p", { class: "muted small" }, text));
   const showRare = () =>
     show(holder, drawRows(caption, headings, rows), rest).firstChild.focus({ preventScroll: true });
   const rare =

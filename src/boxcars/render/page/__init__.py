@@ -1,1 +1,0 @@
-"""Odds laid out for the web page, which only draws what it is given."""
