@@ -71,6 +71,7 @@ class Host:
         answer: T
         player, answer = await self._write(who, [command], work)
         self.streams.ring(who.table, changed_for=None if isinstance(answer, Event) else player)
+        await asyncio.sleep(0)  # the whole table hears of it before its one author is answered
         return answer
 
     async def do_all(self, who: Who, several: Sequence[Command[Any]]) -> list[object]:

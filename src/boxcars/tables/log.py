@@ -115,7 +115,7 @@ def bulletin(onlooker: Seat, after: int) -> Bulletin:
     readers = onlooker.db.execute(
         """SELECT token_hash FROM players WHERE table_id = :table AND NOT EXISTS (SELECT 1 FROM events
             WHERE table_id = :table AND seq > :after AND seq <= :last AND secret IS NOT NULL)""",
-        {"table": onlooker.table, "after": after, "last": after + len(found.lines)},
+        {"table": onlooker.table, "after": after, "last": found.lines[-1][0] if found.lines else after},
     )
     return Bulletin(after, found, {token_hash for (token_hash,) in readers})
 

@@ -33,11 +33,8 @@ def charge(seat: Seat, costs: list[str]) -> None:
                 purse.spend(name)
 
 
-def typed_costs(seat: Seat, calls: Iterable[GameCall]) -> list[str]:
+def typed_costs(layout: Layout, calls: Iterable[GameCall]) -> list[str]:
     """Return what a typed roll costs. A player who types an option pays as one who taps it does."""
-    layout = games.of(seat).layout
-    if seat.is_gm or layout is None:
-        return []
     return [cost for call in calls if layout.is_own(call.name) for cost in _costs(layout, call)]
 
 

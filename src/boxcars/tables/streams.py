@@ -36,16 +36,14 @@ News: TypeAlias = Page | Sign
 
 @dataclass(eq=False, slots=True)
 class _Listener:
+    token_hash: bytes
     player: int
     after: int
+    due_at: float
+    """When it will have been quiet for too long."""
     bell: asyncio.Event = field(default_factory=asyncio.Event)
-    spoke_at: float = field(default_factory=time.monotonic)
     dismissed: bool = False
     has_changed: bool = False
-
-    def is_due(self) -> bool:
-        """Say whether it is time for a heartbeat."""
-        return time.monotonic() - self.spoke_at >= HEARTBEAT_SECONDS
 
 
 class Streams:
@@ -63,13 +61,17 @@ class Streams:
             listener.has_changed |= listener.player == changed_for
             listener.bell.set()
 
+    def serves(self, who: Pass) -> bool:
+        """Say whether this pass has a stream open, and so held a seat at its last heartbeat."""
+        return digest(who.token) in [listener.token_hash for listener in self._listeners.get(who.table, ())]
+
     def hang_up(self) -> None:
         self._closing = True
         for table in self._listeners:
             self.ring(table)
 
     async def follow(self, who: Pass, player: int, after: int) -> AsyncGenerator[News]:
-        me = _Listener(player, after)
+        me = _Listener(digest(who.token), player, after, time.monotonic() + HEARTBEAT_SECONDS)
         listeners = self._listeners.setdefault(who.table, [])
         listeners.append(me)
         self._bulletins.pop(who.table, None)
@@ -84,13 +86,11 @@ class Streams:
             while not (me.dismissed or self._closing):
                 # Cleared before the read, so that a commit just after it still rings.
                 me.bell.clear()
-                page = self._read(who, me.after)
-                if page.lines:
-                    me.after, me.spoke_at = page.lines[-1][0], time.monotonic()
-                    yield page
-                elif me.is_due():
-                    me.spoke_at = time.monotonic()
-                    yield Sign.STILL_HERE
+                page, now = self._read(who, me), time.monotonic()
+                if page.lines or now >= me.due_at:
+                    me.after = page.lines[-1][0] if page.lines else me.after
+                    me.due_at = now + HEARTBEAT_SECONDS
+                    yield page if page.lines else Sign.STILL_HERE
                 if me.has_changed:
                     me.has_changed = False
                     yield Sign.CHANGED
@@ -107,14 +107,14 @@ class Streams:
                 self._watch.cancel()
                 self._watch = None
 
-    def _read(self, who: Pass, after: int) -> Page:
+    def _read(self, who: Pass, me: _Listener) -> Page:
         bulletin = self._bulletins.get(who.table)
-        if bulletin is None or bulletin.after != after:
-            bulletin = self._database.read(lambda db: log.bulletin(Seat.onlooker(db, who.table), after))
+        if bulletin is None or bulletin.after != me.after:
+            bulletin = self._database.read(lambda db: log.bulletin(Seat.onlooker(db, who.table), me.after))
             self._bulletins[who.table] = bulletin
-        if digest(who.token) in bulletin.readers:
+        if me.token_hash in bulletin.readers:
             return bulletin.page
-        return self._database.read(lambda db: log.page(Seat.claim(db, who), after))
+        return self._database.read(lambda db: log.page(Seat.claim(db, who), me.after))
 
     def _watch_soon(self) -> None:
         self._watch = asyncio.get_running_loop().call_later(WATCH_SECONDS, self._ring_where_needed)
@@ -124,7 +124,8 @@ class Streams:
         ends: dict[str, int] = {}
         with suppress(Unavailable):
             ends = self._database.read(log.ends)
+        now = time.monotonic()
         for table, listeners in self._listeners.items():
-            waiting = (listener for listener in listeners if not listener.bell.is_set())
-            if any(listener.after < ends.get(table, 0) or listener.is_due() for listener in waiting):
+            end = ends.get(table, 0)
+            if any((each.after < end or each.due_at <= now) and not each.bell.is_set() for each in listeners):
                 self.ring(table)

@@ -29,7 +29,8 @@ def throw(
         seat.errands.has_dealt |= any(any(out.values()) for out in dealt.values())
         raise
     # Paying comes first, so that no one is asked for real dice that they cannot afford.
-    costs = resources.typed_costs(seat, thrown.calls) if costs is None else costs
+    if costs is None:
+        costs = resources.typed_costs(layout, thrown.calls) if layout and not seat.is_gm else []
     resources.charge(seat, costs)
     if thrown.dealt is not None:
         seat.errands.has_dealt = True

@@ -5,7 +5,7 @@ import ipaddress
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -21,7 +21,7 @@ BODY_SECONDS = 15
 REQUESTS_PER_SECOND = 300
 REQUEST_BURST = 3_000
 
-SECURITY_HEADERS = {
+_POLICIES = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
         "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'"
@@ -30,6 +30,7 @@ SECURITY_HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+SECURITY_HEADERS = Headers(_POLICIES).raw
 _STATUSES: dict[type[BoxcarsError], int] = {
     refusals.NoSeat: 401,
     refusals.NotAllowed: 403,
@@ -79,10 +80,9 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                headers.update(SECURITY_HEADERS)
                 # Files are revalidated, so that an upgrade never mixes old scripts with new ones.
-                headers.setdefault("Cache-Control", "no-store" if is_api else "no-cache")
+                caching = b"cache-control", b"no-store" if is_api else b"no-cache"
+                message["headers"] = [*message["headers"], *SECURITY_HEADERS, caching]
             await send(message)
 
         app = self._app

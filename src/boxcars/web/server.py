@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import ipaddress
 import socket
 import sys
@@ -19,6 +20,8 @@ from boxcars.web.app import create_app
 OPEN_FILES = 8192
 HEAD_SECONDS = 10.0
 STOP_SECONDS = 2.0
+# With Python's own 700, every few requests are moved on to the older objects, whose sweep stalls all tables.
+YOUNG_OBJECTS = 10_000
 
 
 class _Connection(H11Protocol):
@@ -135,6 +138,7 @@ def _allow_many_connections() -> None:
 def serve(host: str = "127.0.0.1", port: int = 8000, data: Path | None = None) -> None:
     """Serve the page until interrupted. Port 0 picks a free one; `data` defaults to a per-user folder."""
     _allow_many_connections()
+    gc.set_threshold(YOUNG_OBJECTS)
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         app = create_app(data or default_folder())
         _Server(app, _greeting(listener, app.state.host_key)).run([listener])

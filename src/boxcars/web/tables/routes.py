@@ -209,7 +209,8 @@ class Tables:
 
     async def _seated(self, request: Request) -> tuple[Pass, Json]:
         """Read a member's request. A stranger is turned away before they can take a turn at the writer."""
-        self._host.seat(who := pass_of(request))
+        if not self._host.streams.serves(who := pass_of(request)):
+            self._host.seat(who)
         return who, await fields_of(request)
 
 
