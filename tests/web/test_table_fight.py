@@ -116,3 +116,24 @@ def test_the_keypad_shows_how_a_roll_stands_and_asks_nothing_about_the_table(gm,
     file = gm.ok("GET", "/game")["file"]
     assert sent.value.post_data_json == {"text": "2d6 >= 8", "game": file, "dialect": None, "faces": [5]}
     assert "authorization" not in sent.value.headers
+
+
+def test_the_keypad_gives_an_aimed_roll_the_chance_that_counts(gm, sit):
+    gm.post("/opposed", name="The guard", text="hc 1", faces=[5])
+    dig = gm.post("/tasks", name="The dig", goal=12, time=1, unit="hours")["seq"]
+    gm.roll("3", challenge=dig)
+    gm.post("/initiative", name="Wolf", value=9)
+    vex = sit("Vex")
+    for aim, text, chance in [
+        # Each roll's first die shows 4. A 5 or a 6 then matches the guard's success, with a higher total.
+        ("The guard", "hc 2", "33.3% to beat The guard"),
+        ("The dig", "2d6", "33.3% to finish The dig"),  # 9 are left, so 5 or 6
+        ("Initiative", "2d6", "16.7% to go before Wolf"),  # a 9 would come after it
+    ]:
+        vex.type_roll(text)
+        vex.page.get_by_label("Counts toward").select_option(label=aim)
+        vex.press("Real dice")
+        vex.page.locator(".real-dice [data-face='4']").click()
+        expect(vex.page.locator(".forecast")).to_contain_text(chance)
+        vex.page.keyboard.press("Escape")
+        expect(vex.page.locator("dialog")).to_have_count(0)

@@ -1,7 +1,7 @@
 // Making a roll: its text, what it counts toward, who sees it, and the server's dice or real ones.
 import { button, el } from "../dom.js";
-import { request } from "../http.js";
 import { askRealDice } from "../real-dice.js";
+import { forecastOf } from "./forecast.js";
 import { usualDialect } from "./kept.js";
 import { oddsPanel } from "./odds.js";
 import { chip, crossButton, field, form, notationInput, onOneLine, redraw, submitButton, typedIn } from "./widgets.js";
@@ -98,18 +98,6 @@ export function privacyPicker(table, { isInDialog = false } = {}) {
     table.on("privacy", set);
   }
   return { node, value: () => (get() ? { [get()]: true } : {}) };
-}
-
-/**
- * How a roll stands while its real dice go in. The question holds only the roll's own text and faces, and so tells
- * nothing of the table. A challenge or initiative judges a roll otherwise than its own odds do, so it has none.
- */
-function forecastOf(table, { text, dialect, number, action, challenge, initiative }) {
-  if (challenge || initiative) return null;
-  return async (faces, signal) => {
-    const whole = await table.preview({ text, dialect, number, action }, signal);
-    return request("/api/page/forecast", { text: whole.text, game: table.game.file, dialect, faces }, { signal });
-  };
 }
 
 /**
