@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from expressions import rolls
+from expressions import LONGER, rolls
 from oracle import TooLarge, assert_odds_match_play, assert_simulation_matches
 
 import boxcars
@@ -103,12 +103,16 @@ def test_listed_faces_replay_the_roll(counted_time):
         assert odds_of(text)[first.value] > 0
 
 
-def assert_fast_equals_general(text, budget=10):
+def listing_of(text, budget, quick):
     roll = api.parse(text)[0].rows[0].roll
-    fast, general = (
-        list_odds(roll, Solver(Work(budget, exact=False, quick=quick), BestChooser()))
-        for quick in (True, False)
-    )
+    return list_odds(roll, Solver(Work(budget, exact=False, quick=quick), BestChooser()))
+
+
+def assert_fast_equals_general(text, budget=10):
+    assert_equal(listing_of(text, budget, quick=True), listing_of(text, budget, quick=False), text)
+
+
+def assert_equal(fast, general, text):
     ours, theirs = chances_in(fast), chances_in(general)
     assert min(sum(ours.values()), sum(theirs.values())) > 1 - 2e-12, text
     if fast.table.unknown or general.table.unknown:  # an endless list may stop elsewhere
@@ -127,14 +131,17 @@ def chances_in(listing):
 
 
 def test_fast_paths_equal_the_general_one(counted_time):
-    compared = 0
-    for text in playable(150, 1):
+    """Whatever the general method answers, the fast paths must answer too, and alike."""
+    wanted = 125 * LONGER
+    for text in rolls(200, 1):
         try:
-            assert_fast_equals_general(text, budget=0.12)
-        except OverBudget:
+            general = listing_of(text, budget=0.12, quick=False)
+        except Unplayable:
             continue
-        compared += 1
-    assert compared > 0.8 * len(rolls(150, 1))
+        assert_equal(listing_of(text, budget=1, quick=True), general, text)
+        if not (wanted := wanted - 1):
+            break
+    assert not wanted
 
 
 def test_the_general_method_uses_no_fast_path(monkeypatch):
@@ -155,10 +162,7 @@ def test_the_general_method_uses_no_fast_path(monkeypatch):
         "2d2kh1": 1.75,
         "2d2 matches": 1.5,
     }.items():
-        table = list_odds(
-            api.parse(text)[0].rows[0].roll, Solver(Work(10, exact=False, quick=False), BestChooser())
-        ).table
-        assert float(table.known_mean()) == pytest.approx(mean)
+        assert float(listing_of(text, 10, quick=False).table.known_mean()) == pytest.approx(mean)
 
 
 @pytest.mark.parametrize(
@@ -187,6 +191,11 @@ def test_the_general_method_uses_no_fast_path(monkeypatch):
         "4d4kh2!",
         "1dF!!kh1!",
         "4d6!1 count>=5 fail=1",
+        "2d4!p>=3!o1",
+        "2d{-2,1,3}!!p<0",
+        "let p = 2d4! in joint(p count=1, p)",
+        "let p = 2d{-3,-1,2}!<-2 in joint(p count>0, p, p count=-1)",
+        "let p = 1d4!o1! in joint(p, p count>=3)",
         "hc 4 blessed",
         "hc 2 cursed vs hc 2",
         "sensation 3",

@@ -58,14 +58,8 @@ class Calls:
         signature, names = definition.signature, definition.parameters
         # Where two parameters have one name, the first has it.
         names = tuple(name if name not in names[:n] else str(n) for n, name in enumerate(names))
-        self.functions[signature] = Function(
-            signature,
-            names,
-            tuple(enumerate(definition.types)),
-            body,
-            tuple(uses.sets),
-            not uses.calls.keys() <= BUILT_IN.keys(),
-        )
+        types, makes_calls = tuple(enumerate(definition.types)), not uses.calls.keys() <= BUILT_IN.keys()
+        self.functions[signature] = Function(signature, names, types, body, tuple(uses.sets), makes_calls)
         self._uses[signature], self._looks[signature], self._reads = uses, looks, None
         self._state.forget()
 
@@ -131,9 +125,8 @@ class Calls:
             around, self._deepest = self._deepest, depth + 1
             loose, state.loose_cut = state.loose_cut, UNCUT
             found = self._run(function, arguments, falls), self._deepest - depth, state.loose_cut
-            state.remember(
-                (key, depth) if self._deepest > state.function_depth else key, found, found[0], *held
-            )
+            met_limit = self._deepest > state.function_depth
+            state.remember((key, depth) if met_limit else key, found, found[0], *held)
             self._deepest, state.loose_cut = around, loose
         state.loose_cut = cuts.either(state.loose_cut, found[2])
         self._deepest = max(self._deepest, depth + found[1])
@@ -178,8 +171,7 @@ class Calls:
     def _try_each(self, function: Function, arguments: list[Value], places: list[int]) -> Dice:
         """Run the body for each way that the dice can fall, and mix the results.
 
-        The first argument changes fastest. All variables but the parameters keep their values between
-        tries.
+        The first argument changes fastest. All variables but the parameters carry over between tries.
         """
         state, cut, ways = self._state, UNCUT, []
         names = first, *others = [function.parameters[place] for place in places]
@@ -226,9 +218,7 @@ class Calls:
         return not set(function.sets).isdisjoint(self._outer_reads(function.signature))
 
     def _body_of(self, function: Function) -> Body:
-        """Return the body to run for each try. A recursion meets the same numbers often, so its tries are
-        remembered.
-        """
+        """Return the body for each try. A recursion meets the same numbers often, so it remembers them."""
         if self._depth < 2 or not function.makes_calls or self._carries_over(function):
             return function.body
         variables = self._state.variables

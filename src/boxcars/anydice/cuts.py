@@ -34,18 +34,12 @@ def in_any(cut: Cut, rolls: int) -> Cut:
 
 
 def over_branches(choice: Cut, branches: Iterable[tuple[int, Cut]], total: int) -> Cut:
-    """Return the cut of a roll that picks a branch. A throw counts twice if it and its branch were both
-    cut.
-    """
+    """Return the cut of a roll that picks a branch. A throw that is cut in both counts twice."""
     shares = [(weight / total, cut) for weight, cut in branches if cut is not UNCUT]
     if not shares:
         return choice
-    return Cut(
-        *(
-            min(own + math.fsum(part(share, cut[kind]) for share, cut in shares), 1.0)
-            for kind, own in enumerate(choice)
-        )
-    )
+    inside = (math.fsum(part(share, cut[kind]) for share, cut in shares) for kind in range(len(choice)))
+    return Cut(*(min(own + more, 1.0) for own, more in zip(choice, inside, strict=True)))
 
 
 def part(share: float, chance: float) -> float:

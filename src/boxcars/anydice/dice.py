@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import cast
@@ -11,7 +10,7 @@ from boxcars.anydice import cuts
 from boxcars.anydice.cuts import UNCUT, Cut
 from boxcars.exact.algebra import polynomials, weights
 from boxcars.exact.algebra.arithmetic import Known
-from boxcars.exact.algebra.polynomials import Polynomial
+from boxcars.exact.algebra.polynomials import Polynomial, lowest_terms
 from boxcars.exact.algebra.weights import Weights
 from boxcars.exact.shortcuts.keeping import total_by_rank
 from boxcars.exact.work import Work
@@ -50,13 +49,6 @@ class Dice:
 EMPTY = Dice({})
 
 
-def in_lowest_terms(faces: Mapping[int, int]) -> Polynomial:
-    common = math.gcd(*faces.values())
-    if common == 1 and all(faces.values()):
-        return dict(faces)
-    return {face: weight // common for face, weight in faces.items() if weight}
-
-
 def rounded(dice: Dice, work: Work) -> Dice:
     """Shorten very long weights. A loop that feeds a die to itself doubles their length at each turn."""
     if work.exact or dice.bits <= _MOST_BITS:
@@ -69,7 +61,7 @@ def rounded(dice: Dice, work: Work) -> Dice:
 def mapped(die: Dice, change: Callable[[int], int], work: Work) -> Dice:
     work.expect(2 * len(die.faces), die.bits)
     faces = dict(weights.mapped(die.faces, change))
-    return Dice(faces if len(faces) == len(die.faces) else in_lowest_terms(faces), die.cut)
+    return Dice(faces if len(faces) == len(die.faces) else lowest_terms(faces), die.cut)
 
 
 def mixed(numbers: Mapping[int, int], branches: Mapping[Dice, int], choice: Cut, work: Work) -> Dice:
@@ -79,7 +71,7 @@ def mixed(numbers: Mapping[int, int], branches: Mapping[Dice, int], choice: Cut,
     parts = [(share, dice.summed(work).faces) for dice, share in branches.items() if dice.faces]
     die = rounded(Dice(weights.mixed([(sum(numbers.values()), numbers), *parts], work), cut), work)
     work.expect(4, die.bits, die.bits)
-    return Dice(in_lowest_terms(die.faces), die.cut)
+    return Dice(lowest_terms(die.faces), die.cut)
 
 
 def picked(dice: Dice, times: Sequence[int], work: Work) -> Dice:
@@ -88,12 +80,12 @@ def picked(dice: Dice, times: Sequence[int], work: Work) -> Dice:
         return dice.summed(work)
     if not any(times):
         return Dice({0: 1}, dice.cut)
-    return Dice(in_lowest_terms(total_by_rank(dice.faces, times, work)), dice.cut)
+    return Dice(lowest_terms(total_by_rank(dice.faces, times, work)), dice.cut)
 
 
-def exploded(die: Dice, depth: int, work: Work) -> Dice:
+def exploded(dice: Dice, depth: int, work: Work) -> Dice:
     """Return `[explode]` of a die. The last throw that the depth allows keeps its top face, and stops."""
-    if not die.faces:
+    if not (die := dice.summed(work)).faces:
         return die
     top, bits = max(die.faces), (depth + 1) * die.bits
     work.expect((depth + 1) * len(die.faces), bits, die.bits)

@@ -1,6 +1,7 @@
 """Each expression is compiled to a closure that gives its value, as a body may be run a million times."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import TypeAlias, assert_never
 
 from boxcars import limits
@@ -51,9 +52,8 @@ class Expressions:
             except KeyError:
                 known = [each for each in variables if not each[0].isdigit()]
                 advice = suggestion(name, known) if known else f"Give it one first, as in {name}: 3."
-                raise ProgramError.at(
-                    f"{name} has no value here. {advice}", self._text, variable.place
-                ) from None
+                message = f"{name} has no value here. {advice}"
+                raise ProgramError.at(message, self._text, variable.place) from None
 
         return find
 
@@ -72,9 +72,7 @@ class Expressions:
         return find
 
     def _operands(self, binary: syntax.Binary) -> tuple[Find, Find, str, str]:
-        """Return each side's closure, and its key among the variables if it has one: that saves calling
-        it.
-        """
+        """Return each side's closure, and its key among the variables if it has one, which saves a call."""
         sides = binary.left, binary.right
         self._state.variables.update({f"{side}.": side for side in sides if isinstance(side, int)})
         keys = [
@@ -112,11 +110,8 @@ class Expressions:
         return find
 
     def _at(self, binary: syntax.Binary) -> Find:
-        (left, right, x, y), operate, held = (
-            self._operands(binary),
-            self._state.operate,
-            self._state.variables,
-        )
+        operate, held = self._state.operate, self._state.variables
+        left, right, x, y = self._operands(binary)
 
         def find() -> Value:
             position, items = held[x] if x in held else left(), held[y] if y in held else right()
@@ -132,7 +127,6 @@ class Expressions:
 
     def _listed(self, listed: syntax.Listed) -> Find:
         items, state = [self._item(item) for item in listed.items], self._state
-        is_constant = all(isinstance(part, int | None) for part in syntax.parts_of(listed))
 
         def find() -> Numbers:
             found: Numbers = ()
@@ -146,16 +140,7 @@ class Expressions:
                 state.work.hold(len(found) / 20, keep=len(found) > 10 * _LONG)
             return found
 
-        if not is_constant:
-            return find
-        constant: list[Numbers] = []
-
-        def find_once() -> Numbers:
-            if not constant:
-                constant.append(find())
-            return constant[0]
-
-        return find_once
+        return cache(find) if all(isinstance(part, int | None) for part in syntax.parts_of(listed)) else find
 
     def _item(self, item: syntax.Item) -> Find:
         first, state = self.compile(item.first), self._state
@@ -194,7 +179,9 @@ class Expressions:
 
 
 def _spread(value: Value, state: State) -> Numbers:
-    return tuple(state.faces_of(value)) if isinstance(value, Dice) else operators.as_sequence(value)
+    if isinstance(value, tuple):
+        return value
+    return tuple(state.faces_of(value)) if isinstance(value, Dice) else (value,)
 
 
 def _range(first: Find, last: Find) -> Find:
@@ -202,7 +189,8 @@ def _range(first: Find, last: Find) -> Find:
         low, high = first(), last()
         if type(low) is not int or type(high) is not int:
             low, high = as_number(low, "The start of a range"), as_number(high, "The end of a range")
-        _check_length(high - low + 1)
+        if high - low >= _LONG:
+            _check_length(high - low + 1)
         return tuple(range(low, high + 1))
 
     return find

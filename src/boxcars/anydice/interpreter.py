@@ -4,6 +4,7 @@ import gc
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple, assert_never
 
 from boxcars import limits
@@ -93,10 +94,8 @@ class _Interpreter:
                 f'These calls nest past the limit of what can be held. Lower the "{syntax.FUNCTION_DEPTH}".'
             )
         elif isinstance(error, OverBudget):  # its own advice is to simulate, which would need these odds too
-            seconds = self._state.work.seconds
-            limit = "1 second" if seconds == 1 else f"{seconds:g} seconds"
             message = (
-                f"The program is past the work limit of {limit} and 1 GB. "
+                f"The program is past the work limit of {self._state.work.limit} and 1 GB. "
                 "Use fewer dice, loops or calls. In a terminal, --budget gives it longer."
             )
         else:
@@ -123,10 +122,9 @@ class _Interpreter:
                 return self._step(lambda: self._set(setting, find()), statement.place, rest)
             case syntax.Define():
                 uses, body = Uses(statement), self.block(statement.body)
-                looks = looks_at(statement, self._compile)
-                return self._step(
-                    lambda: self._calls.define(statement, uses, looks, body), statement.place, rest
-                )
+                looks = looks_at(statement, uses, self._compile)
+                define = partial(self._calls.define, statement, uses, looks, body)
+                return self._step(define, statement.place, rest)
         assert_never(statement)
 
     def _step(self, step: Body, place: Place, rest: Body | None) -> Body:
@@ -152,7 +150,7 @@ class _Interpreter:
         return run
 
     def _if(self, statement: syntax.If, rest: Body | None) -> Body:
-        condition, then = self._compile(statement.condition), self.block(statement.then)
+        condition, then = self._compile(statement.value), self.block(statement.then)
         otherwise = self.block(statement.otherwise) if statement.otherwise else None
 
         def run() -> Value | None:
@@ -171,7 +169,7 @@ class _Interpreter:
         return run
 
     def _loop(self, loop: syntax.LoopOver) -> Body:
-        name, over, body = loop.name, self._compile(loop.over), self.block(loop.body)
+        name, over, body = loop.name, self._compile(loop.value), self.block(loop.body)
         variables, check = self._state.variables, self._state.work.check
 
         def run() -> Value | None:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from boxcars.anydice.dice import Dice, exploded, in_lowest_terms, mapped, picked
+from boxcars.anydice.dice import Dice, exploded, mapped, picked
 from boxcars.anydice.operators import ON_NUMBERS, Numbers, Value, as_dice, as_sequence
 from boxcars.anydice.state import State
 from boxcars.anydice.syntax import Signature
+from boxcars.exact.algebra.polynomials import lowest_terms
 
 
 def _absolute(state: State, value: Value) -> Value:
@@ -22,7 +23,7 @@ def _contains(state: State, among: Value, number: int) -> Value:
     state.work.expect(2, among.count * among.bits, among.count * among.bits)
     missing = (among.total - among.faces.get(number, 0)) ** among.count
     faces = {0: missing, 1: among.total**among.count - missing} if among.faces else {}
-    return Dice(in_lowest_terms(faces), among.cut)
+    return Dice(lowest_terms(faces), among.cut)
 
 
 def _count(state: State, wanted: Numbers, among: Value) -> Value:
@@ -31,9 +32,8 @@ def _count(state: State, wanted: Numbers, among: Value) -> Value:
     points = Counter(wanted)
     if not isinstance(among, Dice):
         return sum(points[item] for item in as_sequence(among))
-    return Dice(mapped(among, points.__getitem__, state.work).faces, among.cut, among.count).summed(
-        state.work
-    )
+    one_die = mapped(among, points.__getitem__, state.work)
+    return Dice(one_die.faces, among.cut, among.count).summed(state.work)
 
 
 def _window(start: Callable[[int, int], int]) -> Callable[[State, int, Dice], Value]:
@@ -71,10 +71,7 @@ _LIBRARY: dict[str, tuple[str, Callable[..., Value]]] = {
     "absolute ?": ("?", _absolute),
     "? contains ?": ("?n", _contains),
     "count ? in ?": ("s?", _count),
-    "explode ?": (
-        "d",
-        lambda state, dice: exploded(dice.summed(state.work), state.explode_depth, state.work),
-    ),
+    "explode ?": ("d", lambda state, dice: exploded(dice, state.explode_depth, state.work)),
     "highest ? of ?": ("nd", _window(lambda kept, thrown: 0)),
     "lowest ? of ?": ("nd", _window(lambda kept, thrown: thrown - kept)),
     "middle ? of ?": ("nd", _window(lambda kept, thrown: (thrown - kept) // 2)),

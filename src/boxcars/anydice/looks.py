@@ -7,7 +7,8 @@ from typing import NamedTuple
 from boxcars.anydice import syntax
 from boxcars.anydice.dice import Dice
 from boxcars.anydice.operators import COMPARISONS, MIRRORED, Value, as_sequence
-from boxcars.anydice.syntax import Block, Define, Expression, Variable
+from boxcars.anydice.syntax import Define, Expression, Variable
+from boxcars.anydice.variables import Uses
 from boxcars.errors import BoxcarsError
 from boxcars.exact.work import Work
 
@@ -24,7 +25,7 @@ class Look(NamedTuple):
 
 
 def looks_at(
-    definition: Define, compile: Callable[[Expression], Callable[[], Value]]
+    definition: Define, uses: Uses, compile: Callable[[Expression], Callable[[], Value]]
 ) -> dict[str, list[Look]]:
     """Return the parameters that the function's text uses only through looks, each with its looks."""
     types = dict(zip(definition.parameters[::-1], definition.types[::-1], strict=True))
@@ -58,7 +59,7 @@ def looks_at(
         for part in syntax.parts_of(expression):
             visit(part)
 
-    for expression in _expressions(definition.body):
+    for expression in uses.expressions:
         visit(expression)
     return found
 
@@ -77,9 +78,8 @@ def merged(dice: Dice, looks: Sequence[Look], work: Work) -> Dice:
             columns.append([wanted.count(face) for face in faces])
         else:
             return dice
-    runs = [
-        [row[0] for row in run] for _, run in groupby(zip(faces, *columns, strict=True), lambda row: row[1:])
-    ]
+    rows = groupby(zip(faces, *columns, strict=True), lambda row: row[1:])
+    runs = [[row[0] for row in run] for _, run in rows]
     return Dice({run[0]: sum(dice.faces[face] for face in run) for run in runs}, dice.cut, dice.count)
 
 
@@ -88,18 +88,3 @@ def _within(expression: Expression | None) -> Iterator[Expression | None]:
     while waiting:
         yield (part := waiting.pop())
         waiting += syntax.parts_of(part)
-
-
-def _expressions(block: Block) -> list[Expression]:
-    found, waiting = [], list(block)
-    while waiting:
-        match waiting.pop():
-            case syntax.Assign(_, value) | syntax.Result(value):
-                found.append(value)
-            case syntax.If(condition, then, otherwise):
-                found.append(condition)
-                waiting += then + otherwise
-            case syntax.LoopOver(_, over, body):
-                found.append(over)
-                waiting += body
-    return found

@@ -3,24 +3,18 @@
 import operator
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, cast
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias, cast
 
 from boxcars import limits
 from boxcars.anydice import cuts
-from boxcars.anydice.dice import (
-    EMPTY,
-    Dice,
-    in_lowest_terms,
-    mapped,
-    mixed,
-    picked,
-    rounded,
-)
+from boxcars.anydice.dice import EMPTY, Dice, mapped, mixed, picked, rounded
 from boxcars.errors import BoxcarsError, LimitError
 from boxcars.exact.algebra import arithmetic, contests, polynomials, weights
-from boxcars.exact.algebra.polynomials import Polynomial
+from boxcars.exact.algebra.polynomials import Polynomial, lowest_terms
 from boxcars.exact.work import Work
+from boxcars.model import numbers
 
 Numbers: TypeAlias = tuple[int, ...]
 Value: TypeAlias = int | Numbers | Dice
@@ -54,14 +48,11 @@ def _power(base: int, exponent: int) -> int:
     return checked(checked(base) ** min(exponent, 4 * limits.DIGITS))
 
 
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "<=": operator.le,
-    ">=": operator.ge,
-}
+def _as_1_or_0(test: Callable[[int, int], bool]) -> Callable[[int, int], int]:
+    return lambda a, b: 1 if test(a, b) else 0
+
+
+COMPARISONS = numbers.COMPARISONS | {"!=": operator.ne}
 PASSING_EMPTY = ("+", "-", "|")
 """With any other sign, the empty die on one side makes the result empty."""
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -82,12 +73,7 @@ ON_NUMBERS: dict[str, Callable[[int, int], int]] = {
     "^": _power,
     "&": lambda a, b: 1 if a and b else 0,
     "|": lambda a, b: 1 if a or b else 0,
-    "=": lambda a, b: 1 if a == b else 0,
-    "!=": lambda a, b: 1 if a != b else 0,
-    "<": lambda a, b: 1 if a < b else 0,
-    ">": lambda a, b: 1 if a > b else 0,
-    "<=": lambda a, b: 1 if a <= b else 0,
-    ">=": lambda a, b: 1 if a >= b else 0,
+    **{sign: _as_1_or_0(test) for sign, test in COMPARISONS.items()},
     "highest": max,
     "lowest": min,
 }
@@ -134,23 +120,24 @@ def with_dice(sign: str, left: Value, right: Value, work: Work) -> Dice:
         if (other := as_dice(left if a.faces else right)).count > 1:  # AnyDice passes several dice through
             return Dice(other.faces, cut, other.count)
         a, b = (side if side.faces else _ZERO for side in (a, b))
-    if len(b.faces) == 1:
+    if sign == "+" and len(b.faces) == 1:
+        a, b = b, a
+    if len(a.faces) == 1:
+        faces = mapped(b, partial(join, *a.faces), work).faces
+    elif len(b.faces) == 1:
         (second,) = b.faces
         faces = mapped(a, lambda face: join(face, second), work).faces
-    elif len(a.faces) == 1:
-        (first,) = a.faces
-        faces = mapped(b, lambda face: join(first, face), work).faces
     elif sign in ("+", "-"):
         faces = polynomials.product(a.faces, b.faces if sign == "+" else _negated(b).faces, work)
     elif sign in COMPARISONS:
-        ours, theirs = (contests.Ranking.of_weights(side.table, work) for side in (a, b))
+        ours, theirs = (contests.Ranking(side.table, work) for side in (a, b))
         levels = contests.duel(ours, theirs, work)
-        faces = in_lowest_terms(weights.mapped(levels.known, lambda level: join(int(level), 1)))
+        faces = lowest_terms(weights.mapped(levels.known, lambda level: join(int(level), 1)))
     elif sign in ("highest", "lowest"):
         table = arithmetic.operate("max" if sign == "highest" else "min", [a.table, b.table], work)
-        faces = in_lowest_terms(cast(Polynomial, table.known))
+        faces = lowest_terms(cast(Polynomial, table.known))
     else:
-        faces = in_lowest_terms(weights.crossed(a.faces, b.faces, join, work))
+        faces = lowest_terms(weights.crossed(a.faces, b.faces, join, work))
     return rounded(Dice(faces, cut), work)
 
 
@@ -177,16 +164,13 @@ def _digits(number: int) -> Numbers:
 
 def at(positions: Value, value: Value, highest_first: bool, work: Work) -> Value:
     """Return `positions @ value`. A position that is not there adds nothing."""
-    if isinstance(positions, Dice):
-        as_number(positions, "The position before @")
-    wanted: Sequence[int] = positions if isinstance(positions, tuple) else (as_number(positions, ""),)
+    wanted = positions if isinstance(positions, tuple) else (as_number(positions, "The position before @"),)
     if isinstance(value, Dice):
         counts = Counter(wanted)
         times = [counts[place] for place in range(1, value.count + 1)]
         return picked(value, times if highest_first else times[::-1], work)
     items = value if isinstance(value, tuple) else _digits(value)[:: 1 if highest_first else -1]
-    size = len(items)
-    return sum([items[place - 1] for place in wanted if 0 < place <= size])
+    return sum([items[place - 1] for place in wanted if 0 < place <= len(items)])
 
 
 def rolled(count: Value, sides: Value, work: Work) -> Dice:
@@ -206,7 +190,7 @@ def rolled(count: Value, sides: Value, work: Work) -> Dice:
 def die_of(sides: int | Numbers) -> Dice:
     """Return a die with a sequence's faces, or with those from 1 up or from -1 down to a number."""
     if isinstance(sides, tuple):
-        return Dice(in_lowest_terms(Counter(sides)))
+        return Dice(lowest_terms(Counter(sides)))
     if abs(sides) > limits.SIDES:
         raise LimitError(f"This die is past the limit of {limits.SIDES:,} sides. Use a smaller one.")
     return Dice(dict.fromkeys(range(1, sides + 1) if sides > 0 else range(sides, 0), 1)) if sides else _ZERO

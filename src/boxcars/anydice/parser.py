@@ -22,6 +22,7 @@ _PREFIXES = ("-", "+", "!", "#", "d")
 _OPERANDS = ("number", "variable", "(", "{", "[", *_PREFIXES)
 _COMMANDS = ("output", "function", "result", "if", "loop", "set")
 _ORDERS = ("lowest first", "highest first")
+_IN_WORDS = {"end": "the end", "string": "a name in quotes"}
 _STRAYS = {
     "\\": "This comment never ends. Close it with another backslash.",
     '"': 'This name never ends. Close it with another ".',
@@ -93,9 +94,7 @@ class _Parser:
         return self._take()
 
     def _missing(self, what: str, example: str) -> ProgramError:
-        found = {"end": "the end", "string": "a name in quotes"}.get(
-            self.next.kind, f'"{self.next.text[:30]}"'
-        )
+        found = _IN_WORDS.get(self.next.kind, f'"{self.next.text[:30]}"')
         return self.error(f"Expected {what}, but found {found}. Write it as in {example}.")
 
     def _open(self) -> _Token:

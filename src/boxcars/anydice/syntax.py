@@ -100,7 +100,7 @@ class Result(NamedTuple):
 
 
 class If(NamedTuple):
-    condition: Expression
+    value: Expression
     then: Block
     otherwise: Block
     place: Place
@@ -108,7 +108,7 @@ class If(NamedTuple):
 
 class LoopOver(NamedTuple):
     name: str
-    over: Expression
+    value: Expression
     body: Block
     place: Place
 

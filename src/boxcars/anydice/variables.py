@@ -1,6 +1,4 @@
-"""A call gives the same result again if its arguments, and the outer variables that it reads, are the
-same.
-"""
+"""A call gives the same result again if its arguments and the outer variables that it reads are the same."""
 
 from collections.abc import Mapping
 
@@ -17,22 +15,22 @@ class Uses:
         self.sets: set[str] = set()
         self.calls: dict[Signature, frozenset[str]] = {}
         """The functions that it calls, with the variables that it is sure to have set by then."""
+        self.expressions: list[Expression] = []
+        """Those that its statements hold."""
         self._block(definition.body, frozenset(definition.parameters))
 
     def _block(self, block: Block, known: frozenset[str]) -> frozenset[str]:
         for statement in block:
+            assert not isinstance(statement, Define)  # the parser allows none inside another
+            self.expressions.append(statement.value)
+            self._expression(statement.value, known)
             match statement:
-                case syntax.Assign(name, value):
-                    self._expression(value, known)
+                case syntax.Assign(name):
                     self.sets.add(name)
                     known |= {name}
-                case syntax.Result(value):
-                    self._expression(value, known)
-                case syntax.If(condition, then, otherwise):
-                    self._expression(condition, known)
+                case syntax.If(_, then, otherwise):
                     known = self._block(then, known) & self._block(otherwise, known)
-                case syntax.LoopOver(name, over, body):
-                    self._expression(over, known)
+                case syntax.LoopOver(name, _, body):
                     self.sets.add(name)
                     self._block(body, known | {name})
         return known

@@ -62,9 +62,7 @@ class _Reached(NamedTuple):
         if self.conditions:
             node = If(((Operation("and", (Constant(1), *self.conditions)), node),), Constant(_NOT_REACHED))
         table = solver.of(Let(self.naming, node))
-        return [
-            (value, weight / table.total) for value, weight in table.known.items() if value != _NOT_REACHED
-        ]
+        return [(value, n / table.total) for value, n in table.known.items() if value != _NOT_REACHED]
 
 
 def mean_throws(node: Node, solver: Solver, where: _Reached = _Reached()) -> Throws:  # noqa: B008
@@ -123,9 +121,8 @@ def _pool(pool: Node, solver: Solver, where: _Reached) -> Throws:
         parts.append((share, Throws(n, min(n, 1))))
         for step in steps:
             if n and isinstance(step, ThrowAgain) and isinstance(step.selector, Condition):
-                parts.append(
-                    (share, _throwing_again(so_far, die, step.selector.for_die(die), step.once, solver))
-                )
+                condition = step.selector.for_die(die)
+                parts.append((share, _throwing_again(so_far, die, condition, step.once, solver)))
             elif n and isinstance(step, ThrowAgain):
                 parts.append((share, Throws(*matching.mean_dice_and_waves(die, n, step, solver.work))))
             so_far = Stepped(so_far, step)
@@ -133,14 +130,10 @@ def _pool(pool: Node, solver: Solver, where: _Reached) -> Throws:
 
 
 def _throwing_again(pool: Node, die: Die, selector: Condition, once: bool, solver: Solver) -> Throws:
-    """Return what a step adds. Each picked die starts a run, and the waves last as long as the longest
-    run.
-    """
+    """Return what a step adds. Each picked die starts a run, and the longest run gives the waves."""
     table, faces = solver.of(Scored(pool, Count((selector,)))), die.weights()
     chances = [(int(count), weight / table.total) for count, weight in table.known.items()]
-    again = (
-        0 if once else sum(weight for shown, weight in faces.items() if selector.truth(*shown)) / die.sides
-    )
+    again = 0 if once else sum(n for shown, n in faces.items() if selector.truth(*shown)) / die.sides
     waves, still = 0.0, 1.0
     while still > _NEGLIGIBLE:
         solver.work.check()

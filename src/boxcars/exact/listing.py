@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from boxcars.errors import OverBudget
 from boxcars.exact import planner
 from boxcars.exact.algebra.weights import Weights
+from boxcars.exact.general.simplify import is_vague
 from boxcars.exact.solver import Solver
 from boxcars.exact.work import Work
 from boxcars.model.kinds import Kind, in_order, kind_of
@@ -41,10 +42,10 @@ def list_odds(roll: Node, solver: Solver) -> Listing:
         node = planner.prepared(roll, solver)
         spread, given = solver.given(node) if isinstance(node, Given) else (None, None)
         if (kind := kind_of(roll)).form == "number":
-            return _listed(solver.weights(node) if spread is None else Weights.of(spread))._replace(
-                given=given
-            )
-        return _numbered(solver.spread(node) if spread is None else spread, kind)._replace(given=given)
+            listing = _listed(solver.weights(node) if spread is None else Weights.of(spread))
+        else:
+            listing = _numbered(solver.spread(node) if spread is None else spread, kind)
+        return listing._replace(given=given) if given else listing
 
     def progress(found: Listing) -> object:
         if not found.keeps_promise():
@@ -83,9 +84,6 @@ def _doubts_a_word(listing: Listing, kind: Kind) -> bool:
 
 def _numbered(spread: Mapping[Any, int], kind: Kind) -> Listing:
     """List texts or records. One that is partly known by its bounds casts doubt only on those it could be."""
-
-    def is_vague(value: Any) -> bool:
-        return Span in map(type, value) if isinstance(value, tuple) else isinstance(value, Span)
 
     def could_be(value: Any, known: Any) -> bool:
         if isinstance(value, tuple):

@@ -6,7 +6,7 @@ To see why a roll is slow, find the first method here that does not return `None
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from boxcars import limits
 from boxcars.exact.algebra import arithmetic
@@ -37,22 +37,18 @@ _FEW_MOVES = 3000
 _LARGE_LOOK, _STEPS_PER_NODE = 1000, 1500
 
 
-class Method(NamedTuple):
-    solve: Callable[[Pools], Found | None]
-    is_shortcut: bool
-
-
-POOL_METHODS: Sequence[Method] = (
-    Method(pools.compared_looks, is_shortcut=True),
-    Method(Pools.dice_alike, is_shortcut=False),
-    Method(pools.group, is_shortcut=True),
-    Method(pools.pool_by_pool, is_shortcut=True),
-    Method(pools.best_of_each, is_shortcut=True),
-    Method(pools.face_by_face, is_shortcut=True),
-    Method(Pools.wave_by_wave, is_shortcut=False),
-    Method(pools.one_kind_at_a_time, is_shortcut=True),
+POOL_METHODS: Sequence[Callable[[Pools], Found | None]] = (
+    pools.compared_looks,
+    Pools.dice_alike,
+    pools.group,
+    pools.pool_by_pool,
+    pools.best_of_each,
+    pools.face_by_face,
+    Pools.summed_up,
+    pools.one_kind_at_a_time,
 )
 """These are in order of cost. `Pools.hand_by_hand` serves where none of them does."""
+_GENERAL_METHODS = (Pools.dice_alike, Pools.summed_up)
 
 
 def answer(question: Question, solver: Solving) -> Found:
@@ -61,8 +57,8 @@ def answer(question: Question, solver: Solving) -> Found:
 
     def by_first_method() -> Found:
         asked = Pools(question, solver, QuickSameDice if work.quick else SameDice)
-        for solve, is_shortcut in POOL_METHODS:
-            if (work.quick or not is_shortcut) and (found := solve(asked)) is not None:
+        for solve in POOL_METHODS if work.quick else _GENERAL_METHODS:
+            if (found := solve(asked)) is not None:
                 return found
         return asked.hand_by_hand()
 
@@ -90,22 +86,22 @@ def closed_form(look: Scored, work: Work) -> Weights | None:
 
 def sum_of_copies(roll: Node, copies: int, solver: Solving) -> Weights:
     """Return the sum of several rolls alike. Pools whose dice each score alone are just one larger pool."""
+
+    def larger(part: Node) -> Node:
+        return part.but(count=Constant(count * copies)) if isinstance(part, Dice) else rebuilt(part, larger)
+
     match rolled.dice_scored_alone(roll) if copies > 1 and solver.work.quick else None:
-        case Dice(Constant(int(count)), die) if count * copies <= limits.DICE:
-
-            def larger(part: Node) -> Node:
-                return (
-                    Dice(Constant(count * copies), die) if isinstance(part, Dice) else rebuilt(part, larger)
-                )
-
+        case Dice(Constant(int(count))) if count * copies <= limits.DICE:
             return solver.weights(larger(roll))
     return arithmetic.repeated(solver.weights(roll), copies, solver.work)
 
 
 def prepared(roll: Node, solver: Solving) -> Node:
     """Return a roll as it was bound, ready to be solved."""
+    if facts.plain_dice(roll) or not merging.may_list_hands(simplified(roll)):
+        return simplified(roll)
     node = simplified(with_cards_passed_on(roll))
-    if not (solver.work.quick and merging.may_list_hands(node)):
+    if not solver.work.quick:
         return node
     solver.compares_cards = solver.compares_cards or merging.compares_cards(roll)
     return merging.with_faces_merged(node, solver.compares_cards, solver.work)
@@ -129,7 +125,7 @@ def loop_odds(loop: Loop, solver: Solving) -> Weights | Mapping[Any, int]:
 
     def by_chain(most_moves: float = math.inf) -> Weights | Mapping[Any, int]:
         total = by_running_total(merged, solve, work, most_moves)
-        return total or QuickChain(merged, solve, work, most_moves=most_moves).ends()
+        return total or QuickChain(merged, solve, work, most_moves).ends()
 
     if not (parts := races.independent_parts(merged)):
         return by_chain()
@@ -142,6 +138,5 @@ def loop_odds(loop: Loop, solver: Solving) -> Weights | Mapping[Any, int]:
 
 def task_odds(gain: Weights, goal: int, within: int | None, work: Work) -> Weights:
     is_long = work.quick and strides.fits(gain, goal, within, work)
-    return rounds.rounds_to_reach(
-        gain, goal, within, work, strides.in_strides if is_long else rounds.round_by_round
-    )
+    method = strides.in_strides if is_long else rounds.round_by_round
+    return rounds.rounds_to_reach(gain, goal, within, work, method)

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from operator import call
 from typing import Any, TypeAlias, assert_never, cast
 
 from boxcars.errors import IMPOSSIBLE, NeverEnds, OverBudget
@@ -18,51 +19,21 @@ from boxcars.exact.algebra.weights import (
     Weights,
     as_rows,
     as_weights,
-    crossed,
     kept,
     mapped,
     mixed,
     mixed_weights,
+    together,
 )
-from boxcars.exact.general.hands import is_vague, redrawn
+from boxcars.exact.general.hands import as_hand, redrawn
 from boxcars.exact.general.names import Question
-from boxcars.exact.general.simplify import folded, has_span, picked, said, truth_of, vague
+from boxcars.exact.general.simplify import folded, is_vague, picked, record_of, said, truth_of, vague
 from boxcars.exact.work import Work
-from boxcars.model import facts
+from boxcars.model import facts, tree
 from boxcars.model.choices import Chooser
 from boxcars.model.kinds import bounds, highest, kind_of
 from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, Value, estimate, whole
-from boxcars.model.tree import (
-    Beats,
-    Chosen,
-    Constant,
-    Deck,
-    Dice,
-    Draw,
-    Field,
-    GameRoll,
-    Given,
-    Group,
-    If,
-    KnownDice,
-    Labelled,
-    Let,
-    Loop,
-    Member,
-    Mixed,
-    Name,
-    Node,
-    Operation,
-    Record,
-    Redrawn,
-    Refusal,
-    Scored,
-    Stepped,
-    Text,
-    Until,
-    Versus,
-    Without,
-)
+from boxcars.model.tree import Constant, Field, If, Let, Name, Node, Operation, Record, Until, Versus
 
 Spread: TypeAlias = Mapping[Any, int]
 """A weight for each value of any kind: numbers, texts, hands of dice or records."""
@@ -104,46 +75,42 @@ class Solver:
 
     def _by_kind(self, node: Node) -> Weights | Spread:
         match node:
-            case Constant(value=value) | KnownDice(shows=value):
+            case Constant(value=value) | tree.KnownDice(shows=value):
                 return {value: 1}
-            case Scored():
+            case tree.Scored():
                 return planner.closed_form(node, self.work) or as_weights(self.answer(Question((), (node,))))
             case Operation():
                 return self._operation(node)
-            case Beats():
+            case tree.Beats():
                 return as_weights(self.answer(Question((), (node,))))
-            case Dice() | Draw() | Group() | Mixed() | Without() | Stepped():
+            case tree.Dice() | tree.Draw() | tree.Group() | tree.Mixed() | tree.Without() | tree.Stepped():
                 return mapped(self._rows(Question((), (node,))), lambda row: row[0])
-            case Redrawn():
+            case tree.Redrawn():
                 cases = self._together((node.pool, node.deck, *node.numbers))
-                parts = (
-                    (weight, redrawn(node.step, *case, work=self.work)) for case, weight in cases.items()
-                )
+                parts = ((ways, redrawn(node.step, *case, work=self.work)) for case, ways in cases.items())
                 return mixed(parts, self.work)
-            case Refusal():
+            case tree.Refusal():
                 raise node.error()
             case Record():
                 return self._together(node.values)
-            case Text():
+            case tree.Text():
                 return mapped(self._together(node.values), partial(said, node), self.work)
-            case Chosen():
+            case tree.Chosen():
                 return mapped(self._together(node.seen), partial(self._chosen, node), self.work)
             case If():
                 return self._if(node)
             case Let():
                 return self.work.remembered(node, lambda: self._let(node))
-            case Given():
+            case tree.Given():
                 return self.given(node)[0]
-            case Loop():
+            case tree.Loop():
                 return self.work.remembered(node, lambda: planner.loop_odds(node, self))
             case Versus():
                 return self._versus(node)
             case Until():
                 return self._until(node)
-            case Name() | Field() | Deck() | Labelled() | Member() | GameRoll():
-                raise AssertionError(
-                    f"No {type(node).__name__} is left once a roll is simplified and settled."
-                )
+            case Name() | Field() | tree.Deck() | tree.Labelled() | tree.Member() | tree.GameRoll():
+                raise AssertionError(f"No {type(node).__name__} is left in a simplified and settled roll.")
             case _:
                 assert_never(node)
 
@@ -161,11 +128,7 @@ class Solver:
         return mixed(spreads, self.work)
 
     def _together(self, nodes: Sequence[Node]) -> Rows:
-        """Return the odds of the values of independent rolls, as rows."""
-        rows: Rows = {(): 1}
-        for node in nodes:
-            rows = crossed(rows, self.spread(node), lambda row, value: (*row, value), self.work)
-        return rows
+        return together(list(map(self.spread, nodes)), self.work)
 
     def _rows(self, question: Question) -> Rows:
         """Answer what is asked of a name of any kind, or of a pool."""
@@ -173,15 +136,14 @@ class Solver:
         name, value = question.naming[0] if question.naming else (None, looks[0])
         if name is None or kind_of(name).form == "pool":
             rows, are_hands = as_rows(self.answer(question)), [kind_of(look).form == "pool" for look in looks]
-
-            def plain(is_hand: bool, seen: Any) -> Any:
-                return ANYTHING if is_hand and is_vague(seen) else seen
-
-            return mapped(rows, lambda row: tuple(map(plain, are_hands, row))) if any(are_hands) else rows
+            if not any(are_hands):
+                return rows
+            readers = [as_hand if is_hand else lambda seen: seen for is_hand in are_hands]
+            return mapped(rows, lambda row: tuple(map(call, readers, row)), self.work)
         if looks == (name,):
             return self._together([value])
         places = [cast(Field, look).place for look in looks]
-        if isinstance(value, Redrawn):
+        if isinstance(value, tree.Redrawn):
             return mapped(self.spread(value), lambda both: tuple([both[place] for place in places]))
         return self.spread(picked(value, places))
 
@@ -191,9 +153,9 @@ class Solver:
         kept(found, self.work)
         return found if are_values else self._mixed(((weight, rest) for rest, weight in found.items()), let)
 
-    def _chosen(self, node: Chosen, seen: tuple[Any, ...]) -> Value:
+    def _chosen(self, node: tree.Chosen, seen: tuple[Any, ...]) -> Value:
         """Return the place of the option that is taken. In the far tail of an endless roll, it may be any."""
-        if has_span(seen):
+        if is_vague(seen):
             return bounds(node)
         return self.chooser.decide(node.choice, seen).place
 
@@ -211,11 +173,9 @@ class Solver:
                 break
         return self._mixed(parts, node)
 
-    def given(self, node: Given) -> tuple[Spread, Weights]:
+    def given(self, node: tree.Given) -> tuple[Spread, Weights]:
         """Return the odds among the throws that meet the condition, and the odds of the condition."""
-        met, missed = (
-            Record(("", ""), pair) for pair in ((Constant(1), node.body), (Constant(0), Constant(0)))
-        )
+        met, missed = record_of([Constant(1), node.body]), record_of([Constant(0), Constant(0)])
         tried = self.spread(folded(Let(node.naming, folded(If(((node.condition, met),), missed)))))
         condition, found = Weights.of(mapped(tried, lambda row: row[0])), Counter[Any]()
         for (holds, value), weight in tried.items():
@@ -239,16 +199,12 @@ class Solver:
         return arithmetic.operate(op, [self.weights(operand) for operand in operands], self.work)
 
     def _sum(self, terms: Sequence[Node]) -> Weights:
-        tables = sorted(
-            (planner.sum_of_copies(term, copies, self) for term, copies in Counter(terms).items()), key=len
-        )
-        return arithmetic.operate("+", tables, self.work)
+        tables = [planner.sum_of_copies(term, copies, self) for term, copies in Counter(terms).items()]
+        return arithmetic.operate("+", sorted(tables, key=len), self.work)
 
     def _ranking(self, node: Node, by_fields: bool) -> Ranking:
         def find() -> Ranking:
-            if by_fields:
-                return Ranking.of_standings(self.spread(node), self.work)
-            return Ranking.of_weights(self.weights(node), self.work)
+            return Ranking(self.spread(node) if by_fields else self.weights(node), self.work)
 
         return find() if isinstance(node, Constant) else self.work.remembered((node, Ranking), find)
 
@@ -279,47 +235,36 @@ class Solver:
 
     def _versus(self, contest: Versus) -> Weights:
         by_fields = bool(contest.compared)
-        *team, opponent = (
-            side if contest.best == "highest" else _negated(side)
-            for side in (*contest.team, contest.opponent)
-        )
+        sides = (*contest.team, contest.opponent)
+        *team, opponent = sides if contest.best == "highest" else map(_negated, sides)
         if contest.duel:
             return self._duel(team[0], opponent, by_fields)
         members = [(self._ranking(roll, by_fields), copies) for roll, copies in Counter(team).items()]
         return contests.team_wins(members, self._ranking(opponent, by_fields), self.work)
 
     def _until(self, task: Until) -> Weights | Spread:
-        for field in ("goal", "within"):
-            number = getattr(task, field)
+        def for_number(field: str, n: Value) -> Node:
+            return Constant(vague(task)) if isinstance(n, Span) else task.but(**{field: Constant(n)})
+
+        for field, number in (("goal", task.goal), ("within", task.within)):
             if number and (not isinstance(number, Constant) or isinstance(number.value, Span)):
-                cases = self.spread(number).items()
-                parts = (
-                    (w, Constant(vague(task)) if isinstance(n, Span) else task.but(**{field: Constant(n)}))
-                    for n, w in cases
-                )
-                return self._mixed(parts, task)
-        table, within = self.rounds(task), cast(Constant | None, task.within)
-        return (
-            table if within is None else table.mapped(lambda played: estimate("<=", [played, within.value]))
-        )
+                return self._mixed(((w, for_number(field, n)) for n, w in self.spread(number).items()), task)
+        if isinstance(within := task.within, Constant):
+            return self.rounds(task).mapped(lambda played: estimate("<=", [played, within.value]))
+        return self.rounds(task)
 
     def rounds(self, task: Until) -> Weights:
-        """Return the rounds that a task takes. With `within`, all that take longer count as one round
-        more.
-        """
+        """Return the rounds that a task takes. With `within`, all that take longer count as one more."""
         goal = whole(cast(Constant, task.goal).value, "The goal", 0)
-        within = (
-            whole(task.within.value, "The number of rounds", 0) if isinstance(task.within, Constant) else None
-        )
+        within = whole(cast(Constant, task.within).value, "The number of rounds", 0) if task.within else None
         if goal == 0 or within == 0:
             return Weights.certain(min(goal, 1))
 
         def gain() -> Weights:
-            table = self._sum(task.team)
-            # If progress is never lost, passing the goal is the same as meeting it.
-            return (
-                table if table.ends().low < 0 else table.mapped(lambda value: estimate("min", [value, goal]))
-            )
+            if (table := self._sum(task.team)).ends().low < 0:
+                return table
+            # As progress is never lost, passing the goal is the same as meeting it.
+            return table.mapped(lambda value: estimate("min", [value, goal]))
 
         def progress(found: Weights) -> object:
             wanted = self.work.exact or within is not None  # a long shot may lie wholly in the tail

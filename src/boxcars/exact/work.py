@@ -14,6 +14,7 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from boxcars.errors import FractionsOverBudget, OverBudget, OverMemory
+from boxcars.model.numbers import Number
 
 _T = TypeVar("_T")
 _U = TypeVar("_U")
@@ -26,6 +27,7 @@ _LARGEST_TABLE_BYTES = 220_000_000
 _KEPT_BYTES = 330_000_000
 _BYTES_PER_ENTRY = 200
 _OBJECTS_PER_ENTRY = 6
+_PAST_MEMORY = "The exact odds would go past the memory limit of 1 GB."
 
 _SECONDS_BETWEEN_CHECKS = 0.02
 _SECONDS_PER_LAP = 0.08
@@ -81,7 +83,9 @@ class Work:
             self._need(0)
             objects = sys.getallocatedblocks()
             self._objects = self._objects or objects
-            self._make_room((objects - self._objects) / _OBJECTS_PER_ENTRY * _BYTES_PER_ENTRY, is_ahead=False)
+            if (objects - self._objects) / _OBJECTS_PER_ENTRY * _BYTES_PER_ENTRY > _LARGEST_TABLE_BYTES:
+                self._has_foreseen = False
+                raise OverMemory(_PAST_MEMORY)
 
     def each(self, items: Iterable[_T], later: float = 1, count: int | None = None) -> Iterator[_T]:
         """Yield the items, and refuse as soon as those left cannot fit.
@@ -138,16 +142,11 @@ class Work:
     def hold(self, entries: float, bits: float = 0, keep: bool = False) -> None:
         """Refuse unless a table of this size fits: for a moment or, with `keep`, to the end of the answer."""
         size = min(entries, 1e30) * (_BYTES_PER_ENTRY + bits / 7.5)
-        self._make_room(size, is_ahead=not keep)
+        if size > _LARGEST_TABLE_BYTES or (keep and self._kept + size > _KEPT_BYTES):
+            self._has_foreseen = not keep
+            raise OverMemory(_PAST_MEMORY)
         if keep:
-            if self._kept + size > _KEPT_BYTES:
-                self._make_room(math.inf, is_ahead=False)
             self._kept += size
-
-    def _make_room(self, size: float, is_ahead: bool) -> None:
-        if size > _LARGEST_TABLE_BYTES:
-            self._has_foreseen = is_ahead
-            raise OverMemory("The exact odds would go past the memory limit of 1 GB.")
 
     def expect(self, steps: float, bits: float = 0, by_bits: float = 0) -> None:
         """Refuse unless there is time for so many steps, each multiplying `bits` by `by_bits`."""
@@ -161,10 +160,13 @@ class Work:
         latest = self._deadline - seconds
         # The wall clock is cheaper to read, and is never behind the processor's.
         if perf_counter() - self._lead > latest and thread_time() > latest:
-            limit = "1 second" if self.seconds == 1 else f"{self.seconds:g} seconds"
             kind = FractionsOverBudget if self.exact else OverBudget
             self._has_foreseen = seconds > self.seconds / 4
-            raise kind(f"The exact odds are past the work limit of {limit}.")
+            raise kind(f"The exact odds are past the work limit of {self.limit}.")
+
+    @property
+    def limit(self) -> str:
+        return "1 second" if self.seconds == 1 else f"{self.seconds:g} seconds"
 
     def now(self) -> float:
         return perf_counter()
@@ -231,7 +233,7 @@ class Work:
         finally:
             self.digits = digits
 
-    def is_negligible(self, weight: int, total: int) -> bool:
+    def is_negligible(self, weight: Number, total: int = 1) -> bool:
         return bool(weight * 10**self.digits <= total)
 
     def rounding_unit(self) -> int:

@@ -2,7 +2,6 @@
 
 from functools import reduce
 from itertools import chain
-from math import gcd
 from typing import TypeAlias, cast
 
 from boxcars.exact.algebra import means, polynomials
@@ -108,9 +107,8 @@ def repeated(table: Weights, n: int, work: Work) -> Weights:
     if n < 2:
         return table if n else Weights.certain(0)
     if work.quick and not table.unknown and is_whole(table.known):
-        shared = gcd(*table.known.values())
-        die = {int(value): weight // shared for value, weight in table.known.items()}
+        die = polynomials.lowest_terms(cast(Polynomial, table.known))
         known = cast(Known, polynomials.power(die, n, work))
-        return Weights(known, (table.total // shared) ** n, true_mean=n * table.known_mean())
+        return Weights(known, sum(die.values()) ** n, true_mean=n * table.known_mean())
     half = repeated(table, n // 2, work)
     return operate("+", [half, half, table] if n % 2 else [half, half], work)

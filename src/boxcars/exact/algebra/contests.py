@@ -3,13 +3,13 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, compress, count
 from operator import mul, ne
 from typing import Any, TypeAlias
 
-from boxcars.exact.algebra.polynomials import Polynomial, times
-from boxcars.exact.algebra.weights import Weights
+from boxcars.exact.algebra.polynomials import Polynomial, binomials, times
+from boxcars.exact.algebra.weights import Rows, Weights
 from boxcars.exact.work import Work
 from boxcars.model.numbers import Span, Value, between, ends
 
@@ -22,30 +22,22 @@ _WORTH_ROUNDING = 20_000_000
 class Ranking:
     """A roll's standings in rising order, with the weight that lies below each."""
 
-    def __init__(
-        self, known: Mapping[Standing, int], vague: Sequence[tuple[Standing, Standing, int]], work: Work
-    ) -> None:
+    def __init__(self, odds: Weights | Rows, work: Work) -> None:
+        self.vague: list[tuple[Standing, Standing, int]] = []
+        """Each standing that is known only by its bounds, as its lowest, its highest and its weight."""
+        known: dict[Standing, int]
+        if isinstance(odds, Weights):
+            known, self.vague = odds.known, [(*ends(span), weight) for span, weight in odds.unknown.items()]
+        else:
+            known = dict(odds)
+            for row in [row for row in odds if Span in map(type, row)]:
+                lows, highs = zip(*map(ends, row), strict=True)
+                self.vague.append((lows, highs, known.pop(row)))
         self.standings = sorted(known)
         self.weights = list(map(known.__getitem__, self.standings))
         self.below = [0, *accumulate(self.weights)]
-        self.known, self.vague = known, vague
-        """Each vague standing is its lowest, its highest and its weight."""
-        self.total = self.below[-1] + sum(weight for _, _, weight in vague)
+        self.total = self.below[-1] + sum(weight for _, _, weight in self.vague)
         work.hold(len(known), 2 * self.total.bit_length(), keep=True)
-
-    @staticmethod
-    def of_weights(table: Weights, work: Work) -> "Ranking":
-        return Ranking(
-            table.known, [(span.low, span.high, weight) for span, weight in table.unknown.items()], work
-        )
-
-    @staticmethod
-    def of_standings(weights: Mapping[tuple[Value, ...], int], work: Work) -> "Ranking":
-        known, vague = dict(weights), []
-        for standing in [standing for standing in weights if Span in map(type, standing)]:
-            lows, highs = zip(*map(ends, standing), strict=True)
-            vague.append((lows, highs, known.pop(standing)))
-        return Ranking(known, vague, work)
 
     def entries(self) -> Iterator[tuple[Standing, Standing, int]]:
         yield from zip(self.standings, self.standings, self.weights, strict=True)
@@ -71,11 +63,8 @@ class Ranking:
 
 def duel(first: Ranking, second: Ranking, work: Work) -> Weights:
     """Return the odds of 0 where the first is lower, 1 where they are level and 2 where it is higher."""
-    work.expect(
-        2 * min(len(first.standings), len(second.standings)),
-        first.total.bit_length() / 2,
-        second.total.bit_length() / 2,
-    )
+    pairs = min(len(first.standings), len(second.standings))
+    work.expect(2 * pairs, first.total.bit_length() / 2, second.total.bit_length() / 2)
     win, tie = _above_and_level(first, second)
     lose = first.below[-1] * second.below[-1] - win - tie
     for low, high, weight in first.vague:
@@ -92,8 +81,7 @@ def duel(first: Ranking, second: Ranking, work: Work) -> Weights:
 def _above_and_level(first: Ranking, second: Ranking) -> tuple[int, int]:
     """Return the weights of a win and of a tie.
 
-    It merges the two sorted lists, a stretch at a time: of standings that only one side has, or that both
-    have.
+    It merges the sorted lists a stretch at a time: of standings that only one side has, or that both have.
     """
     ours, theirs = first.standings, second.standings
     win = tie = here = there = 0
@@ -143,14 +131,11 @@ def team_wins(team: Sequence[tuple[Ranking, int]], opponent: Ranking, work: Work
 
 
 def _binomial(loses: int, wins: int, total: int, n: int, places: int) -> Polynomial:
-    """Return the weights of 0 to n wins: over `total` ** n or, rounded down to `places` binary places,
-    over 1.
-    """
+    """Return the weights of 0 to n wins: over `total` ** n or, rounded down to binary `places`, over 1."""
     if places:
         loses, wins = (loses << places) // total, (wins << places) // total
     lost, won = (
         [*accumulate([chance] * n, lambda a, b: a * b >> places, initial=1 << places)]
         for chance in (loses, wins)
     )
-    ways = accumulate(range(n), lambda so_far, k: so_far * (n - k) // (k + 1), initial=1)
-    return {k: orders * won[k] * lost[n - k] >> places for k, orders in enumerate(ways)}
+    return {k: orders * won[k] * lost[n - k] >> places for k, orders in enumerate(binomials(n, n + 1))}

@@ -23,14 +23,7 @@ def with_same_tail(before: Weights, after: Weights) -> Number | None:
     """Return the mean after a change that left the unknown values as they were, such as `max(1d6!, 3)`."""
     if (mean := before.mean()) is None:
         return None
-    old, new = (
-        Fraction(sum(v * w for v, w in table.known.items()), table.total) for table in (before, after)
-    )
-    return mean - old + new
-
-
-def by_its_tail(table: Weights, work: Work) -> Number | None:
-    return of_ranked([table], (), work)
+    return mean + Fraction(after.known_sum(), after.total) - Fraction(before.known_sum(), before.total)
 
 
 def of_rounded(op: str, table: Weights, work: Work) -> tuple[Number | None, Tail | None]:
@@ -46,12 +39,10 @@ def of_rounded(op: str, table: Weights, work: Work) -> tuple[Number | None, Tail
 
 def of_ranked(tables: Sequence[Weights], keeps: Sequence[Keep], work: Work) -> Number | None:
     """Return the mean total of the rolls that are kept, if it can be afforded."""
-    return work.if_affordable(lambda: _by_inclusion_and_exclusion(tables, keeps, work))
+    return work.if_affordable(lambda: _by_inclusion_exclusion(tables, keeps, work))
 
 
-def _by_inclusion_and_exclusion(
-    tables: Sequence[Weights], keeps: Sequence[Keep], work: Work
-) -> Number | None:
+def _by_inclusion_exclusion(tables: Sequence[Weights], keeps: Sequence[Keep], work: Work) -> Number | None:
     """Find how many kept rolls reach each threshold from the chance, for each set of rolls, that all do.
 
     For the higher of two, that is P(A) + P(B) - P(A and B).

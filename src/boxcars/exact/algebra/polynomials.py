@@ -2,12 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import TypeAlias
+from itertools import accumulate, chain
+from struct import iter_unpack
+from typing import TypeAlias, TypeVar
 
 from boxcars.exact.work import Work
 
+_K = TypeVar("_K")
 Polynomial: TypeAlias = dict[int, int]
 """The coefficient of each power."""
 ONE: Polynomial = {0: 1}
@@ -22,6 +25,23 @@ def times(a: Polynomial, b: Polynomial) -> Polynomial:
         for other, factor in b.items():
             found[power + other] += coefficient * factor
     return {power: coefficient for power, coefficient in found.items() if coefficient}
+
+
+def mixture(*parts: tuple[int, Mapping[_K, int]]) -> dict[_K, int]:
+    """Return the sum of some polynomials, each times its share."""
+    found: dict[_K, int] = defaultdict(int)
+    for share, part in parts:
+        for power, coefficient in part.items():
+            found[power] += share * coefficient
+    return {power: coefficient for power, coefficient in found.items() if coefficient}
+
+
+def lowest_terms(weights: Mapping[_K, int]) -> dict[_K, int]:
+    """Return the weights without their common factor, and without those that are 0."""
+    shared = math.gcd(*weights.values())
+    if shared == 1 and all(weights.values()):
+        return dict(weights)
+    return {key: weight // shared for key, weight in weights.items() if weight}
 
 
 def product(a: Polynomial, b: Polynomial, work: Work) -> Polynomial:
@@ -56,8 +76,13 @@ def packed(coefficients: Iterable[int], width: int) -> int:
 
 
 def unpacked(number: int, length: int, width: int) -> list[int]:
-    digits, read = number.to_bytes(length * width, "little"), int.from_bytes
-    return [read(digits[at : at + width], "little") for at in range(0, length * width, width)]
+    digits = iter_unpack(f"{width}s", number.to_bytes(length * width))
+    return list(map(int.from_bytes, chain.from_iterable(digits)))[::-1]
+
+
+def binomials(n: int, count: int) -> list[int]:
+    """Return the first numbers of the n-th row of Pascal's triangle."""
+    return list(accumulate(range(count - 1), lambda ways, k: ways * (n - k) // (k + 1), initial=1))
 
 
 def differences(a: Polynomial) -> Polynomial:
@@ -149,6 +174,8 @@ def power(die: Polynomial, n: int, work: Work) -> Polynomial:
     if n == 1:
         return die
     low, high = min(die), max(die)
+    if len(die) == high - low + 1 == sum(die.values()):
+        return dict(enumerate(sums_of_fair(len(die), n, work), n * low))
     step = math.gcd(*(value - low for value in die)) or 1
     width, (top, bottom) = (high - low) // step, sparsest(die, ONE)
     if width > 50 * len(die) ** 2 or len(top) * len(bottom) > 8 * n:

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
 from itertools import chain
 from operator import mul
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from boxcars.exact.algebra.tails import Tail
 from boxcars.exact.work import Work
-from boxcars.model.numbers import Number, Span, Value, between, ends
+from boxcars.model.numbers import Number, Span, Value, between, ends, hull
 
 _A = TypeVar("_A", bound=Hashable)
 _B = TypeVar("_B", bound=Hashable)
@@ -66,19 +66,16 @@ class Weights:
         """Return how its tail dies away, if that is known. A finite roll's always is."""
         return self.tail if self.unknown else Tail(max(self.known), Counter())
 
+    def known_sum(self) -> Number:
+        return cast(Number, sum(map(mul, self.known, self.known.values())))
+
     def known_mean(self) -> Fraction:
         """Return the mean of the values that were followed to their end."""
-        return Fraction(
-            sum(map(mul, self.known, self.known.values())), self.total - sum(self.unknown.values()) or 1
-        )
+        return Fraction(self.known_sum(), self.total - sum(self.unknown.values()) or 1)
 
     def ends(self) -> Span:
-        lows, highs = zip(
-            *map(ends, self.unknown),
-            *([(min(self.known), max(self.known))] if self.known else ()),
-            strict=True,
-        )
-        return Span(min(lows), max(highs))
+        known = (min(self.known), max(self.known)) if self.known else ()
+        return Span(*ends(hull([*known, *self.unknown])))
 
     def reach(self) -> frozenset[Span] | None:
         """Return the spans that are left, as a mark of progress for `Work.deepen`."""
@@ -168,6 +165,14 @@ def crossed(
     return result
 
 
+def together(parts: Sequence[Mapping[Any, int]], work: Work) -> Rows:
+    """Return the odds of independent things, as rows."""
+    rows: Rows = {(value,): weight for value, weight in parts[0].items()} if parts else {(): 1}
+    for part in parts[1:]:
+        rows = crossed(rows, part, lambda row, value: (*row, value), work)
+    return rows
+
+
 def mixed(parts: Iterable[tuple[int, Mapping[_A, int]]], work: Work) -> dict[_A, int]:
     """Return the odds of a mixture: one of the parts happens, each as often as its share says."""
     result: dict[_A, int] = defaultdict(int)
@@ -203,9 +208,8 @@ def mixed_weights(parts: Iterable[tuple[int, Weights]], work: Work) -> Weights:
 
     table = Weights.of(mixed(noting_means(), work))
     if table.unknown and all(mean is not None for _, mean in means):
-        table.true_mean = Fraction(
-            sum(share * (mean or 0) for share, mean in means), sum(s for s, _ in means)
-        )
+        shares = sum(share for share, _ in means)
+        table.true_mean = Fraction(sum(share * (mean or 0) for share, mean in means), shares)
     if table.unknown and all(tails):
         table.tail = reduce(Tail.of_either, filter(None, tails))
     return table

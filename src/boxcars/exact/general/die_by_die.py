@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias, cast
 
-from boxcars.exact.algebra.weights import Weights, crossed, mapped, mixed, of_fractions
+from boxcars.exact.algebra.weights import Weights, as_weights, crossed, mapped, mixed, of_fractions
 from boxcars.exact.general.summaries import Summariser, Summary, View, growth
 from boxcars.exact.work import Work
 from boxcars.model.dice import NO_DIE, UNMARKED, Die, Shown
 from boxcars.model.kinds import worth_bounds
-from boxcars.model.numbers import ANYTHING, Span, Value, ends
+from boxcars.model.numbers import ANYTHING, Span, Value, ends, hull
 from boxcars.model.scores import Total
 from boxcars.model.selectors import Condition
 from boxcars.model.steps import Clamp, ThrowAgain, adds_dice
@@ -69,9 +69,7 @@ class DieByDie:
     def _compounded(self, step: ThrowAgain) -> Weights:
         """Return the odds of what is added to a die that compounds."""
         summariser = Summariser([View((), Total())], worth_bounds(self.die, ()))
-        return Weights.of(
-            mapped(self._offspring(step, (), summariser), lambda last: cast(Value, summariser.read(last)[0]))
-        )
+        return as_weights(mapped(self._offspring(step, (), summariser), summariser.read))
 
     def family(self, faces: Faces, steps: Sequence[DieStep], summariser: Summariser) -> Summaries:
         """Return the odds of one die, with all the dice that it adds, after the steps."""
@@ -84,32 +82,30 @@ class DieByDie:
         parts = [(sum(stop.values()), self.family(stop, rest, summariser)), (vague, {summariser.lost: 1})]
         if again:
             offspring = self._offspring(step, rest, summariser)
-            parts.append(
-                (sum(again.values()), self.join(self.family(again, rest, summariser), offspring, summariser))
-            )
+            both = self.join(self.family(again, rest, summariser), offspring, summariser)
+            parts.append((sum(again.values()), both))
         return mixed(parts, self.work)
 
     def added(self, step: ThrowAgain) -> tuple[Faces, Faces]:
         """Return the faces of a newly added die: those that stop, and those that go again."""
         stop, again, _ = (self.fresh, {}, 0) if step.once else self.split(self.fresh, step)
-        stop, again = (
-            mapped(part, lambda die: _added_if(self.marks_added, (die[0] + -step.penalty, die[1])))
-            for part in (stop, again)
-        )
-        return stop, again
+        if not (self.marks_added or step.penalty):
+            return stop, again
+
+        def as_added(die: Shown) -> Shown:
+            return _added_if(self.marks_added, (die[0] + -step.penalty, die[1]))
+
+        return mapped(stop, as_added), mapped(again, as_added)
 
     def _offspring(self, step: ThrowAgain, rest: Sequence[DieStep], summariser: Summariser) -> Summaries:
-        """Return the odds of what one explosion adds: any number of dice that go again, then one that
-        stops.
-        """
+        """Return the odds of what one explosion adds: any dice that go again, and then one that stops."""
         stop, again = self.added(step)
         last = self.family(stop, rest, summariser)
         if not again:
             return last
         chance = Fraction(sum(again.values()), sum(self.fresh.values()))
-        return self.join(
-            self._run(self.family(again, rest, summariser), chance, summariser), last, summariser
-        )
+        run = self._run(self.family(again, rest, summariser), chance, summariser)
+        return self.join(run, last, summariser)
 
     def _run(self, link: Summaries, chance: Fraction, summariser: Summariser) -> Summaries:
         """Return the odds of a run of dice, each followed by another with this chance.
@@ -119,10 +115,9 @@ class DieByDie:
         """
         ended: dict[Summary, Fraction] = defaultdict(Fraction)
         going, step = {summariser.empty: Fraction(1)}, chance / sum(link.values())
-        while going and (
-            summariser.is_bounded
-            or not self.work.is_negligible(*sum(going.values(), Fraction()).as_integer_ratio())
-        ):
+        while going:
+            if not summariser.is_bounded and self.work.is_negligible(sum(going.values())):
+                break
             before, going = going, defaultdict(Fraction)
             for summary, arriving in self.work.each(before.items()):
                 moves = crossed({summary: 1}, link, summariser.merge, self.work)
@@ -143,9 +138,8 @@ def _pruned(summaries: dict[Summary, int], summariser: Summariser, work: Work) -
     folded = [summary for summary in summaries if summary.more]
     if not folded:
         return summaries
-    rises = bool(summariser.scores) and all(
-        growth(view, summariser.worth).low == 0 for view in summariser.views
-    )
+    changes = (growth(view, summariser.worth) for view in summariser.views)
+    rises = bool(summariser.scores) and all(change.low == 0 for change in changes)
     others = [summary for summary in summaries if not summary.more]
     others.sort(key=(lambda summary: -ends(summary.points[0])[0]) if rises else summaries.__getitem__)
     weight, total = 0, sum(summaries.values())
@@ -155,10 +149,8 @@ def _pruned(summaries: dict[Summary, int], summariser: Summariser, work: Work) -
         folded.append(summary)
     bound = summariser.lost
     if rises and not any(summary.lost for summary in folded):
-        least = zip(*(summary.points for summary in folded), strict=True)
-        bound = Summary(
-            (), tuple(cast(int, min(ends(value)[0] for value in score)) for score in least), more=True
-        )
+        scores = zip(*(summary.points for summary in folded), strict=True)
+        bound = Summary((), tuple(cast(int, ends(hull(points))[0]) for points in scores), more=True)
     weight = sum(map(summaries.pop, folded))
     summaries[bound] = weight
     return summaries

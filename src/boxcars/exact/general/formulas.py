@@ -1,6 +1,6 @@
 """Arithmetic on dice that are already thrown is compiled to a function of what each look at them shows."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Sequence, Set
 from fractions import Fraction
 from functools import partial
 from operator import itemgetter
@@ -43,20 +43,30 @@ def _other_parts(node: Node) -> frozenset[Node]:
     return frozenset[Node]().union(*map(_other_parts, children(node)))
 
 
-def largest_formulas(node: Node, names: set[Name], looks: Collection[Node] = ()) -> list[Node]:
-    """Return the largest parts of a node that are formulas of these names alone, through these looks."""
+def largest_parts(node: Node, names: Set[Name], is_wanted: Callable[[Node], bool]) -> list[Node]:
+    """Return the largest wanted parts of a node that mention any of these names, in written order."""
     found: dict[Node, None] = {}
     waiting, seen = [node], set[int]()
     while waiting:
         part = waiting.pop()
-        if id(part) in seen or names.isdisjoint(mentioned := facts.mentions(part)):
+        if id(part) in seen or names.isdisjoint(facts.mentions(part)):
             continue
         seen.add(id(part))
-        if names.issuperset(mentioned) and is_formula(part, looks):
+        if is_wanted(part):
             found[part] = None
         else:
             waiting += reversed(children(part))
     return list(found)
+
+
+def rests_on(node: Node, names: Set[Name]) -> bool:
+    """Say whether it mentions no names but these."""
+    return facts.mentions(node).keys() <= names
+
+
+def largest_formulas(node: Node, names: Set[Name]) -> list[Node]:
+    """Return the largest parts of a node that are arithmetic on these names alone."""
+    return largest_parts(node, names, lambda part: rests_on(part, names) and is_formula(part, ()))
 
 
 def formula(node: Node, looks: Sequence[Node]) -> Formula:
@@ -177,9 +187,7 @@ def _logic(op: str, parts: list[Formula]) -> Formula:
 
 
 def _branches(node: If, parts: list[Formula]) -> Formula:
-    """Return an `if`. Where a condition is known only by its bounds, the result covers each branch in
-    doubt.
-    """
+    """Return an `if`. Where a condition is vague, the result covers each branch that is in doubt."""
     cases = list(zip(parts[:-1:2], parts[1::2], strict=True))
 
     def chosen(row: tuple[Any, ...]) -> Any:

@@ -2,17 +2,17 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
 
 from boxcars import limits
 from boxcars.errors import NEVER_STOPS, LimitError, NeverEnds, OverBudget, Unplayable
+from boxcars.exact.algebra.chains import eliminated, postorder
 from boxcars.exact.algebra.weights import mapped, mixed, of_fractions
 from boxcars.exact.general.formulas import formula, is_formula
-from boxcars.exact.general.simplify import folded, picked, replaced, truth_of
+from boxcars.exact.general.simplify import folded, picked, record_of, replaced, truth_of
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.frozen import Frozen
@@ -40,9 +40,7 @@ class End(Frozen):
 def with_values_put_in(node: Node, parts: Sequence[Node], solve: Solve) -> InState:
     """Return the node's odds as a function of the values of some of its parts."""
     kinds = list(map(kind_of, parts))
-    return lambda values: solve(
-        replaced(node, dict(zip(parts, map(standing_for, values, kinds), strict=True)))
-    )
+    return lambda row: solve(replaced(node, dict(zip(parts, map(standing_for, row, kinds), strict=True))))
 
 
 def next_value(loop: Loop, place: int) -> Node:
@@ -84,13 +82,12 @@ def directions(value: Node, name: Name) -> set[int]:
 
 def widened(state: State, drifts: Sequence[set[int]]) -> State:
     """Return bounds on every state that can come of this one."""
-    wide = []
-    for value, signs in zip(state, drifts, strict=True):
+
+    def wide(value: Any, signs: set[int]) -> Span:
         low, high = ends(value)
-        wide.append(
-            Span(-math.inf if -1 in signs else low, math.inf if 1 in signs else high) if signs else value
-        )
-    return tuple(wide)
+        return Span(-math.inf if -1 in signs else low, math.inf if 1 in signs else high)
+
+    return tuple(wide(value, signs) if signs else value for value, signs in zip(state, drifts, strict=True))
 
 
 class TooManyMoves(Exception):
@@ -104,12 +101,12 @@ class Chain:
     """
 
     def __init__(
-        self, loop: Loop, solve: Solve, work: Work, ignored: int | None = None, most_moves: float = math.inf
+        self, loop: Loop, solve: Solve, work: Work, most_moves: float = math.inf, ignored: int | None = None
     ) -> None:
         self.loop, self.solve, self.work, self.ignored = loop, solve, work, ignored
         self.names = [name for name, _ in loop.state]
         self.stop, self.turn, self.result = map(self.in_state, (loop.stop, loop.turn, loop.result))
-        starts = self.starts(Record(("",) * len(self.names), tuple(start for _, start in loop.state)))
+        starts = self.starts(record_of(start for _, start in loop.state))
         self.moves: dict[State | None, Mapping[Any, int]] = {None: starts}
         """The weight of each state or `End` that can follow a state. `None` comes before the first."""
         self.onward: dict[State | None, list[State]] = {None: list(starts)}
@@ -206,15 +203,13 @@ class Chain:
 
     def _refuse_runaway(self, *states: State) -> None:
         """Refuse a loop that has moved away from its end for good, as `a = a + 1` has from `a < 0`."""
-        if not is_formula(self.loop.stop, ()):
-            return
-        for state in states:
-            with suppress(Unplayable):  # bounds may be refused where no true state is
-                if self.stop(widened(state, self.drifts)).keys() == {0}:
-                    break
-        else:
-            return
-        raise NeverEnds(NEVER_STOPS)
+        for state in states if is_formula(self.loop.stop, ()) else ():
+            try:
+                stops = self.stop(widened(state, self.drifts))
+            except Unplayable:  # bounds may be refused where no true state is
+                continue
+            if stops.keys() == {0}:
+                raise NeverEnds(NEVER_STOPS)
 
     def _after_a_turn(self, chances: Mapping[State | None, float]) -> dict[State | None, float]:
         after: dict[State | None, float] = defaultdict(float)
@@ -225,79 +220,41 @@ class Chain:
                     after[to if self.ignored is None else self.base(to)] += chance * (weight / total)
         return after
 
-    def _onward(self, state: State | None) -> Iterator[State]:
-        return iter(self.onward.get(state, ()))
-
     def in_order(self) -> list[State | None]:
         """Return the states in reverse postorder, so that moves lead to later states wherever they can."""
-        order: list[State | None] = []
-        path: list[tuple[State | None, Iterator[State]]] = [(None, self._onward(None))]
-        seen = set[State]()
-        while path:
-            if (to := next((to for to in path[-1][1] if to not in seen), None)) is None:
-                order.append(path.pop()[0])
-            else:
-                seen.add(to)
-                path.append((to, self._onward(to)))
-        return order[::-1]
+        return postorder(None, lambda state: self.onward.get(state, ()))[::-1]
 
     def refuse_endless(self) -> None:
         """Refuse a loop that can reach a state from which it never stops."""
-        sources: dict[State, list[State | None]] = defaultdict(list)
-        for state in self.moves:
-            for to in self._onward(state):
+        sources = defaultdict[Any, list[Any]](list, {End: list(self.unfollowed)})
+        for state, onward in self.onward.items():
+            for to in onward if len(onward) == len(self.moves[state]) else [End]:
                 sources[to].append(state)
-        waiting = [
-            *self.unfollowed,
-            *(s for s, moves in self.moves.items() if any(isinstance(to, End) for to in moves)),
-        ]
-        ending = set(waiting)
-        while waiting:
-            new = set(sources.get(waiting.pop(), ())) - ending  # type: ignore[arg-type]
-            waiting += new
-            ending |= new
-        if self.moves.keys() - ending:
+        if self.moves.keys() - postorder(End, sources.__getitem__):
             raise NeverEnds(NEVER_STOPS)
 
     def ends(self) -> Mapping[Any, int]:
         """Return the odds of the loop's result."""
         self.refuse_endless()
-        order = self.in_order()
         self.moves |= {state: self._beyond(state) for state in self.unfollowed}
-        found = self.absorbed(order)
+        found = self.absorbed(self.in_order())
         if self.unfollowed:
             _refuse_meanless(found, sum(found.values()))
         return found
 
     def absorbed(self, order: list[State | None]) -> Mapping[Any, int]:
-        """Find the odds of each end by state elimination.
-
-        One state is taken out at a time, and its moves are handed to the states that lead to it.
-        """
-        rows, sources = dict[Any, dict[Any, Fraction]](), defaultdict[Any, set[Any]](set)
+        rows = dict[Any, dict[Any, Fraction]]()
         for state, moves in self.work.each(self.moves.items()):
             total = sum(moves.values())
             rows[state] = {to: Fraction(weight, total) for to, weight in moves.items()}
-            for to in moves:
-                sources[to].add(state)
-        for state in self.work.each(order[1:], later=0.5):
-            row = rows.pop(state)
-            leaving = 1 - row.pop(state, 0)
-            for source in self.work.each(sources.pop(state) & rows.keys()):
-                onward = rows[source]
-                share = onward.pop(state) / leaving
-                for to, chance in row.items():
-                    onward[to] = onward.get(to, 0) + share * chance
-                    sources[to].add(source)
-        return mapped(of_fractions(rows[None]), lambda end: end.value)
+        return mapped(of_fractions(eliminated(rows, order, self.work)), lambda end: end.value)
 
 
 def _refuse_meanless(found: Mapping[Any, int], total: int) -> None:
     """Refuse a result that doubles as fast as its chance halves. Its listed part would pass for a mean."""
-    rarest = (
-        abs(v) * w for v, w in found.items() if type(v) in (int, Fraction) and w * _TOO_RARE_TO_MATTER < total
-    )
-    if sum(rarest) * 10**9 > total:
+    numbers = ((value, weight) for value, weight in found.items() if type(value) in (int, Fraction))
+    rarest = sum(abs(value) * weight for value, weight in numbers if weight * _TOO_RARE_TO_MATTER < total)
+    if rarest * 10**9 > total:
         raise Unplayable(
             "This loop's result grows so fast that it has no mean. Cap it, as with min(..., 1000)."
         )

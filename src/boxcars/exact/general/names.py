@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from boxcars.errors import Unplayable
 from boxcars.exact.algebra.weights import Rows, mapped
-from boxcars.exact.general.formulas import Formula, Formulas, is_formula
-from boxcars.exact.general.simplify import folded, refusal, replaced, truth_of
+from boxcars.exact.general.formulas import Formula, Formulas, is_formula, largest_parts
+from boxcars.exact.general.simplify import folded, record_of, refusal, replaced, truth_of
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.frozen import remembered
@@ -141,19 +141,9 @@ class _Uses:
 
     def _outside_ifs(self, node: Node) -> tuple[list[tuple[Node, Formula]], list[If]]:
         """Return its uses that stand in no `if`, and the outermost `if`s that hold others."""
-        uses, forks, waiting, seen = [], [], [node], set[int]()
-        while waiting:
-            part = waiting.pop()
-            if id(part) in seen or self.names.isdisjoint(facts.mentions(part)):
-                continue
-            seen.add(id(part))
-            if self.is_one(part):
-                uses.append((part, self.formulas.of(part)))
-            elif isinstance(part, If):
-                forks.append(part)
-            else:
-                waiting += reversed(children(part))
-        return uses, forks
+        parts = largest_parts(node, self.names, lambda part: self.is_one(part) or isinstance(part, If))
+        forks = [part for part in parts if isinstance(part, If) and not self.is_one(part)]
+        return [(part, self.formulas.of(part)) for part in parts if self.is_one(part)], forks
 
 
 def with_all_pools_named(let: Let) -> Let:
@@ -196,7 +186,7 @@ def _next_question(let: Let) -> Question:
     values = dict(let.naming)
     ready = {name: value for name, value in let.naming if not facts.mentions(value)}
     whole = None
-    needed = [name for name in _in_order_of_need(let.body, values, set()) if name in ready]
+    needed = [name for name in in_order_of_need(let.body, values, set()) if name in ready]
     if all(kind_of(name).form == "record" for name in needed):  # such as the roll that all others must beat
         needed.sort(key=lambda name: -sum(facts.mentions(part).get(name, 0) for part in children(let)))
     for name in needed:
@@ -209,48 +199,37 @@ def _next_question(let: Let) -> Question:
     return whole._replace(marks_added=any(isinstance(score, Count) and score.added for score in scores))
 
 
-def _in_order_of_need(node: Node, values: Mapping[Name, Node], seen: set[Name]) -> Iterator[Name]:
+def in_order_of_need(node: Node, values: Mapping[Name, Node], seen: set[Name]) -> Iterator[Name]:
+    """Yield the names that a node rests on, each after those that it rests on itself."""
     for name in facts.mentions(node):
         if name not in seen:
             seen.add(name)
-            yield from _in_order_of_need(values[name], values, seen)
+            yield from in_order_of_need(values[name], values, seen)
             yield name
 
 
 def question_about(first: Sequence[Name], ready: Mapping[Name, Node], let: Let) -> Question:
     """Return all that the roll asks of some ready names, and of those that are looked at with them."""
+
+    def look_in(part: Node) -> tuple[Node, Test | None]:
+        match part:
+            case Operation(op, (look, Constant(number))) if op in COMPARISONS:
+                return look, (op, number)
+        return part, None
+
     names: dict[Name, None] = {}
-    wanted, parts = dict.fromkeys(first), [let.body, *(value for _, value in let.naming)]
+    wanted, whole = dict.fromkeys(first), record_of([let.body, *(value for _, value in let.naming)])
     while wanted.keys() != names.keys():  # a look at two pools ties them together
-        names, looks, seen = wanted, dict[Node, dict[Test, None] | None](), set[int]()
-        for part in parts:
-            _find_looks(part, names, ready, looks, seen)
-        wanted = names | {name: None for look in looks for name in facts.mentions(look)}
-    if first[0] in looks and kind_of(first[0]).form == "record":
-        looks = {first[0]: None}
-    tests = tuple(None if each is None else tuple(each) for each in looks.values())
-    return Question(tuple((name, ready[name]) for name in names), tuple(looks), tests)
-
-
-def _find_looks(
-    node: Node,
-    names: Mapping[Name, None],
-    ready: Mapping[Name, Node],
-    looks: dict[Node, dict[Test, None] | None],
-    seen: set[int],
-) -> None:
-    if names.keys().isdisjoint(facts.mentions(node)) or id(node) in seen:
-        return
-    seen.add(id(node))
-    match node:
-        case Operation(op, (look, Constant(value=number))) if op in COMPARISONS and _is_look(look, ready):
-            if (tests := looks.setdefault(look, {})) is not None:
-                tests[op, number] = None
-        case _ if _is_look(node, ready):
-            looks[node] = None
-        case _:
-            for part in children(node):
-                _find_looks(part, names, ready, looks, seen)
+        names = wanted
+        parts = largest_parts(whole, names.keys(), lambda part: _is_look(look_in(part)[0], ready))
+        wanted = names | {name: None for part in parts for name in facts.mentions(part)}
+    asked: dict[Node, list[Test | None]] = {}
+    for look, test in map(look_in, parts):
+        asked.setdefault(look, []).append(test)
+    if first[0] in asked and kind_of(first[0]).form == "record":
+        asked = {first[0]: [None]}
+    tests = tuple(None if None in each else tuple(filter(None, each)) for each in asked.values())
+    return Question(tuple((name, ready[name]) for name in names), tuple(asked), tests)
 
 
 def _is_look(node: Node, ready: Mapping[Name, Node]) -> bool:

@@ -4,14 +4,17 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from boxcars.exact.algebra.weights import Found, Rows, Weights, as_rows
+from boxcars.exact.algebra.weights import Found, Weights, as_rows, mapped
 from boxcars.exact.general import hands
+from boxcars.exact.general.hands import Hand, as_hand
 from boxcars.exact.general.names import Question
 from boxcars.exact.general.same_dice import SameDice, can_follow
-from boxcars.exact.general.summaries import View
+from boxcars.exact.general.summaries import WHOLE_HAND, Summariser, View
+from boxcars.exact.general.waves import CardsLeft, Ended, Waves
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.dice import Die, Marks, dice_count, refuse_short_deck
+from boxcars.model.kinds import pool_bounds
 from boxcars.model.numbers import Value, estimate, hull
 from boxcars.model.scores import Count, NotAdded, Points, Revalued
 from boxcars.model.selectors import Condition
@@ -22,7 +25,6 @@ from boxcars.model.tree import (
     Draw,
     Group,
     KnownDice,
-    Mixed,
     Name,
     Node,
     Scored,
@@ -132,29 +134,47 @@ class Pools:
         """Solve one pool of dice that are all alike, die by die."""
         return self._of_dice_alike(*found) if (found := self.views()) else None
 
-    def wave_by_wave(self) -> Found | None:
-        """Solve one pool whose last step throws again, without listing the hands that come of it."""
-        found = self.views()
-        if found and isinstance(found[0], Stepped) and isinstance(found[0].step, ThrowAgain):
-            return self.hands(*found)
+    def summed_up(self) -> Found | None:
+        """Solve one group member by member, or one pool wave by wave, without listing its hands."""
+        match self.views():
+            case Group(members), views:
+                return hands.of_members(list(map(self.solver.weights, members)), views, self.work)
+            case Stepped(step=ThrowAgain() as step) as pool, views:
+                return mapped(self._after_waves(pool, step, views), lambda end: end[0])
         return None
 
     def hand_by_hand(self) -> Found:
         """Solve any question, by listing every hand of every pool."""
-        pools = {name: self.hands(pool, [View((), None)]) for name, pool in self.pools.items()}
+        pools = {name: mapped(self._hands(pool), lambda end: end[0]) for name, pool in self.pools.items()}
         return hands.every_hand(pools, self.looks, self.work)
 
-    def hands(self, pool: Node, views: Sequence[View]) -> Rows:
-        return hands.hands_of(pool, views, self._own_method, self.marks_added, self.work)
+    def hands_of(self, pool: Node) -> Mapping[Hand, int]:
+        """Return the odds of each hand of some other pool, by the method that suits it best."""
+        found = self.solver.answer(Question((), (pool,), (), self.marks_added))
+        return mapped(as_rows(found), lambda row: as_hand(row[0]), self.work)
 
-    def _own_method(self, pool: Node, views: Sequence[View]) -> Rows | None:
-        if isinstance(pool, Group):
-            return hands.of_members(list(map(self.solver.weights, pool.members)), views, self.work)
-        if isinstance(pool, Mixed | Without):
-            question = Question((), (View(views[0].keeps, None).of(pool),), (), self.marks_added)
-            return as_rows(self.solver.answer(question))
-        found = self._of_dice_alike(pool, views)
-        return None if found is None else as_rows(found)
+    def _hands(self, pool: Node) -> Mapping[tuple[Hand, CardsLeft], int]:
+        """Return the odds of each hand with the cards that are left, from which a later step may draw."""
+        if found := self._of_dice_alike(pool, [WHOLE_HAND]):
+            return mapped(as_rows(found), lambda row: (as_hand(row[0]), None), self.work)
+        match pool:
+            case KnownDice():
+                return {(as_hand(pool.shows), None): 1}
+            case Draw(deck=KnownDice(cards)):
+                return hands.dealt(cards, count_of(pool), self.work)
+            case Stepped(step=ThrowAgain() as step):
+                ended = self._after_waves(pool, step, [WHOLE_HAND])
+                return mapped(ended, lambda end: (as_hand(end[0][0]), end[1]), self.work)
+            case Stepped(source, step):
+                before = self._hands(source)
+                return mapped(before, lambda end: (hands.after_step(step, end[0]), end[1]), self.work)
+        return mapped(self.hands_of(pool), lambda hand: (hand, None))
+
+    def _after_waves(self, pool: Stepped, step: ThrowAgain, views: Sequence[View]) -> Ended:
+        waves = Waves(step, Summariser(views, pool_bounds(pool)[1]), self.marks_added, self.work)
+        if isinstance(dice := pool.pool, Dice) and isinstance(dice.die, Die):
+            return waves.from_dice(dice.die, count_of(dice))
+        return waves.from_hands(self._hands(pool.pool))
 
     def _of_dice_alike(self, pool: Node, views: Sequence[View]) -> Found | None:
         dice, steps = facts.steps_of(pool)

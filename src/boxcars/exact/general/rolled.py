@@ -76,9 +76,7 @@ def dice_scored_alone(look: Node) -> Dice | None:
 
 
 def _first_rolled(node: Node) -> tuple[Node, Callable[[Node], Node]] | None:
-    """Return the first thing that must be known before a method can be picked, and how to put its value
-    in.
-    """
+    """Return the first thing that must be known before a method is picked, and how to put its value in."""
     if isinstance(node, If):
         test, rest = node.cases[0][0], node.cases[1:]
         other = If(rest, node.otherwise) if rest else node.otherwise
@@ -98,5 +96,4 @@ def _first_rolled(node: Node) -> tuple[Node, Callable[[Node], Node]] | None:
 
 def _with_child(node: Node, place: int, child: Node) -> Node:
     places = iter(range(len(children(node))))
-    new = rebuilt(node, lambda old: child if next(places) == place else old)
-    return folded(new)
+    return folded(rebuilt(node, lambda old: child if next(places) == place else old))

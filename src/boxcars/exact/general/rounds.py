@@ -9,6 +9,7 @@ from itertools import count
 from typing import TypeAlias
 
 from boxcars.errors import NO_PROGRESS, NeverEnds
+from boxcars.exact.algebra.polynomials import lowest_terms
 from boxcars.exact.algebra.weights import Weights, is_whole
 from boxcars.exact.work import Work
 from boxcars.model.numbers import Number, Span, Value, between, ends
@@ -81,12 +82,10 @@ def round_by_round(gain: Weights, goal: int, within: int | None, work: Work) -> 
 
 
 def _shortened(gain: Weights, work: Work) -> Weights:
-    """Return the table in lowest terms and, unless fractions are wanted, with very long weights rounded
-    down.
-    """
-    shared = math.gcd(*gain.weights().values())
-    if work.exact or (gain.total // shared).bit_length() <= _BITS_BEFORE_ROUNDING // 3 + 4 * work.digits:
-        return Weights.of({value: weight // shared for value, weight in gain.items()})
+    """Return the table in lowest terms. Unless fractions are wanted, very long weights are rounded down."""
+    gain = Weights.of(lowest_terms(gain.weights()))
+    if work.exact or gain.total.bit_length() <= _BITS_BEFORE_ROUNDING // 3 + 4 * work.digits:
+        return gain
     fine = work.rounding_unit()
     weights = {value: weight * fine // gain.total for value, weight in gain.items()}
     weights[gain.ends()] = weights.get(gain.ends(), 0) + fine - sum(weights.values())

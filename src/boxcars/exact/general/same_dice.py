@@ -77,14 +77,13 @@ class SameDice:
         return [*(Stage(steps, [View(tuple(keeps), None)]) for steps, keeps in earlier), last]
 
     def first_stage(self, n: int, steps: list[DieStep], summariser: Summariser) -> Found:
-        summaries: Summaries = {summariser.empty: 1}
         if n and (step := matching_step(steps)):
             ended = Waves(step, summariser, self.marks_added, self.work).from_dice(self.die, n)
-            summaries = mapped(ended, lambda end: end[0])
-        elif n:
-            family = self.each_die.family(self.each_die.fresh, steps, summariser)
-            for _ in self.work.each(range(n)):
-                summaries = self.each_die.join(summaries, family, summariser)
+            return mapped(ended, lambda end: end[0])
+        summaries: Summaries = {summariser.empty: 1}
+        family = self.each_die.family(self.each_die.fresh, steps, summariser) if n else {}
+        for _ in self.work.each(range(n)):
+            summaries = self.each_die.join(summaries, family, summariser)
         return mapped(summaries, summariser.read, self.work)
 
     def later_stage(self, hands: Rows, steps: list[DieStep], summariser: Summariser) -> Found:

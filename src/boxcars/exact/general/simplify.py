@@ -6,7 +6,7 @@ merged.
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -68,11 +68,8 @@ def simplified(node: Node) -> Node:
         case Constant():
             return Constant(node.value) if node.words else node
         case Deck(cards):
-            return KnownDice(
-                tuple(
-                    (face.worth, Marks(face.symbols, cards)) for face, n in cards.listed() for _ in range(n)
-                )
-            )
+            faces = [face for face, copies in cards.listed() for _ in range(copies)]
+            return KnownDice(tuple([(face.worth, Marks(face.symbols, cards)) for face in faces]))
         case If() if len(node.cases) > _FEW_BANDS:
             return _searched(folded(rebuilt(node, simplified)))
         case Versus(compared=compared) if compared:
@@ -114,27 +111,21 @@ def _band(test: Node) -> tuple[Node, Bound, Bound] | None:
             return number, -math.inf if sign == "<=" else mark, math.inf if sign == ">=" else mark
         case Operation("and", (Operation(">=") as first, Operation("<=") as second)):
             low, high = _band(first), _band(second)
-            return (
-                (low[0], low[1], high[2])
-                if low and high and low[0] == high[0] and low[1] <= high[2]
-                else None
-            )
+            if low and high and low[0] == high[0] and low[1] <= high[2]:
+                return low[0], low[1], high[2]
     return None
 
 
 def replaced(node: Node, found: Mapping[Node, Node]) -> Node:
-    """Return the node with some of its parts replaced, and simplified. Each key of `found` mentions a
-    name.
-    """
+    """Return the node with some parts replaced, and simplified. Each of those parts mentions a name."""
     names, done = {name for key in found for name in facts.mentions(key)}, dict[int, Node]()
 
     def replace(part: Node) -> Node:
         if names.isdisjoint(facts.mentions(part)):
             return part
         if (new := found.get(part) or done.get(id(part))) is None:
-            new = done[id(part)] = (
-                _if(part, replace) if isinstance(part, If) else folded(rebuilt(part, replace))
-            )
+            new = _if(part, replace) if isinstance(part, If) else folded(rebuilt(part, replace))
+            done[id(part)] = new
         return new
 
     return replace(node) if found else node
@@ -146,16 +137,15 @@ def vague(node: Node) -> Any:
     def widest(bounds: Any, kind: Kind) -> Any:
         if kind.form != "record":
             return bounds if kind.form == "number" else ANYTHING
-        return tuple(
-            map(widest, bounds if isinstance(bounds, tuple) else [ANYTHING] * len(kind.fields), kind.fields)
-        )
+        fields = bounds if isinstance(bounds, tuple) else [ANYTHING] * len(kind.fields)
+        return tuple(map(widest, fields, kind.fields))
 
     return widest(reach(node), kind_of(node))
 
 
-def has_span(value: Any) -> bool:
+def is_vague(value: Any) -> bool:
     """Say whether any part of a value is known only by its bounds."""
-    return any(map(has_span, value)) if type(value) is tuple else isinstance(value, Span)
+    return any(map(is_vague, value)) if type(value) is tuple else isinstance(value, Span)
 
 
 def said(text: Text, values: Sequence[Any]) -> Any:
@@ -168,6 +158,12 @@ def refusal(error: Unplayable) -> Refusal:
     if isinstance(error, OverBudget):
         raise error
     return Refusal(error.message, type(error))
+
+
+def record_of(values: Iterable[Node]) -> Record:
+    """Return a record with no labels, so that several values can be solved together."""
+    values = tuple(values)
+    return Record(("",) * len(values), values)
 
 
 def picked(record: Node, places: Sequence[int]) -> Node:
@@ -195,10 +191,8 @@ def inside(node: Node, change: Callable[[Node], Node]) -> Node:
         case Loop():
             return node.but(result=inside(node.result, change))
         case If():
-            return If(
-                tuple((when, inside(then, change)) for when, then in node.cases),
-                inside(node.otherwise, change),
-            )
+            cases = tuple((when, inside(then, change)) for when, then in node.cases)
+            return If(cases, inside(node.otherwise, change))
     return node if isinstance(node, Refusal) else change(node)
 
 
@@ -221,8 +215,8 @@ def _worked_out(node: Node) -> Node:
     match node:
         case Field(record, place):
             return inside(record, lambda whole: _field(whole, place))
-        case Text() if all(isinstance(value, Constant) for value in node.values):
-            return Constant(said(node, [value.value for value in node.values if isinstance(value, Constant)]))
+        case Text() if len(values := _constants(node.values)) == len(node.values):
+            return Constant(said(node, values))
         case Dice(count, Constant(value=sides)) if not isinstance(sides, Span):
             return Dice(count, Die.with_sides(sides))
         case Without(KnownDice(dice), KnownDice(others)):
@@ -234,12 +228,7 @@ def _worked_out(node: Node) -> Node:
         case Mixed(pools):
             return _gathered(pools)
         case Stepped(pool, part, numbers) | Scored(pool, part, numbers):
-            values = [
-                each.value
-                for each in numbers
-                if isinstance(each, Constant) and not isinstance(each.value, Span)
-            ]
-            if numbers and len(values) == len(numbers):
+            if numbers and len(values := _constants(numbers)) == len(numbers) and not is_vague(values):
                 return _worked_out(type(node)(pool, filled(part, values)))  # type: ignore[arg-type]
             if isinstance(pool, Let):
                 return _let(pool.naming, folded(node.but(pool=pool.body)))
@@ -249,6 +238,10 @@ def _worked_out(node: Node) -> Node:
             if isinstance(pool, Mixed) and is_die_by_die and not numbers:
                 return Mixed(tuple(folded(node.but(pool=each)) for each in pool.pools))
     return node
+
+
+def _constants(nodes: Iterable[Node]) -> tuple[Any, ...]:
+    return tuple([node.value for node in nodes if isinstance(node, Constant)])
 
 
 def _duel(contest: Versus, side: Node, opponent: Node) -> Node:
@@ -285,16 +278,13 @@ def _operation(node: Operation) -> Node:
     op, operands = node.op, node.operands
     if op in ("and", "or"):
         return _logic(op, operands)
-    numbers = [operand.value for operand in operands if isinstance(operand, Constant)]
-    if len(numbers) == len(operands):
+    if len(numbers := _constants(operands)) == len(operands):
         return Constant(estimate(op, numbers))
     if op in _GATHERED:
-        parts = [
-            part
-            for each in operands
-            for part in (each.operands if isinstance(each, Operation) and each.op == op else (each,))
-        ]
-        numbers = [part.value for part in parts if isinstance(part, Constant)]
+        parts: list[Node] = []
+        for each in operands:
+            parts += each.operands if isinstance(each, Operation) and each.op == op else (each,)
+        numbers = _constants(parts)
         rolls: list[Node] = [part for part in parts if not isinstance(part, Constant)]
         if numbers and (number := estimate(op, numbers)) != _GATHERED[op]:
             rolls.append(Constant(number))
@@ -323,8 +313,7 @@ def _logic(op: str, operands: Sequence[Node]) -> Node:
             kept.append(operand)
         if truth == settles:
             break
-    numbers = [operand.value for operand in kept if isinstance(operand, Constant)]
-    if len(numbers) == len(kept):
+    if len(numbers := _constants(kept)) == len(kept):
         return Constant(estimate(op, [1 - settles, *numbers]))
     if isinstance(kept[0], Refusal):
         return kept[0]
@@ -375,9 +364,7 @@ def _let(naming: Naming, body: Node) -> Node:
             if is_small or (uses[name] == 1 and not isinstance(value, Redrawn)):
                 found[name] = value
             elif fields := _only_use(name, value, uses[name], parts):
-                found[fields] = picked(
-                    value, [each.place for each in fields.values if isinstance(each, Field)]
-                )
+                found[fields] = picked(value, _places_in(fields))
             else:
                 kept.append((name, value))
         if not found:
@@ -391,8 +378,11 @@ def _only_use(name: Name, value: Node, uses: int, parts: Sequence[Node]) -> Reco
         return None
     node = next(part for part in parts if name in facts.mentions(part))
     while facts.mentions(node)[name] == uses and not isinstance(node, Loop | Until | Given | Name):
-        places = [each.place for each in children(node) if isinstance(each, Field)]
-        if isinstance(node, Record) and node == picked(name, places):
+        if isinstance(node, Record) and node == picked(name, _places_in(node)):
             return node
         node = next(part for part in children(node) if name in facts.mentions(part))
     return None
+
+
+def _places_in(fields: Record) -> list[int]:
+    return [each.place for each in fields.values if isinstance(each, Field)]

@@ -33,6 +33,9 @@ class View(NamedTuple):
         return pool if self.score is None else Scored(pool, self.score)
 
 
+WHOLE_HAND = View((), None)
+
+
 def ranked(dice: Shows) -> Shows:
     """Sort dice. With spans, the k-th die lies between the k-th low end and the k-th high end."""
     try:
@@ -40,9 +43,8 @@ def ranked(dice: Shows) -> Shows:
     except TypeError:
         by_low = sorted(dice, key=lambda die: (ends(die[0])[0], die[1]))
         highs = sorted(ends(worth)[1] for worth, _ in dice)
-        return tuple(
-            (between(ends(worth)[0], high), added) for (worth, added), high in zip(by_low, highs, strict=True)
-        )
+        pairs = zip(by_low, highs, strict=True)
+        return tuple((between(ends(worth)[0], high), marks) for (worth, marks), high in pairs)
 
 
 def scored(view: View, dice: Shows) -> Seen:
@@ -92,9 +94,8 @@ class Summariser:
             needed = sum(keep.number for keep in keeps[: keeps.index(first) + 1])
             self.lowest, self.highest = (0, needed) if first.highest else (needed, 0)
         elif keep_alike and all(isinstance(view.score, Points) for view in views):
-            self.lowest, self.highest = (
-                sum(k.number for k in keeps if k.highest == end) for end in (False, True)
-            )
+            self.lowest = sum(keep.number for keep in keeps if not keep.highest)
+            self.highest = sum(keep.number for keep in keeps if keep.highest)
             self.scores = tuple(cast(Points, view.score) for view in views)
         self.is_bounded = not self.scores and self.lowest < math.inf
         self.empty = Summary((), (0,) * len(self.scores))

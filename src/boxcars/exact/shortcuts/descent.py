@@ -6,7 +6,7 @@ Each state's odds are a series made from those of the states below it, so a swee
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain, repeat
 from operator import mul
 from typing import NamedTuple
 
@@ -79,11 +79,8 @@ class Descent:
         arrivals = unpacked(arriving, length, self.width)
         left = sum(arrivals) // (self.unit - sum(staying))
         weights, enough = [0] * len(staying), self.unit // 10 ** (work.digits + _SPARE_DIGITS)
-        for value in count():
-            weight = (
-                sum(map(mul, staying, weights[value:]), arrivals[value] if value < length else 0) >> places
-            )
-            weights.append(weight)
+        for value, arrived in enumerate(chain(arrivals, repeat(0))):
+            weights.append(weight := sum(map(mul, staying, weights[value:]), arrived) >> places)
             if (left := left - weight) <= enough or (value > length and not any(weights[value:])):
                 break
             if not value % 4096:

@@ -1,19 +1,17 @@
 """A flow says which dice pass through the steps of a look, of those that show the worth being visited."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from boxcars.model.dice import Shown
+from boxcars.exact.general.hands import Copies, cards_without
 from boxcars.model.numbers import ANYTHING, Span, Value, estimate
 from boxcars.model.scores import Points
 from boxcars.model.steps import Only
 from boxcars.model.tree import Beats, Node, Scored
 
-Showing: TypeAlias = list[tuple[Shown, int]]
-"""The dice of a pool that have the worth being visited, in rising order, each with how many."""
-Flow: TypeAlias = Callable[[Sequence[Showing], list[int]], Showing]
+Flow: TypeAlias = Callable[[Sequence[Copies], list[int]], Copies]
+"""It is given each pool's dice of the worth being visited, in rising order, and the slots of the keeps."""
 LOST = "lost"
 """The state of a look that has met a die whose worth is known only by its bounds."""
 
@@ -22,7 +20,7 @@ class _Vague(Exception):
     pass
 
 
-def gained(look: Node, flow: Flow, shown: Sequence[Showing], state: list[int]) -> Any:
+def gained(look: Node, flow: Flow, shown: Sequence[Copies], state: list[int]) -> Any:
     """Return what the dice of one worth add to a look: points, a number of dice, or the dice themselves."""
     score = look.score if isinstance(look, Scored) else None
     try:
@@ -40,16 +38,16 @@ def gained(look: Node, flow: Flow, shown: Sequence[Showing], state: list[int]) -
     return tuple([die for die, n in dice for _ in range(n)])
 
 
-def in_order(dice: Showing) -> Showing:
-    return sorted(dice, key=lambda each: each[0][1])
+def mixed(parts: Sequence[Flow], shown: Sequence[Copies], state: list[int]) -> Copies:
+    return sorted([each for flow in parts for each in flow(shown, state)], key=lambda each: each[0][1])
 
 
-def _refuse_vague(*pools: Showing) -> None:
+def _refuse_vague(*pools: Copies) -> None:
     if all(pools) and isinstance(pools[0][0][0][0], Span):
         raise _Vague
 
 
-def only(flow: Flow, step: Only, shown: Sequence[Showing], state: list[int]) -> Showing:
+def only(flow: Flow, step: Only, shown: Sequence[Copies], state: list[int]) -> Copies:
     dice = flow(shown, state)
     truths = [step.condition.truth(*die) for die, _ in dice]
     if Span(0, 1) in truths:
@@ -57,20 +55,12 @@ def only(flow: Flow, step: Only, shown: Sequence[Showing], state: list[int]) -> 
     return [each for each, truth in zip(dice, truths, strict=True) if truth != step.drop]
 
 
-def without(ours: Showing, theirs: Showing) -> Showing:
+def without(ours: Copies, theirs: Copies) -> Copies:
     _refuse_vague(ours, theirs)
-    taken, left = defaultdict[Any, int](int), []
-    for (_, marks), n in theirs:
-        taken[marks.symbols] += n
-    for die, n in ours:
-        gone = min(n, taken[die[1].symbols])
-        taken[die[1].symbols] -= gone
-        if n > gone:
-            left.append((die, n - gone))
-    return left
+    return cards_without(ours, theirs)
 
 
-def beaten(ours: Flow, theirs: Flow, slot: int, shown: Sequence[Showing], state: list[int]) -> Showing:
+def beaten(ours: Flow, theirs: Flow, slot: int, shown: Sequence[Copies], state: list[int]) -> Copies:
     """Return their dice whose partners were higher.
 
     The slot holds how many more of ours than theirs have gone by.
@@ -83,16 +73,10 @@ def beaten(ours: Flow, theirs: Flow, slot: int, shown: Sequence[Showing], state:
 
 
 def keep(
-    flow: Flow,
-    slot: int,
-    start: int,
-    stop: float,
-    downward: bool,
-    shown: Sequence[Showing],
-    state: list[int],
-) -> Showing:
-    """Return the dice whose ranks lie from `start` to `stop`. The slot holds how many have gone by."""
-    dice, seen, kept = flow(shown, state), state[slot], []
+    flow: Flow, slot: int, ranks: tuple[int, float], downward: bool, shown: Sequence[Copies], state: list[int]
+) -> Copies:
+    """Return the dice whose ranks lie in a range. The slot holds how many have gone by."""
+    dice, seen, (start, stop), kept = flow(shown, state), state[slot], ranks, []
     for die, n in reversed(dice) if downward else dice:
         if (number := int(min(seen + n, stop)) - max(seen, start)) > 0:
             kept.append((die, number))

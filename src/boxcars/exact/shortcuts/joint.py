@@ -1,58 +1,105 @@
-"""Several additive scores of one pool, such as its successes and its total, are found as one series."""
+"""Several additive scores of one pool, such as its successes and its total, are found as one series.
+
+Its generating function has a variable for each score. One score leads, and the series is cut off by that.
+"""
 
 import math
 from collections import defaultdict
-from typing import TypeAlias
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate, product
+from operator import itemgetter, mul
+from typing import TypeAlias, cast
 
-from boxcars.exact.algebra.polynomials import (
-    Polynomial,
-    power_by_recurrence,
-    power_of_ratio,
-    scale_for,
-    unpacked,
-)
-from boxcars.exact.algebra.weights import mapped
-from boxcars.exact.shortcuts.series import OneThrow, cutoff, direction, ratio
+from boxcars.exact.algebra.polynomials import power_by_recurrence, power_of_ratio, scale_for, unpacked
+from boxcars.exact.algebra.weights import Rows, mapped
+from boxcars.exact.general.die_by_die import DieByDie, DieStep, Faces, is_endless
+from boxcars.exact.shortcuts.series import Ratio, cutoff, generating_function
 from boxcars.exact.work import Work
-from boxcars.model.numbers import ANYTHING, Span, Value
+from boxcars.model.dice import Shown
+from boxcars.model.numbers import ANYTHING, Span, Value, estimate
+from boxcars.model.scores import Points
 
-_Joint: TypeAlias = dict[tuple[Value, ...], int]
-_FAR = 1 << 32
+_Terms: TypeAlias = dict[tuple[int, ...], int]
+"""A polynomial in several variables: the coefficient of each row of powers."""
+_Found: TypeAlias = tuple[dict[tuple[Value, ...], int], int]
+"""The weight of each row of scores that is short of the cutoff, and the total."""
+_FAR, _MOST_POINTS = 1 << 60, 1 << 40
 _SMALL_POINTS = 30
 _BITS_WORTH_PACKING = 400
 
 
-def several_scores(first: OneThrow, later: OneThrow, n: int, work: Work) -> _Joint:
-    """Return the odds of all the scores of n dice together."""
-    sign, count = direction(later) or 1, len(next(iter(later.stop)))
-    below = cutoff(*ratio(first, later, (sign,)), n, work)
-    found = _row_by_row(first, later, n, below, work) if count == 2 else None
-    result, total = found or _as_digits(first, later, n, below, work)
-    if beyond := total - sum(result.values()):
-        lead = Span(below, math.inf) if sign > 0 else Span(-math.inf, -below)
-        result[(lead, *[ANYTHING] * (count - 1))] = beyond
-    return result
+def several_scores(
+    dice: DieByDie, faces: Faces, steps: Sequence[DieStep], scores: Sequence[Points], n: int
+) -> Rows | None:
+    """Return the odds of all the scores of n dice together, if going again moves the first one way.
+
+    Of two scores, the second may lead instead. With several runs of dice, the series would be too long.
+    """
+    if sum(map(is_endless, steps)) > 1:
+        return None
+    for order, sign in product((1, -1) if len(scores) == 2 else (1,), (1, -1)):
+        if terms := _of_one_die(dice, faces, steps, scores[::order], sign):
+            rows = _of_several(*terms, n, dice.work)
+            if sign < 0:
+                rows = mapped(rows, lambda row: (estimate("negative", row[:1]), *row[1:]))
+            return rows if order > 0 else mapped(rows, lambda row: row[::-1])
+    return None
 
 
-def _in_two_powers(packed: Polynomial) -> dict[tuple[int, int], int]:
-    """Return the terms of x ** (a * _FAR + b) by their (a, b). Either may be negative."""
-    half = _FAR // 2
-    return {((power + half) // _FAR, (power + half) % _FAR - half): w for power, w in packed.items()}
+def _of_one_die(
+    dice: DieByDie, faces: Faces, steps: Sequence[DieStep], scores: Sequence[Points], sign: int
+) -> tuple[_Terms, _Terms] | None:
+    """Return the top and the bottom of one die's generating function, with the first score times `sign`.
+
+    On the way, the scores are the digits of one power, so far apart that none carries into another.
+    """
+    places = [_FAR**place for place in reversed(range(len(scores)))]
+
+    def power(die: Shown) -> Value:
+        first, *others = points = [cast(int, score.points(*die)) for score in scores]
+        return _packed((sign * first, *others), places) if max(map(abs, points)) < _MOST_POINTS else ANYTHING
+
+    def digits(power: int) -> tuple[int, ...]:
+        power += sum(places) * _FAR // 2  # a digit may be negative
+        return tuple([power // place % _FAR - _FAR // 2 for place in places])
+
+    ratio = generating_function(dice, faces, steps, power, least=places[0] // 2)
+    return ratio and (mapped(ratio.top, digits), mapped(ratio.bottom, digits))
 
 
-def _row_by_row(
-    first: OneThrow, later: OneThrow, n: int, below: int, work: Work
-) -> tuple[_Joint, int] | None:
+def _packed(powers: Sequence[int], places: Sequence[int]) -> int:
+    return sum(map(mul, powers, places))
+
+
+def _of_several(top: _Terms, bottom: _Terms, n: int, work: Work) -> Rows:
+    leading = Ratio(mapped(top, itemgetter(0)), mapped(bottom, itemgetter(0)))
+    below = cutoff(leading, n, work)
+    rows, total = _row_by_row(top, bottom, leading, n, below, work) or _as_digits(top, bottom, n, below, work)
+    if beyond := total - sum(rows.values()):
+        others = [
+            ANYTHING if min(more) < 0 else Span(n * min(base), math.inf)
+            for base, more in _others(top, bottom)
+        ]
+        rows[(Span(below, math.inf), *others)] = beyond
+    return rows
+
+
+def _others(top: _Terms, bottom: _Terms) -> Sequence[tuple[Sequence[int], Sequence[int]]]:
+    """Return, for each score but the leading one, its powers in the top and those in the bottom."""
+    return list(zip(zip(*top, strict=True), zip(*bottom, strict=True), strict=True))[1:]
+
+
+def _row_by_row(top: _Terms, bottom: _Terms, leading: Ratio, n: int, below: int, work: Work) -> _Found | None:
     """Find two scores, with one long integer for each value of the first, whose digits are the second's
     weights.
 
     That takes far fewer steps than `_as_digits`, but each grows as the square of a weight's length.
     """
-    sign, every = direction(later) or 1, [points for side in (*first, *later) for points in side]
-    if max(abs(each) for points in every for each in points) > _SMALL_POINTS or n > _BITS_WORTH_PACKING:
+    is_small = all(abs(power) <= 2 * _SMALL_POINTS for powers in (*top, *bottom) for power in powers)
+    if len(min(top)) > 2 or not is_small or n > _BITS_WORTH_PACKING:
         return None
-    top, bottom = map(_in_two_powers, ratio(first, later, (sign * _FAR, 1)))
-    unit, total = scale_for(mapped(top, lambda at: at[0]), mapped(bottom, lambda at: at[0]), n, below, work)
+    unit, total = scale_for(*leading, n, below, work)
     if total.bit_length() > _BITS_WORTH_PACKING:
         return None
     # Each row starts `shear` later than the one before, so that none has a power below 0 or many zeros.
@@ -65,33 +112,27 @@ def _row_by_row(
         under[x] += weight << 8 * width * (y - shear * x)
     if max(abs(row).bit_length() for row in (*over.values(), *under.values())) > 8 * width * _SMALL_POINTS:
         return None
-    result: _Joint = {}
+    rows: dict[tuple[Value, ...], int] = {}
     for x, row in work.each(power_by_recurrence(over, under, n, below, unit, work).items()):
         weights = unpacked(row, row.bit_length() // (8 * width) + 1, width)
-        result |= {(sign * x, y): w for y, w in enumerate(weights, n * start + shear * (x - n * low)) if w}
-    return result, total
+        rows |= {(x, y): w for y, w in enumerate(weights, n * start + shear * (x - n * low)) if w}
+    return rows, total
 
 
-def _as_digits(first: OneThrow, later: OneThrow, n: int, below: int, work: Work) -> tuple[_Joint, int]:
-    """Find any number of scores as the digits of one power: 3 successes and a total of 17 might be x **
-    317.
-    """
-    sign, count = direction(later) or 1, len(next(iter(later.stop)))
-    top, bottom = ratio(first, later, (sign,))
-    waves = below - n * min(top) if len(bottom) > 1 else 0
-    once = [*first.stop, *(tuple(map(int.__add__, a, b)) for a in first.again for b in later.stop)]
-    lows, sizes, places = [], [], [1]
-    for score in range(count - 1, 0, -1):
-        base, more = [points[score] for points in once], [0, *(points[score] for points in later.again)]
-        lows.append(n * min(base) + waves * min(more))
-        sizes.append(n * max(base) + waves * max(more) - lows[-1] + 1)
-        places.append(places[-1] * sizes[-1])
-    offset = sum(low * place for low, place in zip(lows, places, strict=False))
-    top, bottom = ratio(first, later, (sign * places[-1], *places[-2::-1]))
-    packed, total = power_of_ratio(top, bottom, n, below * places[-1] + offset, work)
-    columns, rest = [], [power - offset for power in packed]
-    for low, size in zip(lows, sizes, strict=True):
+def _as_digits(top: _Terms, bottom: _Terms, n: int, below: int, work: Work) -> _Found:
+    """Find any number of scores as the digits of one power: 3 successes and 17 in all might be x ** 317."""
+    waves = below - n * min(top)[0]
+    ranges = [
+        range(n * min(base) + waves * min(more), n * max(base) + waves * max(more) + 1)
+        for base, more in _others(top, bottom)
+    ]
+    places = [*accumulate(map(len, reversed(ranges)), mul, initial=1)][::-1]
+    offset = _packed([0, *(values.start for values in ranges)], places)
+    over, under = (mapped(side, partial(_packed, places)) for side in (top, bottom))
+    series, total = power_of_ratio(over, under, n, below * places[0] + offset, work)
+    columns, rest = [], [power - offset for power in series]
+    for values in reversed(ranges):
+        low, size = values.start, len(values)
         columns.append([digits % size + low for digits in rest])
         rest = [digits // size for digits in rest]
-    columns.append(rest if sign > 0 else [-lead for lead in rest])
-    return dict(zip(zip(*columns[::-1], strict=True), packed.values(), strict=True)), total
+    return dict(zip(zip(rest, *columns[::-1], strict=True), series.values(), strict=True)), total

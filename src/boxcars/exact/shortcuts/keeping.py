@@ -1,7 +1,6 @@
 """Independent dice, or a group's members, are ranked here by the quickest method that fits."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
@@ -28,13 +27,11 @@ def with_one_tail(blocks: Sequence[Block]) -> Sequence[Block] | None:
     """Fold whatever is as high as the lowest endless tail into it, as one face above all the others."""
     if not (spans := [worth for block in blocks for worth, _ in block.faces if isinstance(worth, Span)]):
         return blocks
-    tail = (Span(min(span.low for span in spans), math.inf), UNMARKED)
+    tail = (Span(low := min(span.low for span in spans), math.inf), UNMARKED)
     has_marks = any(marks != UNMARKED for block in blocks for _, marks in block.faces)
-    if has_marks or tail[0].low == -math.inf or any(span.high < math.inf for span in spans):
+    if has_marks or low == -math.inf or any(span.high < math.inf for span in spans):
         return None
-    folded = [
-        mapped(block.faces, lambda die: tail if ends(die[0])[1] >= tail[0].low else die) for block in blocks
-    ]
+    folded = [mapped(faces, lambda die: tail if ends(die[0])[1] >= low else die) for _, faces, _ in blocks]
     if any(faces.get(tail, 0) / sum(faces.values()) > _MOST_FOLDED for faces in folded):
         return None
     return [block._replace(faces=faces) for block, faces in zip(blocks, folded, strict=True)]
@@ -117,9 +114,7 @@ def total_by_rank(die: Polynomial, counts: Sequence[int], work: Work) -> Polynom
 
 
 def _lowest(faces: Polynomial, n: int, kept: int, is_endless: bool, work: Work) -> Weights:
-    """Return the total of the lowest. An endless die is followed as far as the last die kept may well
-    reach.
-    """
+    """Return the total of the lowest. An endless die is followed as far as a kept die may well reach."""
     order, sides, beyond = sorted(faces), sum(faces.values()), 0
     if is_endless:
         others = n - kept + 1  # so many must all reach a face, for it to be kept
@@ -156,13 +151,13 @@ def by_number_of_explosions(
 
     while not enough():
         work.hold(len(shares), unit.bit_length())
-        work.expect(30 * len(shares) ** 2)
         shares.append(shares[-1] * going * (n + len(shares) - 1) // len(shares))
         left, unit = left * sides - shares[-1], unit * sides
 
     def given(exploded: int) -> Rows:
         return visits.of_views([Block(n, stop), Block(exploded, again)], summariser.views, work)
 
+    work.expect(30 * len(shares) ** 2)
     results = work.in_shares(range(len(shares)), given)
     beyond = results[-1]
     if not summariser.is_bounded:
@@ -171,26 +166,23 @@ def by_number_of_explosions(
     return mixed([*zip(weights, results, strict=True), (left, beyond)], work)
 
 
-def among_members(members: Sequence[Weights], view: View, work: Work) -> Weights:
-    """Return the odds of a view of a group. Members that are alike are one object."""
+def as_block(die: Weights, n: int) -> Block:
+    return Block(n, mapped(die.weights(), lambda value: (value, UNMARKED)))
+
+
+def among_members(kinds: Sequence[tuple[Weights, int]], view: View, work: Work) -> Weights:
+    """Return the odds of a view of a group, given the odds of each kind of member and its copies."""
+    members = [table for table, copies in kinds for _ in range(copies)]
     start, stop = window(view.keeps, size := len(members))
     score, is_total = view.score, isinstance(view.score, Total)
     if isinstance(score, Points) and stop - start == size:
-        points = [
-            (one if is_total else one.mapped(lambda n: score.points(n, UNMARKED)), n)
-            for one, n in _alike(members)
-        ]
-        return arithmetic.operate("+", [arithmetic.repeated(one, n, work) for one, n in points], work)
+        if not is_total:
+            kinds = [(table.mapped(lambda worth: score.points(worth, UNMARKED)), n) for table, n in kinds]
+        return arithmetic.operate("+", [arithmetic.repeated(table, n, work) for table, n in kinds], work)
     if is_total and (start, stop) in ((0, 1), (size - 1, size)):
-        return arithmetic.operate("min" if start == 0 else "max", list(members), work)
-    blocks = [Block(n, mapped(one.weights(), lambda value: (value, UNMARKED))) for one, n in _alike(members)]
-    found = among_blocks(blocks, [view], work) or of_members(members, [view], work)
-    table = as_weights(found)
+        return arithmetic.operate("min" if start == 0 else "max", members, work)
+    blocks = [as_block(*kind) for kind in kinds]
+    table = as_weights(among_blocks(blocks, [view], work) or of_members(members, [view], work))
     if is_total and table.mean() is None:
         table.true_mean = means.of_ranked(members, view.keeps, work)
     return table
-
-
-def _alike(members: Sequence[Weights]) -> list[tuple[Weights, int]]:
-    copies = Counter(map(id, members))
-    return [(member, copies[key]) for key, member in {id(member): member for member in members}.items()]

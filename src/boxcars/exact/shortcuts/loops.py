@@ -2,19 +2,20 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cached_property, partial
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from boxcars.exact.algebra import arithmetic
 from boxcars.exact.algebra.weights import Weights, mapped
+from boxcars.exact.general.formulas import largest_parts
 from boxcars.exact.general.loops import Chain, End, InState, Solve, State, directions, next_value
-from boxcars.exact.general.simplify import folded, inside, replaced
+from boxcars.exact.general.simplify import folded, inside, record_of, replaced
 from boxcars.exact.shortcuts import markov, turns
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
-from boxcars.model.numbers import COMPARISONS, Span
+from boxcars.model.numbers import Span
 from boxcars.model.tree import Constant, Field, Let, Loop, Name, Node, Operation, Record, Refusal, children
 
 _MOST_STATES = 500
@@ -25,15 +26,9 @@ _MAY_FAIL = ("inverse", "^", "pow", "%", "rem")
 def knowing_it_goes_on(loop: Loop) -> Loop:
     """Return the loop without the tests in its turn that `until` has answered, such as "if still alive"."""
     known: dict[Node, Node] = {}
-    for test in (
-        loop.stop.operands if isinstance(loop.stop, Operation) and loop.stop.op == "or" else [loop.stop]
-    ):
-        if (
-            isinstance(test, Operation)
-            and test.op in COMPARISONS
-            and facts.mentions(test)
-            and not facts.throws(test)
-        ):
+    is_either = isinstance(loop.stop, Operation) and loop.stop.op == "or"
+    for test in children(loop.stop) if is_either else [loop.stop]:
+        if turns.is_test(test) and facts.mentions(test):
             known[test] = Constant(0)
             if test.op in _OPPOSITES:
                 known[test.but(op=_OPPOSITES[test.op])] = Constant(1)
@@ -46,23 +41,16 @@ def with_tests_as_state(loop: Loop) -> Loop:
     If `card = 1` is all that is asked of the last card, the state has that truth, and not the card.
     """
     for name, start in loop.state:
-        uses = {use: None for part in (loop.stop, loop.turn, loop.result) for use in _uses(part, name, set())}
+        uses = largest_parts(record_of([loop.stop, loop.turn, loop.result]), {name}, _is_name_or_its_test)
         if name not in uses and (len(uses) == 1 or not facts.throws(start)):
-            loop = _with_tests_for(loop, name, list(uses))
+            loop = _with_tests_for(loop, name, uses)
     return loop
 
 
-def _uses(node: Node, name: Name, seen: set[int]) -> Iterator[Node]:
-    """Yield each comparison that rests on this name alone, and the name wherever else it stands."""
-    if name not in (mentioned := facts.mentions(node)) or id(node) in seen:
-        return
-    seen.add(id(node))
-    is_test = isinstance(node, Operation) and node.op in COMPARISONS and len(mentioned) == 1
-    if node is name or (is_test and turns.is_worked_out(node) and not any(map(_may_fail, facts.walk(node)))):
-        yield node
-    else:
-        for part in children(node):
-            yield from _uses(part, name, seen)
+def _is_name_or_its_test(node: Node) -> bool:
+    if not turns.is_test(node):
+        return isinstance(node, Name)
+    return len(facts.mentions(node)) == 1 and not any(map(_may_fail, facts.walk(node)))
 
 
 def _may_fail(node: Node) -> bool:
@@ -82,7 +70,7 @@ def _with_tests_for(loop: Loop, name: Name, tests: list[Node]) -> Loop:
     def tested(value: Node, before: list[Node]) -> Node:
         new = Name("", value)
         fields = (*before, *(replaced(test, {name: new}) for test in tests))
-        return folded(Let(((new, value),), Record(("",) * len(fields), fields)))
+        return folded(Let(((new, value),), record_of(fields)))
 
     def following(record: Node) -> Node:
         return tested(folded(Field(record, place)), [folded(Field(record, other)) for other in others])
@@ -97,6 +85,13 @@ def _with_tests_for(loop: Loop, name: Name, tests: list[Node]) -> Loop:
 class QuickChain(Chain):
     """A chain whose turn is compiled, and in which states that will go on alike are one."""
 
+    def __init__(self, loop: Loop, solve: Solve, work: Work, most_moves: float, ignored: int | None = None):
+        self._read = [
+            place for place, (name, _) in enumerate(loop.state) if name in facts.mentions(loop.turn)
+        ]
+        self._first_alike: dict[State, State] = {}
+        super().__init__(loop, solve, work, most_moves, ignored)
+
     def in_state(self, node: Node) -> InState:
         return turns.in_state(node, self.names, self.solve, self.work)
 
@@ -108,15 +103,6 @@ class QuickChain(Chain):
 
     def _merged(self, states: Mapping[State, int]) -> Mapping[State, int]:
         return states if len(self._read) == len(self.names) else mapped(states, self._standing_for)
-
-    @cached_property
-    def _read(self) -> list[int]:
-        """The places of the names that a turn reads."""
-        return [place for place, name in enumerate(self.names) if name in facts.mentions(self.loop.turn)]
-
-    @cached_property
-    def _first_alike(self) -> dict[State, State]:
-        return {}
 
     def _standing_for(self, state: State) -> State:
         """Return the first state found that goes on to the same turn as this one."""
@@ -163,44 +149,29 @@ def by_running_total(loop: Loop, solve: Solve, work: Work, most_moves: float) ->
 
     The other names are then the whole state, and the result is the points scored along their chain.
     """
-    names, total = [name for name, _ in loop.state], loop.result
-    if (
-        not isinstance(total, Name)
-        or total in facts.mentions(loop.stop)
-        or facts.mentions(loop.turn).get(total) != 1
-    ):
+    total, in_turn = loop.result, facts.mentions(loop.turn)
+    if not isinstance(total, Name) or total in facts.mentions(loop.stop) or in_turn.get(total) != 1:
         return None
-    place, value = names.index(total), next_value(loop, names.index(total))
-    value = value.body if isinstance(value, Let) else value
-    if not (
-        isinstance(value, Operation)
-        and value.op == "+"
-        and total in value.operands
-        and directions(value, total) == {1}
-    ):
-        return None
-    start = loop.state[place][1]
-    chain = QuickChain(
-        loop.but(state=(*loop.state[:place], (total, Constant(0)), *loop.state[place + 1 :])),
-        solve,
-        work,
-        place,
-        most_moves,
-    )
-    if chain.unfollowed:
+    starts = dict(loop.state)
+    value = next_value(loop, place := list(starts).index(total))
+    match value.body if isinstance(value, Let) else value:
+        case Operation("+", terms) if total in terms and directions(value, total) == {1}:
+            from_zero = loop.but(state=tuple((starts | {total: Constant(0)}).items()))
+        case _:
+            return None
+    if (chain := QuickChain(from_zero, solve, work, most_moves, ignored=place)).unfollowed:
         return None
     order = {state: number for number, state in enumerate(chain.in_order())}
 
     def numbered(to: State | End) -> tuple[int, int]:
         return (len(order), 0) if isinstance(to, End) else (order[chain.base(to)], to[place])
 
-    rows: list[markov.Moves] = []
-    for state in order:
-        rows.append(mapped(chain.moves[state], numbered))
-        if not all(type(points) is int and points < 1000 for _, points in rows[-1]):
-            return None
+    if len(order) > _MOST_STATES:
+        return None
+    rows = [mapped(chain.moves[state], numbered) for state in order]
     is_endless = any(to <= here for here, row in enumerate(rows) for to, _ in row)
-    if not is_endless or len(rows) > _MOST_STATES:
+    if not is_endless or not all(type(points) is int and points < 1000 for row in rows for _, points in row):
         return None
     chain.refuse_endless()
-    return arithmetic.operate("+", [markov.total_points(rows, True, work), Weights.of(solve(start))], work)
+    gained = markov.total_points(rows, True, work)
+    return arithmetic.operate("+", [gained, Weights.of(solve(starts[total]))], work)

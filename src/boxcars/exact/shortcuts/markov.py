@@ -2,24 +2,23 @@
 
 import itertools
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from heapq import heappop, heappush
 from typing import TypeAlias, TypeVar
 
 from boxcars.errors import NeverEnds
+from boxcars.exact.algebra.chains import POINTS, eliminated
+from boxcars.exact.algebra.polynomials import lowest_terms, mixture
 from boxcars.exact.algebra.tails import Cycle, Tail
-from boxcars.exact.algebra.weights import Weights
+from boxcars.exact.algebra.weights import Weights, mapped
 from boxcars.exact.work import Work
 from boxcars.model.numbers import Span
 
 Moves: TypeAlias = dict[tuple[int, int], int]
 """The weight of each (next state, points). The first state is 0, and the one after the last is the end."""
-
-
 _FEW_MOVES = 500
-_POINTS = -1
 _BITS_OF_A_LONG_FRACTION = 14_000
 _N = TypeVar("_N", float, Fraction)
 
@@ -39,7 +38,7 @@ def total_points(
             most_bits = _BITS_OF_A_LONG_FRACTION
         else:
             work.expect(*cost)
-    table = _level_by_level(rows, endless, endless and not work.exact, most_bits, work)
+    table = _level_by_level(rows, endless, most_bits, work)
     if rounded and most_bits < math.inf and table.unknown:
         table = _continued(table, rounded())
     if endless and work.exact and table.unknown:
@@ -63,11 +62,9 @@ def _continued(true: Weights, rounded: Weights) -> Weights:
     return Weights(true.known | more, true.total, {span: left - sum(more.values())})
 
 
-def _level_by_level(
-    rows: list[Moves], endless: bool, rounding: bool, most_bits: float, work: Work
-) -> Weights:
+def _level_by_level(rows: list[Moves], endless: bool, most_bits: float, work: Work) -> Weights:
     """Push the weight of each state forward, through those that have 0 points, then 1 point, and so on."""
-    totals = [sum(row.values()) for row in rows]
+    totals, rounding = [sum(row.values()) for row in rows], endless and not work.exact
     # Within one value, a path meets each state at most once, so this factor keeps every division whole.
     scale = math.prod(totals)
     unit = work.rounding_unit() * max(totals) if rounding else scale
@@ -112,15 +109,11 @@ def _without_free_cycles(chain: list[Moves], work: Work) -> list[Moves]:
         for earlier, onward in enumerate(rows):
             if weight := row.get((earlier, 0)):
                 work.check()
-                total = sum(onward.values())
-                row = defaultdict(int, {move: n * total for move, n in row.items() if move != (earlier, 0)})
-                for move, n in onward.items():
-                    row[move] += n * weight
-        row = {move: weight for move, weight in row.items() if move != (here, 0)}
-        if not row:
+                others = {move: n for move, n in row.items() if move != (earlier, 0)}
+                row = mixture((sum(onward.values()), others), (weight, onward))
+        if not (row := {move: weight for move, weight in row.items() if move != (here, 0)}):
             raise NeverEnds("This roll can never end: its dice always match. Throw fewer.")
-        shared = math.gcd(*row.values())
-        rows.append({move: weight // shared for move, weight in row.items()})
+        rows.append(lowest_terms(row))
     return rows
 
 
@@ -149,26 +142,10 @@ def _fewest_points(rows: list[Moves]) -> int:
 
 
 def mean_points(rows: list[Moves], work: Work, number: type[_N]) -> _N:
-    """Solve for the mean by Gaussian elimination: a state's is its move's points plus the next state's
-    mean.
-    """
-    end, equations = len(rows), []
-    for row in rows:
-        onward: dict[int, int] = defaultdict(int)
-        for (state, _), weight in row.items():
-            onward[state] += weight
-        total, gain = sum(row.values()), sum(points * weight for (_, points), weight in row.items())
-        chances = {state: number(Fraction(weight, total)) for state, weight in onward.items()}
-        equations.append(defaultdict(number, chances | {_POINTS: number(Fraction(gain, total))}))
-    for state in work.each(range(end - 1, -1, -1), later=0.3):
-        terms = equations[state]
-        terms.pop(state, None)
-        # Not 1 less the chance to stay: in floats that could cancel to nothing.
-        leaving = sum(chance for other, chance in terms.items() if other != _POINTS) or number(1e-300)
-        for other in terms:
-            terms[other] /= leaving
-        for earlier in work.each(equations[:state]):
-            if share := earlier.pop(state, 0):
-                for other, coefficient in terms.items():
-                    earlier[other] += share * coefficient
-    return equations[0][_POINTS]
+    """Return the mean points from the first state: its move's points, and then the next state's mean."""
+    chances: dict[int, dict[object, _N]] = {}
+    for state, row in enumerate(rows):
+        onward: dict[object, int] = mapped(row, lambda move: move[0])
+        onward[POINTS], total = sum(points * n for (_, points), n in row.items()), sum(row.values())
+        chances[state] = {to: number(Fraction(weight, total)) for to, weight in onward.items()}
+    return eliminated(chances, [0, *range(len(rows) - 1, 0, -1)], work)[POINTS]

@@ -84,24 +84,19 @@ def _chain(faces: list[_Face], n: int, adds: bool, held: bool, work: Work) -> li
                 row[None, scored if adds else scored + sum(face.first for face in holding)] += weight
     order = [start, *sorted(moves.keys() - {start}, reverse=True)]  # so that most moves lead onward
     places = {state: place for place, state in enumerate([*order, None])}
-    return [
-        {(places[to], scored): weight for (to, scored), weight in moves[state].items()} for state in order
-    ]
+    return [mapped(moves[state], lambda move: (places[move[0]], move[1])) for state in order]
 
 
 def _waves(faces: list[_Face], state: _State, adds: bool, held: bool, work: Work) -> list[_Wave]:
-    """Return a wave for each number of dice thrown, up to the state's at least. The faces are taken in
-    turn.
-    """
+    """Return a wave for each number of dice, up to the state's at least. The faces are taken in turn."""
     most, holding, is_first = state
     layers: list[list[_Wave]] = work.remembered(
         (_waves, *faces, holding, is_first, adds, held), lambda: [[] for _ in range(len(faces) + 1)]
     )
     if len(layers[-1]) > most:
         return layers[-1]
-    work.expect(
-        (most**2 - len(layers[-1]) ** 2) * min(len(faces), most) ** 2, most * math.log2(len(faces)), most
-    )
+    steps = (most**2 - len(layers[-1]) ** 2) * min(len(faces), most) ** 2
+    work.expect(steps, most * math.log2(len(faces)), most)
     layers[0][:] = [{(0, (), 0): 1}, *[{}] * most]
     unmet = list(holding)
     for face, before, waves in zip(work.each(faces, later=3), layers, layers[1:], strict=False):

@@ -114,11 +114,7 @@ def _merged_die(die: Die, traits: set[_Trait], work: Work) -> Die:
 def _standing(die: Die, traits: set[_Trait], work: Work) -> dict[tuple[Any, Any], Face]:
     """Return the face that stands for each: the highest of its kind, so that the top face stays."""
     reads_worth = not traits.isdisjoint((_Reads.WORTH, _Reads.RANK))
-    reads_symbols = any(
-        isinstance(trait, Symbol | Which) or (isinstance(trait, Condition) and trait.symbols)
-        for trait in traits
-    )
-    if _Reads.EVERYTHING in traits or (_Reads.RANK in traits and reads_symbols):
+    if _Reads.EVERYTHING in traits or (_Reads.RANK in traits and any(map(_names_symbols, traits))):
         return {}
     if reads_worth and not die.symbols:
         return {}
@@ -128,6 +124,16 @@ def _standing(die: Die, traits: set[_Trait], work: Work) -> dict[tuple[Any, Any]
         marks = Marks(face.symbols, die)
         kinds[tuple([read(face.worth, marks) for read in readers])].append(face)
     return {(face.worth, face.symbols): alike[-1] for alike in kinds.values() for face in alike}
+
+
+def _names_symbols(trait: _Trait) -> bool:
+    return isinstance(trait, Symbol | Which) or (isinstance(trait, Condition) and bool(trait.symbols))
+
+
+def reads_symbols(look: Node) -> bool:
+    """Say whether a look may tell apart two dice of one worth by their symbols."""
+    traits = (trait for part in facts.walk(look) if children(part) for trait in _read_by(part, True))
+    return any(trait is _Reads.EVERYTHING or _names_symbols(trait) for trait in traits)
 
 
 def _reader(trait: _Trait) -> Callable[[int, Marks], Hashable]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from boxcars.errors import OverBudget, Unplayable
@@ -11,12 +11,13 @@ from boxcars.exact.general import names
 from boxcars.exact.general.formulas import formula, largest_formulas
 from boxcars.exact.general.names import Settled
 from boxcars.exact.general.pools import Solving
-from boxcars.exact.general.simplify import folded, has_span, replaced, vague
+from boxcars.exact.general.simplify import folded, is_vague, record_of, replaced, vague
 from boxcars.exact.shortcuts import visits
 from boxcars.exact.shortcuts.pools import without_idle_marks
 from boxcars.exact.shortcuts.visits import Block
 from boxcars.exact.work import Work
 from boxcars.model import decks, facts
+from boxcars.model.dice import Shows
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import COMPARISONS, Span, between
 from boxcars.model.scores import Pattern, Points
@@ -55,25 +56,18 @@ def dealt_together(let: Let, solver: Solving) -> Settled | None:
         match value:
             case Draw(Constant(int(count)), cards) if count >= 0:
                 source, taken = _taken_from(cards)
-                if (
-                    isinstance(source, KnownDice)
-                    and source == (deck or source)
-                    and taken == Counter(list(hands))
-                ):
+                if isinstance(source, KnownDice) and deck in (None, source) and taken == Counter(list(hands)):
                     hands[name], deck = count, source
     if deck is None or len(hands) < 2 or sum(hands.values()) > len(deck.shows):
         return None
     apart: dict[Name, Node] = {name: Draw(Constant(count), deck) for name, count in hands.items()}
-    let = let.but(naming=tuple((name, apart.get(name, value)) for name, value in let.naming))
+    let = let.but(naming=tuple((dict(let.naming) | apart).items()))
     question = names.question_about(list(hands), apart, let)
     if any(kind_of(look).form == "pool" for look in question.looks):
         return None
-    copies = Counter(deck.shows)
-    blocks = without_idle_marks(
-        [Block(count, copies, drawn=True) for count in hands.values()], question.looks
-    )
-    pools: dict[Node, list[Block]] = {name: [block] for name, block in zip(hands, blocks, strict=True)}
-    rows = visits.face_by_face(pools, question.looks, question.tests, solver.work, visits.Deal)
+    [whole] = without_idle_marks([Block(0, Counter(deck.shows), drawn=True)], question.looks)
+    pools: dict[Node, list[Block]] = {name: [whole._replace(dice=count)] for name, count in hands.items()}
+    rows = visits.face_by_face(pools, question.looks, question.tests, solver.work, from_one_deck=True)
     return None if rows is None else names.conditioned(let, question, rows, solver.work)
 
 
@@ -115,49 +109,38 @@ def wild_cards_first(let: Let, solver: Solving) -> Settled | None:
 
     Given one joker, `(plain run) + jokers >= 5` is `(plain run) >= 4`, which few hands so far can meet.
     """
-    if not decks.has_cards(let):
-        return None
-    hands = {
-        name: (value.count.value, value.deck)
-        for name, value in let.naming
-        if isinstance(value, Draw) and isinstance(value.count, Constant) and isinstance(value.deck, KnownDice)
-    }
-    for look, _ in Counter(_added_to_patterns(let) if hands else ()).most_common(1):
-        if not (isinstance(name := look.pool, Name) and name in hands and isinstance(look.score, Points)):
-            continue
-        count, deck = hands[name]
-        by_points = defaultdict(list)
-        for card in deck.shows:
-            by_points[look.score.points(*card)].append(card)
-        if by_points.keys() != {0, 1} or type(count) is not int or not 0 <= count <= len(deck.shows):
-            continue
-        tame, wild = (KnownDice(tuple(by_points[points])) for points in (0, 1))
-        left: dict[Node, int] = {}
-        for n in range(max(count - len(tame.shows), 0), min(count, len(wild.shows)) + 1):
-            hand = Mixed((Draw(Constant(count - n), tame), Draw(Constant(n), wild)))
-            known: dict[Node, Node] = {look: Constant(n)}
-            naming = tuple(
-                (each, hand if each is name else replaced(value, known)) for each, value in let.naming
-            )
-            ways = math.comb(len(wild.shows), n) * math.comb(len(tame.shows), count - n)
-            rest = folded(Let(naming, replaced(let.body, known)))
-            left[rest] = left.get(rest, 0) + ways
-        return left, False
+    for look, _ in Counter(_added_to_patterns(let) if decks.has_cards(let) else ()).most_common(1):
+        match look, dict[Node, Node](let.naming).get(look.pool):
+            case Scored(Name(), Points() as score), Draw(Constant(int(count)), KnownDice(cards)):
+                by_points = defaultdict(list)
+                for card in cards:
+                    by_points[score.points(*card)].append(card)
+                if by_points.keys() == {0, 1} and 0 <= count <= len(cards):
+                    return _by_wild_cards(let, look, count, tuple(by_points[0]), tuple(by_points[1])), False
     return None
 
 
+def _by_wild_cards(let: Let, look: Scored, count: int, tame: Shows, wild: Shows) -> Counter[Node]:
+    """Return what is left of the roll for each number of wild cards in the hand, which the look counts."""
+    left = Counter[Node]()
+    for n in range(max(count - len(tame), 0), min(count, len(wild)) + 1):
+        hand = Mixed((Draw(Constant(count - n), KnownDice(tame)), Draw(Constant(n), KnownDice(wild))))
+        known: dict[Node, Node] = {look: Constant(n)}
+        naming = [(name, hand if name is look.pool else replaced(value, known)) for name, value in let.naming]
+        ways = math.comb(len(wild), n) * math.comb(len(tame), count - n)
+        left[folded(Let(tuple(naming), replaced(let.body, known)))] += ways
+    return left
+
+
 def _added_to_patterns(let: Let) -> Iterator[Scored]:
+    def scored(parts: Iterable[Node], family: type) -> list[Scored]:
+        return [part for part in parts if isinstance(part, Scored) and isinstance(part.score, family)]
+
     for node in facts.walk(let):
         match node:
             case Operation(op, (Operation("+", terms) as total, Constant())) if op in COMPARISONS:
-                if any(
-                    isinstance(part, Scored) and isinstance(part.score, Pattern) for part in facts.walk(total)
-                ):
-                    yield from (
-                        term
-                        for term in terms
-                        if isinstance(term, Scored) and isinstance(term.score, Points) and not term.numbers
-                    )
+                if scored(facts.walk(total), Pattern):
+                    yield from (term for term in scored(terms, Points) if not term.numbers)
 
 
 class _Unfit(Exception):
@@ -177,7 +160,7 @@ def by_order(let: Let, solver: Solving) -> Settled | None:
             return None  # an endless tail has no rank here, though its bounds may settle a comparison
         ranks = list(rivals.rolls)
         uses = largest_formulas(rivals.rest, set(ranks))
-        rows = _by_rank(tables, Record(("",) * len(uses), tuple(uses)), ranks, solver.work)
+        rows = _by_rank(tables, record_of(uses), ranks, solver.work)
     except OverBudget:
         raise
     except (_Unfit, Unplayable):  # a fault may lie in a branch that is never taken
@@ -223,11 +206,7 @@ class _Rivals:
 
     def _rival(self, node: Node) -> Name:
         if facts.throws(node) or node not in self._names:
-            behind, waiting = set[Name](), list(facts.mentions(node))
-            while waiting:
-                if (name := waiting.pop()) not in behind:
-                    behind.add(name)
-                    waiting += facts.mentions(self.values[name])
+            behind = set(names.in_order_of_need(node, self.values, set()))
             if len(self.rolls) == _MOST_RANKED or not self._taken.isdisjoint(behind):
                 raise _Unfit
             self._taken |= behind
@@ -262,7 +241,7 @@ def _by_rank(
                     continue
                 if after not in answers:
                     row = value_of(tuple(each or between(1, rank - 1) for each in after))
-                    answers[after] = None if has_span(row) and 0 in after else row
+                    answers[after] = None if is_vague(row) and 0 in after else row
                 if answers[after] is None:
                     orders[after] = orders.get(after, 0) + ways
                 elif ways := ways * math.prod(below[place] for place in range(size) if not after[place]):

@@ -1,37 +1,28 @@
 """Shortcuts for a whole question about pools. `planner.py` has the order in which they are tried."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial, reduce
+from collections.abc import Sequence
+from functools import reduce
 from operator import add
 from typing import Any, cast
 
 from boxcars.exact.algebra import arithmetic
-from boxcars.exact.algebra.weights import Found, Rows, as_rows, as_weights, crossed, mapped
+from boxcars.exact.algebra.weights import Found, Rows, Weights, as_rows, as_weights, crossed, mapped
 from boxcars.exact.general.die_by_die import DieStep
-from boxcars.exact.general.hands import after_step, every_hand, is_vague
+from boxcars.exact.general.hands import Hand, after_step, every_hand
 from boxcars.exact.general.names import Question
-from boxcars.exact.general.pools import (
-    PointsAfterSteps,
-    Pools,
-    count_of,
-    source_and_steps,
-    steps_for,
-    treats_dice_alone,
-)
+from boxcars.exact.general.pools import PointsAfterSteps, Pools, count_of, source_and_steps, steps_for
 from boxcars.exact.general.simplify import replaced
-from boxcars.exact.general.summaries import View
-from boxcars.exact.shortcuts import keeping, visits
+from boxcars.exact.shortcuts import keeping, merging, visits
 from boxcars.exact.shortcuts.series import SeriesDieByDie
 from boxcars.exact.shortcuts.visits import Block
 from boxcars.model import facts
-from boxcars.model.dice import NO_DIE, UNMARKED, Die, Shown
+from boxcars.model.dice import NO_DIE, Die, Marks, Shown
 from boxcars.model.kinds import kind_of, pool_bounds
-from boxcars.model.numbers import ANYTHING, ends, estimate
-from boxcars.model.scores import Count, Points, Symbol, Which
-from boxcars.model.selectors import Condition
-from boxcars.model.steps import Clamp, Keep, Only, ThrowAgain
-from boxcars.model.tree import Dice, Draw, Group, KnownDice, Mixed, Name, Node, Scored, Stepped, Without
+from boxcars.model.numbers import ANYTHING, Span, ends, estimate
+from boxcars.model.scores import Points
+from boxcars.model.steps import Clamp, Keep, Only, Step, ThrowAgain
+from boxcars.model.tree import Dice, Draw, Group, KnownDice, Mixed, Name, Node, Scored, Stepped
 
 _POOL = Name("", KnownDice(()))
 
@@ -47,10 +38,13 @@ def compared_looks(asked: Pools) -> Found | None:
 def group(asked: Pools) -> Found | None:
     """Solve one score of a group, by ranking the odds of its members."""
     match asked.views():
-        case Group(members), [view] if view.score:
-            kinds = {member: asked.solver.weights(member) for member in dict.fromkeys(members)}
-            return keeping.among_members([kinds[member] for member in members], view, asked.work)
+        case Group() as pool, [view] if view.score:
+            return keeping.among_members(_kinds_in(pool, asked), view, asked.work)
     return None
+
+
+def _kinds_in(pool: Group, asked: Pools) -> list[tuple[Weights, int]]:
+    return [(asked.solver.weights(member), copies) for member, copies in Counter(pool.members).items()]
 
 
 def pool_by_pool(asked: Pools) -> Found | None:
@@ -117,15 +111,15 @@ def one_kind_at_a_time(asked: Pools) -> Found | None:
     if not (found := _kept_of_all(asked)):
         return None
     mixture, keep = found
-    each = (asked.hands(pool, [View((keep,), None)]) for pool in asked.work.each(asked.pools.values()))
-    hands = reduce(lambda a, b: crossed(a, b, partial(_kept_of_both, keep), asked.work), each)
+
+    def kept(first: Hand, second: Hand) -> Hand:
+        if isinstance(first, Span) or isinstance(second, Span):
+            return ANYTHING
+        return after_step(keep, tuple(sorted(first + second)))
+
+    each = (asked.hands_of(Stepped(pool, keep)) for pool in asked.work.each(asked.pools.values()))
+    hands = reduce(lambda a, b: crossed(a, b, kept, asked.work), each)
     return every_hand({_POOL: hands}, [replaced(look, {mixture: _POOL}) for look in asked.looks], asked.work)
-
-
-def _kept_of_both(keep: Keep, first: tuple[Any], second: tuple[Any]) -> tuple[Any]:
-    if is_vague(first[0]) or is_vague(second[0]):
-        return (ANYTHING,)
-    return (after_step(keep, tuple(sorted(first[0] + second[0]))),)
 
 
 def _one_mixture(asked: Pools) -> Node | None:
@@ -161,13 +155,8 @@ def face_by_face(asked: Pools) -> Found | None:
 def _blocks(pool: Node, asked: Pools) -> list[Block] | None:
     """Return a pool as blocks of dice alike, if its steps leave the dice independent and as many."""
     source, steps = facts.steps_of(pool)
-    for step in steps:
-        if (
-            isinstance(step, Only)
-            or not treats_dice_alone(step)
-            or (isinstance(step, ThrowAgain) and step.marks_added)
-        ):
-            return None
+    if not all(isinstance(step, Clamp) or _only_rerolls(step) for step in steps):
+        return None
     if isinstance(source, Draw) and isinstance(source.deck, KnownDice):
         return None if steps else [Block(count_of(source), Counter(source.deck.shows), drawn=True)]
     if isinstance(source, Dice) and isinstance(source.die, Die):
@@ -176,10 +165,7 @@ def _blocks(pool: Node, asked: Pools) -> list[Block] | None:
     elif isinstance(source, KnownDice):
         blocks = [Block(n, {die: 1}) for die, n in Counter(source.shows).items()]
     elif isinstance(source, Group):
-        alike = Counter(source.members).items()
-        blocks = [
-            Block(n, mapped(asked.solver.spread(one), lambda value: (value, UNMARKED))) for one, n in alike
-        ]
+        blocks = [keeping.as_block(*kind) for kind in _kinds_in(source, asked)]
     else:
         return None
 
@@ -191,19 +177,19 @@ def _blocks(pool: Node, asked: Pools) -> list[Block] | None:
     return [stepped(block) if steps else block for block in blocks if block.dice]
 
 
+def _only_rerolls(step: Step) -> bool:
+    return isinstance(step, ThrowAgain) and step.is_die_by_die and not step.marks_added
+
+
 def without_idle_marks(blocks: list[Block], looks: Sequence[Node]) -> list[Block]:
     """Make one of the faces that no look can tell apart."""
     if any(kind_of(look).form == "pool" for look in looks):
         return blocks
-    parts = [part for look in looks for part in facts.walk(look)]
-    wanted = {name for part in parts for name in _symbols_read(part)}
-    keeps = any(isinstance(part, Stepped) and isinstance(part.step, Keep) for part in parts)
-    needs_all = any(isinstance(part, Without) for part in parts) or (keeps and bool(wanted))
+    keeps_symbols = any(map(merging.reads_symbols, looks))
 
     def plain(die: Shown) -> Shown:
         worth, marks = die
-        symbols = tuple(each for each in marks.symbols if needs_all or each[0] in wanted)
-        return worth, marks._replace(symbols=symbols, die=NO_DIE)
+        return worth, Marks(marks.symbols if keeps_symbols else (), NO_DIE, marks.added)
 
     return [block._replace(faces=mapped(block.faces, plain)) for block in blocks]
 
@@ -216,17 +202,3 @@ def _told_apart(rows: Rows, place: int, tests: Sequence[tuple[str, Any]]) -> dic
         for value in {row[place] for row in rows}
     }
     return mapped(rows, lambda row: (*row[:place], standing[row[place]], *row[place + 1 :]))
-
-
-def _symbols_read(part: Any) -> Iterator[str]:
-    if isinstance(part, Which):
-        yield from (name for face in part.faces for name, _ in face)
-    if isinstance(part, Symbol):
-        yield part.name
-    elif isinstance(part, Condition):
-        yield from part.symbols
-    elif isinstance(part, Scored | Stepped):
-        yield from _symbols_read(part.contents()[1])
-    elif isinstance(part, tuple | Count | Only | PointsAfterSteps):
-        for each in part if isinstance(part, tuple) else part.contents():
-            yield from _symbols_read(each)

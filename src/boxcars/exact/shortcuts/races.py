@@ -13,15 +13,15 @@ from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 from boxcars.exact.algebra.weights import crossed, mapped, mixed, of_fractions
-from boxcars.exact.general.formulas import largest_formulas
+from boxcars.exact.general.formulas import largest_formulas, largest_parts, rests_on
 from boxcars.exact.general.loops import Solve, State, drifts, widened
-from boxcars.exact.general.simplify import folded, replaced, truth_of
-from boxcars.exact.shortcuts.turns import counted, in_state, is_worked_out, listed, worked_out
+from boxcars.exact.general.simplify import folded, record_of, replaced, truth_of
+from boxcars.exact.shortcuts.turns import counted, in_state, is_test, is_worked_out, listed, worked_out
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
-from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, hull
-from boxcars.model.tree import Let, Loop, Name, Naming, Node, Operation, Record, children
+from boxcars.model.numbers import ANYTHING, Span, hull
+from boxcars.model.tree import Let, Loop, Name, Naming, Node, Record
 
 _States: TypeAlias = Mapping[State, int]
 _BITS_BEFORE_ROUNDING = 300
@@ -61,8 +61,11 @@ def independent_parts(loop: Loop) -> list[_Split] | None:
         joined = frozenset[Name]().union(*(part_of[name] for name in names))
         part_of.update(dict.fromkeys(joined, joined))
 
-    uses = {name: list(_uses(value, set(lines), set())) for name, value in lines.items()}
-    for use in _uses(loop.stop, set(lines), set()):
+    def is_use(part: Node) -> bool:
+        return isinstance(part, Name) or (is_test(part) and rests_on(part, lines.keys()))
+
+    uses = {name: largest_parts(value, lines.keys(), is_use) for name, value in lines.items()}
+    for use in largest_parts(loop.stop, lines.keys(), is_use):
         tie(facts.mentions(use))
     for name, used in uses.items():
         for use in used:
@@ -73,13 +76,9 @@ def independent_parts(loop: Loop) -> list[_Split] | None:
                 tie([name, other])
     heard: dict[frozenset[Name], dict[Node, None]] = {part_of[name]: {} for name in lines}
     for name, used in uses.items():
-        heard[part_of[name]].update(
-            (use, None) for use in used if part_of[name].isdisjoint(facts.mentions(use))
-        )
-    earlier = {
-        part: [part_of[name] for test in tests for name in facts.mentions(test)]
-        for part, tests in heard.items()
-    }
+        from_others = [use for use in used if part_of[name].isdisjoint(facts.mentions(use))]
+        heard[part_of[name]] |= dict.fromkeys(from_others)
+    earlier = {part: [part_of[name] for name in facts.mentions(record_of(heard[part]))] for part in heard}
     try:
         order = list(TopologicalSorter(earlier).static_order())
     except CycleError:
@@ -91,39 +90,24 @@ def _lines_of(loop: Loop) -> tuple[Naming, Node]:
     return (loop.turn.naming, loop.turn.body) if isinstance(loop.turn, Let) else ((), loop.turn)
 
 
-def _uses(node: Node, names: set[Name], seen: set[int]) -> Iterator[Node]:
-    """Yield each comparison of these names, and each of them that stands outside one."""
-    mentioned = facts.mentions(node)
-    if names.isdisjoint(mentioned) or id(node) in seen:
-        return
-    seen.add(id(node))
-    is_test = isinstance(node, Operation) and node.op in COMPARISONS and is_worked_out(node)
-    if isinstance(node, Name) or (is_test and names.issuperset(mentioned)):
-        yield node
-    else:
-        for part in children(node):
-            yield from _uses(part, names, seen)
-
-
 class _Part:
     def __init__(self, loop: Loop, split: _Split, tests: Iterable[Node], solve: Solve, work: Work) -> None:
         naming, record = _lines_of(loop)
         assert isinstance(record, Record)
         own = [place for place, (name, _) in enumerate(loop.state) if name in split.names]
         self.names, self.heard, self.work = [loop.state[place][0] for place in own], split.heard, work
-        self.tells = [test for test in tests if split.names.issuperset(facts.mentions(test))]
-        starts = _record([loop.state[place][1] for place in own])
+        self.tells = [test for test in tests if rests_on(test, split.names)]
+        starts = record_of([loop.state[place][1] for place in own])
         self.starts: _States = mapped(solve(starts), partial(counted, kind_of(starts)))
         answers: dict[Node, Name] = {test: Name("", test) for test in split.heard}
-        following = _record([*(record.values[place] for place in own), *self.tells])
+        following = record_of([*(record.values[place] for place in own), *self.tells])
         turn = Let(tuple(pair for pair in naming if pair[0] in split.names), following)
-        self.turn = cache(
-            in_state(folded(replaced(turn, answers)), [*self.names, *answers.values()], solve, work)
-        )
+        given = [*self.names, *answers.values()]
+        self.turn = cache(in_state(folded(replaced(turn, answers)), given, solve, work))
         self.for_stop = largest_formulas(loop.stop, set(self.names))
         self.for_result = largest_formulas(loop.result, set(self.names))
-        self.stop_asks = cache(worked_out(_record(self.for_stop), self.names))
-        self.result_asks = worked_out(_record(self.for_result), self.names)
+        self.stop_asks = cache(worked_out(record_of(self.for_stop), self.names))
+        self.result_asks = worked_out(record_of(self.for_result), self.names)
 
     def after_a_turn(self, states: _States, heard: tuple[Any, ...]) -> list[_Case]:
         moves = ((weight, self.turn(state + heard)) for state, weight in states.items())
@@ -135,15 +119,11 @@ class _Part:
         size, total = len(self.names), sum(rows.values())
         for row, weight in rows.items():
             found[row[size:], self.stop_asks(row[:size])][row[:size]] = weight
-        return [
-            _Case(
-                Fraction(sum(states.values()), total),
-                dict(zip(self.tells, told, strict=False)),
-                asked,
-                (states,),
-            )
-            for (told, asked), states in found.items()
-        ]
+        cases = []
+        for (told, asked), states in found.items():
+            chance = Fraction(sum(states.values()), total)
+            cases.append(_Case(chance, dict(zip(self.tells, told, strict=False)), asked, (states,)))
+        return cases
 
 
 class Race:
@@ -173,7 +153,7 @@ class Race:
             going = [case for case in going if case.chance]
             if doubt is None and ended + _chance_of(going) < _chance_of(before):
                 doubt = self._bounds(before)
-            if self.work.is_negligible(*_chance_of(going).as_integer_ratio()):
+            if self.work.is_negligible(_chance_of(going)):
                 break
             is_stuck = turns and not ended and _states_in(going) == _states_in(before)
             if is_stuck or len(going) > _CASES_PER_TURN * (turns + 1):
@@ -240,7 +220,3 @@ def _chance_of(cases: Sequence[_Case]) -> Fraction:
 def _states_in(cases: Sequence[_Case]) -> list[set[State]]:
     """Return, for each part, the states that it has in any of the cases."""
     return [set().union(*states) for states in zip(*(case.parts for case in cases), strict=True)]
-
-
-def _record(values: Sequence[Node]) -> Record:
-    return Record(("",) * len(values), tuple(values))

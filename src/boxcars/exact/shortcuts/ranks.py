@@ -1,15 +1,16 @@
-"""Order statistics of independent dice that are all alike: the highest few, any ranks, and the largest
-set.
-"""
+"""Order statistics of independent dice alike: the highest few, any ranks, and the largest set."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from operator import add, mul
+from typing import TypeAlias
 
-from boxcars.exact.algebra.polynomials import ONE, Polynomial, differences, divided, times
+from boxcars.exact.algebra.polynomials import ONE, Polynomial, binomials, differences, divided, times
 from boxcars.exact.work import Work
+
+_Throws: TypeAlias = list[tuple[tuple[int, ...], int]]
 
 
 def highest_by_last_kept(
@@ -52,22 +53,19 @@ def highest_by_last_kept(
                 row[place] += coefficient * scale
     totals = rows.pop()
     for _ in work.each(range(keep - 1)):
-        totals = list(
-            map(add, accumulate(divided(totals, denominator) if is_endless else totals), rows.pop())
-        )
+        quotient = accumulate(divided(totals, denominator) if is_endless else totals)
+        totals = list(map(add, quotient, rows.pop()))
     return {value: weight for value, weight in enumerate(totals, keep * low) if weight}, total
 
 
 def highest_of_fair(sides: int, n: int, keep: int, work: Work) -> list[int]:
-    """Return the same for a fair die numbered from 0. Its part above any face is two terms, with binomial
-    powers.
-    """
+    """Return the same for a fair die from 0 up. Its part above a face is two terms, with binomial powers."""
     size = keep * (sides - 1) + 1
     work.hold(size + keep * sides, n * math.log2(sides))
-    choose = _binomials(n, keep)
+    choose = binomials(n, keep)
     scales, totals = [_scales(choose, 1, last, n) for last in work.each(range(sides))], [0] * size
     for j in work.each(range(keep - 1, 0, -1), later=0.5):
-        binomial = [-ways if i % 2 else ways for i, ways in enumerate(_binomials(j, j + 1))]
+        binomial = [-ways if i % 2 else ways for i, ways in enumerate(binomials(j, j + 1))]
         for last in range(sides - 1):
             scale, place, gap = scales[last][j], keep * last + j, sides - 1 - last
             for ways in binomial:
@@ -80,15 +78,8 @@ def highest_of_fair(sides: int, n: int, keep: int, work: Work) -> list[int]:
     return totals
 
 
-def _binomials(n: int, count: int) -> list[int]:
-    """Return the first numbers of the n-th row of Pascal's triangle."""
-    return list(accumulate(range(count - 1), lambda ways, k: ways * (n - k) // (k + 1), initial=1))
-
-
 def _scales(choose: list[int], weight: int, lower: int, n: int) -> list[int]:
-    """Return, for each number of dice above a face, the weight of the others if the last die kept shows
-    it.
-    """
+    """Return, for each number of dice above the last face kept, the weight of the other dice."""
     keep, upto = len(choose), weight + lower
     # ways[r]: of n - keep + r dice, at least r show this face and the others are lower.
     ways, spare = [so_far := upto ** (n - keep)], lower ** (n - keep + 1)
@@ -101,13 +92,11 @@ def _scales(choose: list[int], weight: int, lower: int, n: int) -> list[int]:
 def _lasts(
     die: Polynomial, lower: int, n: int, keep: int, size: int, bottom: Polynomial, work: Work
 ) -> Iterator[tuple[int, list[tuple[int, int]], list[int]]]:
-    """Yield, for each last face kept: its least total, the terms of the part above it, and a weight for
-    each j.
-    """
+    """Yield, for each last face kept, its least total, the terms of the part above it, and `_scales`."""
     low, rest = min(die), times(die, bottom)
     faces = [face for face in sorted(die) if keep * (face - low) < size]
     work.hold(len(faces) * keep / 4, n * math.log2(sum(die.values()) + lower))
-    choose = _binomials(n, keep)
+    choose = binomials(n, keep)
     for last in work.each(faces):
         start, weight = keep * (last - low), die[last]
         for gap, step in bottom.items():
@@ -142,13 +131,12 @@ def total_by_rank(die: Polynomial, counts: Sequence[int], work: Work) -> Polynom
     for visited, face in enumerate(work.each(sorted(die, reverse=downward), later=2)):
         work.hold(sum(map(len, totals)), bits)
         weight, unseen = die[face], unseen - die[face]
-        for taken in work.each(range(enough - 1, -1, -1), later=(len(die) - visited) / 2):
-            if not (sums := totals[taken]):
-                continue
-            left = n - taken
+        for taken in work.each(range(enough - 1 if visited else 0, -1, -1), later=(len(die) - visited) / 2):
+            sums, left = totals[taken], n - taken
             ways, in_all = 1, unseen**left  # that none shows it: for those that do, and for all the dice
             more = (weight + unseen) ** left
-            for showing in work.each(range(1, enough - taken + 1), later=taken + 1):
+            for showing in range(1, enough - taken + 1):
+                work.check()
                 more -= in_all
                 ways = ways * (left - showing + 1) * weight // showing
                 in_all = in_all * (left - showing + 1) * weight // (showing * unseen or 1)
@@ -159,14 +147,12 @@ def total_by_rank(die: Polynomial, counts: Sequence[int], work: Work) -> Polynom
     return {total: weight for total, weight in totals[-1].items() if weight}
 
 
-def every_throw(
-    die: Polynomial, n: int, highest_first: bool, work: Work
-) -> list[tuple[tuple[int, ...], int]]:
+def every_throw(die: Polynomial, n: int, highest_first: bool, work: Work) -> _Throws:
     """Return each way that n dice can fall, sorted, with its weight. The first die changes slowest."""
     sides = len(die)
     throws = math.comb(n + sides - 1, n) if min(n, sides) < 100 else math.inf
     work.hold(min(throws, 1e30) * min(2, 1 + n / sides), n * (60 + sum(die.values()).bit_length()))
-    found: list[list[tuple[tuple[int, ...], int]]] = [[((), 1)], *([] for _ in range(n))]  # by their size
+    found: list[_Throws] = [[((), 1)], *([] for _ in range(n))]  # by their size
     for visited, face in enumerate(sorted(die, reverse=not highest_first), 1):
         for size in work.each(range(n, n - 1 if visited == sides else 0, -1), later=0.3):
             for showing in range(size if visited == 1 else 1, size + 1):
@@ -183,10 +169,8 @@ def matches_by_ceiling(sides: int, n: int, work: Work) -> Polynomial:
     work.hold(n * min(n / 2, sides), n * math.log2(sides) / 2)
     work.expect(n * n * math.log(min(sides, n) + 1), n * math.log2(sides) / 2, n / 3)
     result, fewer, least = {}, 0, -(-n // sides)
-    powers = [
-        [*accumulate([sides - spent] * n, mul, initial=1)]
-        for spent in range(min(n // (least + 1), sides) + 1)
-    ]
+    most_spent = min(n // (least + 1), sides)
+    powers = [[*accumulate([sides - spent] * n, mul, initial=1)] for spent in range(most_spent + 1)]
     choose = [math.comb(dice, least - 1) for dice in range(least - 1, n)]
     for most in work.each(range(least, n + 1), later=0.2):
         choose = [*accumulate(choose[:-1])]  # the next diagonal of Pascal's triangle

@@ -4,29 +4,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import cast
+from operator import itemgetter
+from typing import Any, cast
 
 from boxcars.exact.algebra import arithmetic, means, polynomials
 from boxcars.exact.algebra.tails import Cycle, Tail
-from boxcars.exact.algebra.weights import (
-    Found,
-    Rows,
-    Weights,
-    as_weights,
-    kept,
-    mapped,
-    mixed_weights,
-)
+from boxcars.exact.algebra.weights import Found, Rows, Weights, as_weights, kept, mapped, mixed_weights
 from boxcars.exact.general.die_by_die import DieStep, Faces, is_endless
 from boxcars.exact.general.same_dice import SameDice, known_and_vague, matching_step
 from boxcars.exact.general.summaries import Summariser, View
-from boxcars.exact.shortcuts import chained, joint, keeping, matching, ranks, series
+from boxcars.exact.shortcuts import joint, keeping, matching, ranks, series
 from boxcars.exact.shortcuts.series import SeriesDieByDie
 from boxcars.exact.shortcuts.visits import Block
 from boxcars.exact.work import Work
 from boxcars.model.dice import Die, Shown, Shows
-from boxcars.model.numbers import ANYTHING, Number, Span, Value
-from boxcars.model.scores import Matches, Points, Score, Total
+from boxcars.model.numbers import ANYTHING, Number, Value
+from boxcars.model.scores import TOTAL, Matches, Points, Score, Total
 from boxcars.model.selectors import Condition
 from boxcars.model.steps import Clamp, Keep, ThrowAgain, adds_dice, window
 
@@ -49,10 +42,8 @@ def thrown_once(die: Die, n: int, view: View, work: Work) -> Weights | None:
         mean = Fraction(n * (die.lowest + die.highest), 2) if number == n else None
         return Weights(dict(enumerate(weights, number * die.lowest)), sides**n, true_mean=mean)
     work.hold(len(faces))
-    ways = dict.fromkeys(faces, 1) if is_fair else dict(mapped(die.weights(), lambda shown: shown[0]))
-    return keeping.total_of_alike(
-        Weights(cast(arithmetic.Known, ways), sum(ways.values())), n, view.keeps, work
-    )
+    ways: Mapping[Any, int] = dict.fromkeys(faces, 1) if is_fair else mapped(die.weights(), itemgetter(0))
+    return keeping.total_of_alike(Weights.of(ways), n, view.keeps, work)
 
 
 class QuickSameDice(SameDice):
@@ -73,7 +64,7 @@ class QuickSameDice(SameDice):
             if table.mean() is None:
                 table.true_mean = self._mean(n, steps, views[0])
             if table.mean() is None:
-                table.true_mean = means.by_its_tail(table, self.work)
+                table.true_mean = means.of_ranked([table], (), self.work)
         return table
 
     def first_stage(self, n: int, steps: list[DieStep], summariser: Summariser) -> Found:
@@ -114,53 +105,28 @@ class QuickSameDice(SameDice):
             key = (self.die, *steps, self.marks_added, self.marks_die)
             return Block(n, work.remembered(key, lambda: each_die.changed(each_die.fresh, steps)))
 
-        depth = keeping.depth_for(block(), views, work)
-        return work.at_depth(
-            depth, lambda: keeping.among_blocks([block()], views, work, each_die.denominator(steps))
-        )
+        depth, bottom = keeping.depth_for(block(), views, work), each_die.denominator(steps)
+        return work.at_depth(depth, lambda: keeping.among_blocks([block()], views, work, bottom))
 
     def _additive(self, faces: Faces, n: int, steps: list[DieStep], summariser: Summariser) -> Found | None:
         """Solve dice that score alone: the pool is a power of one die's generating function."""
-        each_die, single = self.each_die, len(summariser.views) == 1
-        endless = [place for place, step in enumerate(steps) if is_endless(step)]
-        if len(endless) == 1 and not any(map(adds_dice, before := steps[: endless[0]])):
-            step, rest = cast(ThrowAgain, steps[endless[0]]), steps[endless[0] + 1 :]
-            # For a total, a die that compounds is a die that explodes.
-            if step.effect == "add" or (not rest and all(score == Total() for score in summariser.scores)):
-                stop, again, _ = each_die.split(each_die.changed(faces, before), step)
-                later = each_die.later_throw(step, rest, summariser)
-                if series.direction(later) and not any(isinstance(worth, Span) for worth, _ in faces):
-                    first = each_die.one_throw(stop, again, rest, summariser)
-                    return (series.one_score if single else joint.several_scores)(first, later, n, self.work)
-        last = steps[-1] if steps else None
-        if (
-            endless
-            and isinstance(last, Clamp)
-            and summariser.scores == (Total(),)
-            and not any(map(adds_dice, steps))
-        ):
-            # The clamp is done on the die's table, which keeps its true mean.
-            die = as_weights(self._additive(faces, 1, steps[:-1], summariser) or {})
-            die = arithmetic.operate(last.op, [die, Weights.certain(last.limit)], self.work)
-            return arithmetic.repeated(die, n, self.work)
-        if (
-            single
-            and len(endless) > 1
-            and (found := chained.one_score(each_die, faces, steps, summariser.scores[0], n))
-        ):
-            return found
-        if single:
-            table = as_weights(mapped(each_die.family(faces, steps, summariser), summariser.read))
-            return arithmetic.repeated(table, n, self.work)
-        if endless:
-            return None
-        throw = each_die.one_throw(faces, {}, steps, summariser)
-        return joint.several_scores(throw, throw, n, self.work)
+        each_die, scores = self.each_die, summariser.scores
+        if len(scores) > 1:
+            return joint.several_scores(each_die, faces, steps, scores, n)
+        if any(map(is_endless, steps)):
+            if table := series.one_score(each_die, faces, steps, scores[0], n):
+                return table
+            if isinstance(last := steps[-1], Clamp) and scores == (TOTAL,) and not any(map(adds_dice, steps)):
+                # The clamp is done on the die's table, which keeps its true mean.
+                die = as_weights(self._additive(faces, 1, steps[:-1], summariser) or {})
+                die = arithmetic.operate(last.op, [die, Weights.certain(last.limit)], self.work)
+                return arithmetic.repeated(die, n, self.work)
+        die = as_weights(mapped(each_die.family(faces, steps, summariser), summariser.read))
+        return arithmetic.repeated(die, n, self.work)
 
     def _part(self, n: int, steps: Sequence[DieStep], keeps: Sequence[Keep], score: Score | None) -> Weights:
-        return as_weights(
-            QuickSameDice(self.die, steps, [View(tuple(keeps), score)], self.work, self.marks_added).of(n)
-        )
+        view = View(tuple(keeps), score)
+        return as_weights(QuickSameDice(self.die, steps, [view], self.work, self.marks_added).of(n))
 
     def _tail(self, n: int, steps: list[DieStep], view: View) -> Tail | None:
         """Return the tail of a pool that has that of a simpler one."""
@@ -172,16 +138,17 @@ class QuickSameDice(SameDice):
                     return Tail(n, Counter({Cycle.of({1: again[0]}, sum(faces.values())): n}))
             case [*earlier, ThrowAgain(Condition(tests), "replace")], View((), Total()):
                 # A re-roll treats all values alike above the numbers that it names.
-                if not any(map(adds_dice, earlier)) and (
-                    die := self._part(1, earlier, (), Total()).known_tail()
-                ):
+                if die := self._tail_of_one(earlier):
                     start = max(die.start, self.die.highest, *(number for _, number in tests))
                     return reduce(Tail.of_sum, [Tail(start, die.cycles)] * n)
-            case _, View(keeps, Total()) if n > 1 and not any(map(adds_dice, steps)):
+            case _, View(keeps, Total()) if n > 1:
                 start, stop = window(keeps, n)
-                if stop - start == 1 and (die := self._part(1, steps, (), Total()).known_tail()):
+                if stop - start == 1 and (die := self._tail_of_one(steps)):
                     return reduce(lambda a, b: a.of_both(b, self.work).of_either(b), [die] * n)
         return None
+
+    def _tail_of_one(self, steps: Sequence[DieStep]) -> Tail | None:
+        return None if any(map(adds_dice, steps)) else self._part(1, steps, (), TOTAL).known_tail()
 
     def _mean(self, n: int, steps: list[DieStep], view: View) -> Number | None:
         """Return the true mean of an endless pool that keeps some of its dice, where a formula gives it."""
@@ -192,9 +159,7 @@ class QuickSameDice(SameDice):
         if not view.keeps or not isinstance(view.score, Points) or matching_step(steps):
             return None
         if not any(map(adds_dice, steps)):
-            return (
-                means.of_ranked([part(1, ())] * n, view.keeps, self.work) if view.score == Total() else None
-            )
+            return means.of_ranked([part(1, ())] * n, view.keeps, self.work) if view.score == TOTAL else None
         if not all(keep.drop for keep in view.keeps) or sum(keep.number for keep in view.keeps) > n:
             return None
         # What is dropped from each end is bounded, so its mean is known: take it from the whole pool's.

@@ -2,43 +2,47 @@
 
 If a die goes again with scores E and stops with scores T, its generating function is T / (1 - E). For
 `1d2!` that is (x / 2) / (1 - x ** 2 / 2). Each coefficient is the true chance of its value, however many
-explosions lie behind it.
+explosions lie behind it. A die that explodes twice over, as in `1d6!ro1!`, has such a ratio too.
 """
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias, cast
+from operator import mul
+from typing import NamedTuple, cast
 
-from boxcars.exact.algebra.polynomials import ONE, Polynomial, power_of_ratio, times
+from boxcars.exact.algebra.polynomials import ONE, Polynomial, lowest_terms, mixture, power_of_ratio, times
 from boxcars.exact.algebra.tails import Cycle, Tail
-from boxcars.exact.algebra.weights import Weights, mapped
+from boxcars.exact.algebra.weights import Weights, is_whole, mapped
 from boxcars.exact.general.die_by_die import DieByDie, DieStep, Faces, is_endless
-from boxcars.exact.general.summaries import Summariser, View
 from boxcars.exact.work import Work
-from boxcars.model.kinds import worth_bounds
-from boxcars.model.numbers import Number, Span
-from boxcars.model.scores import Total
-from boxcars.model.steps import ThrowAgain
-
-Tallies: TypeAlias = tuple[int, ...]
-"""One number for each score. The first leads: the series is cut off by it."""
+from boxcars.model.dice import Shown
+from boxcars.model.numbers import Number, Span, Value
+from boxcars.model.scores import TOTAL, Points
+from boxcars.model.steps import ThrowAgain, adds_dice
 
 
-class OneThrow(NamedTuple):
-    """The points of one throw, apart for the faces that stop and those that go again, on one scale."""
+class Ratio(NamedTuple):
+    """The weight of each score is a coefficient of top / bottom."""
 
-    stop: Mapping[Tallies, int]
-    again: Mapping[Tallies, int]
+    top: Polynomial
+    bottom: Polynomial
+
+
+class _NoSeries(Exception):
+    """A die's points are vague, or a run of dice can lower them without end."""
 
 
 class SeriesDieByDie(DieByDie):
     """Follows single dice, with a series in the place of each run of explosions."""
 
     def _compounded(self, step: ThrowAgain) -> Weights:
-        later = self.later_throw(step, (), Summariser([View((), Total())], worth_bounds(self.die, ())))
-        return one_score(later, later, 1, self.work) if direction(later) else super()._compounded(step)
+        # It is one more die that compounds, less the penalty of its first throw.
+        die = one_score(self, self.fresh, [step], TOTAL, 1) if is_endless(step) else None
+        if die is None:
+            return super()._compounded(step)
+        return die.mapped(lambda worth: worth + -step.penalty) if step.penalty else die
 
     def denominator(self, steps: Sequence[DieStep]) -> Polynomial:
         """Return the bottom of one die's generating function if it compounds upward, or else 1."""
@@ -49,87 +53,91 @@ class SeriesDieByDie(DieByDie):
             return ONE
         return {0: sum(self.fresh.values())} | {worth: -weight for worth, weight in again.items()}
 
-    def one_throw(
-        self, stop: Faces, again: Faces, rest: Sequence[DieStep], summariser: Summariser
-    ) -> OneThrow:
-        """Return the points of the two kinds of face after finitely many more steps, on one scale."""
-        stopping, going = (
-            mapped(self.family(faces, rest, summariser), lambda last: cast(Tallies, last.points))
-            for faces in (stop, again)
-        )
-        stop_scale = sum(stop.values()) * (sum(going.values()) or 1)
-        again_scale = sum(again.values()) * (sum(stopping.values()) or 1)
-        shared = math.gcd(stop_scale * math.gcd(*stopping.values()), again_scale * math.gcd(*going.values()))
-        return OneThrow(
-            {points: weight * stop_scale // shared for points, weight in stopping.items()},
-            {points: weight * again_scale // shared for points, weight in going.items()},
-        )
 
-    def later_throw(self, step: ThrowAgain, rest: Sequence[DieStep], summariser: Summariser) -> OneThrow:
-        """Return the same for a die that an explosion adds."""
-        return self.one_throw(*self.added(step), rest, summariser)
+def one_score(
+    dice: DieByDie, faces: Faces, steps: Sequence[DieStep], score: Points, n: int
+) -> Weights | None:
+    """Return the odds of the points of n dice, with their true mean, if going again moves those one way."""
+    if score == TOTAL and isinstance(last := steps[-1], ThrowAgain) and last.effect == "compound":
+        steps = [*steps[:-1], last.but(effect="add")]  # for a total, the two are the same
+    if rising := generating_function(dice, faces, steps, lambda die: score.points(*die)):
+        return _sum_of(rising, n, dice.work)
+    falling = generating_function(dice, faces, steps, lambda die: -cast(int, score.points(*die)))
+    return falling and _sum_of(falling, n, dice.work).negated()
 
 
-def direction(later: OneThrow) -> int | None:
-    """Return 1 if going again can only raise the leading score, and -1 if it can only lower it."""
-    moves = [points[0] for points in later.again if any(points)]
-    return 1 if all(move > 0 for move in moves) else -1 if all(move < 0 for move in moves) else None
-
-
-def one_score(first: OneThrow, later: OneThrow, n: int, work: Work) -> Weights:
-    """Return the odds of the points of n dice, with their true mean."""
-    sign = direction(later) or 1
-    top, bottom = ratio(first, later, (sign,))
-    below = cutoff(top, bottom, n, work)
-    known, total = power_of_ratio(top, bottom, n, below, work)
-    table = Weights(cast(dict[Number, int], known), total)
-    if beyond := total - sum(known.values()):
-        table.unknown[Span(below, math.inf)] = beyond
-        if work.exact:
-            cycle = Cycle.of({score: -weight for score, weight in bottom.items() if score}, bottom[0])
-            table.tail = Tail(n * (max(top) - max(bottom)), Counter({cycle: n}))
-        table.true_mean = n * (_slope(top) - _slope(bottom))
-    return table if sign > 0 else table.negated()
-
-
-def of_ratio(top: Polynomial, bottom: Polynomial, n: int, work: Work) -> Weights:
-    """Return the sum of n rolls whose scores are never negative, expanded until the rest is negligible."""
+def _sum_of(die: Ratio, n: int, work: Work) -> Weights:
+    top, bottom = die
     mean = n * (_slope(top) - _slope(bottom))
-    below = math.ceil(mean + (mean / n + 1) * work.digits)
+    # With one run of dice inside another, the cutoff lies too far out: a guess that may grow is cheaper.
+    is_guess = sum(weight > 0 for weight in bottom.values()) > 1
+    below = math.ceil(mean + (abs(mean) / n + 1) * work.digits) if is_guess else cutoff(die, n, work)
     while True:
         known, total = power_of_ratio(top, bottom, n, below, work)
-        if work.is_negligible(beyond := total - sum(known.values()), total):
-            unknown = {Span(below, math.inf): beyond} if beyond else {}
-            return Weights(cast(dict[Number, int], known), total, unknown, mean)
+        if work.is_negligible(beyond := total - sum(known.values()), total) or not is_guess:
+            break
         below += below - math.floor(mean)
+    table = Weights(cast(dict[Number, int], known), total)
+    if beyond:
+        table.unknown[Span(below, math.inf)], table.true_mean = beyond, mean
+    if beyond and work.exact:
+        cycle = Cycle.of({score: -weight for score, weight in bottom.items() if score}, bottom[0])
+        table.tail = Tail(n * (max(top) - max(bottom)), Counter({cycle: n}))
+    return table
 
 
-def ratio(first: OneThrow, later: OneThrow, places: Tallies) -> tuple[Polynomial, Polynomial]:
-    """Return one die's generating function as one fraction.
+def generating_function(
+    dice: DieByDie, faces: Faces, steps: Sequence[DieStep], power: Callable[[Shown], Value], least: int = 1
+) -> Ratio | None:
+    """Return the generating function of one die with all that it adds, in which a face is x ** `power`.
 
-    It is first.stop + first.again * later.stop / (1 - later.again). The scores are packed into one power,
-    each times its entry in `places`.
+    A die that goes again must raise the power by `least` or more, or else leave it as it is.
     """
 
-    def packed(weights: Mapping[Tallies, int], sign: int, onto: Polynomial) -> Polynomial:
-        for points, weight in weights.items():
-            power = sum(map(int.__mul__, points, places))
-            onto[power] = onto.get(power, 0) + sign * weight
-        return onto
+    def of(faces: Faces, steps: Sequence[DieStep]) -> Ratio:
+        place = next((place for place, step in enumerate(steps) if adds_dice(step)), len(steps))
+        faces = dice.changed(faces, steps[:place])
+        if place == len(steps) or not faces:
+            powers = cast(Polynomial, mapped(faces, power, dice.work)) or ONE
+            if not is_whole(powers):
+                raise _NoSeries
+            return Ratio(powers, {0: sum(powers.values())})
+        step, rest = cast(ThrowAgain, steps[place]), steps[place + 1 :]
+        parts = (*dice.split(faces, step)[:2], *dice.added(step))
+        stop, again, last, link = (of(part, rest) for part in parts)
+        stopping, going, ending, linking = (sum(part.values()) for part in parts)
+        # Any number of added dice that go again: ending / (ending + linking - linking * link).
+        run = Ratio(
+            mixture((ending, link.bottom)), mixture((ending + linking, link.bottom), (-linking, link.top))
+        )
+        if min(filter(None, run.bottom), default=least) < least:
+            raise _NoSeries
+        more = _product(_product(again, last, dice.work), run, dice.work)
+        first = _product(stop, Ratio(more.bottom, more.bottom), dice.work)
+        top = mixture((stopping, first.top), (going, times(more.top, stop.bottom)))
+        return Ratio(top, mixture((stopping + going, first.bottom)))
 
-    bottom = packed(later.again, -1, {0: sum(later.stop.values()) + sum(later.again.values())})
-    top = times(packed(first.stop, 1, {}), bottom)
-    for power, weight in times(packed(first.again, 1, {}), packed(later.stop, 1, {})).items():
-        top[power] = top.get(power, 0) + weight
-    shared = math.gcd(*top.values())
-    return {power: weight // shared for power, weight in top.items() if weight}, bottom
+    if any(is_endless(step) and not adds_dice(step) for step in steps):
+        return None
+    if any(isinstance(worth, Span) for worth, _ in faces):
+        return None
+    try:
+        return Ratio(*map(lowest_terms, of(faces, steps)))
+    except _NoSeries:
+        return None
 
 
-def cutoff(top: Polynomial, bottom: Polynomial, n: int, work: Work) -> int:
+def _product(a: Ratio, b: Ratio, work: Work) -> Ratio:
+    work.expect(4 * len(a.top) * len(b.top), a.bottom[0].bit_length(), b.bottom[0].bit_length())
+    return Ratio(times(a.top, b.top), times(a.bottom, b.bottom))
+
+
+def cutoff(die: Ratio, n: int, work: Work) -> int:
     """Return a value that the sum hardly ever reaches, by Chernoff's bound: P(X >= k) <= F(z) / z ** k.
 
     Only the speed rests on this. The weight beyond it is found by subtraction, and is exact.
     """
+    top, bottom = die
     low, reach = min(top), max(bottom)
     if not reach:
         return n * max(top) + 1
@@ -150,4 +158,4 @@ def cutoff(top: Polynomial, bottom: Polynomial, n: int, work: Work) -> int:
 
 
 def _slope(polynomial: Polynomial) -> Fraction:
-    return Fraction(sum(map(int.__mul__, polynomial, polynomial.values())), sum(polynomial.values()))
+    return Fraction(sum(map(mul, polynomial, polynomial.values())), sum(polynomial.values()))

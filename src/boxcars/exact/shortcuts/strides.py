@@ -66,11 +66,8 @@ def in_strides(gain: Weights, goal: int, within: int | None, work: Work) -> Sett
         nearest = min(to_go)
         for later, finish in enumerate(finishes[:rounds], played + 1):
             if finish and nearest <= max(finish):
-                settled.append(
-                    (later, sum(map(mul, finish.values(), map(to_go.__getitem__, finish))), unit**2)
-                )
+                weight = sum(map(mul, finish.values(), map(to_go.__getitem__, finish)))
+                settled.append((later, weight, unit**2))
         going, played = product(going, leap if rounds > 1 else step, goal), played + rounds
-    return [
-        *settled,
-        (played + 1 if played == within else Span(played + 1, math.inf), sum(going.values()), unit),
-    ]
+    beyond = played + 1 if played == within else Span(played + 1, math.inf)
+    return [*settled, (beyond, sum(going.values()), unit)]

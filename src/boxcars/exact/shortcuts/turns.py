@@ -4,24 +4,24 @@ The general method puts each state's values into the tree and solves that afresh
 solved, once for each thing that they ask of the state: in `hp = hp - 1d6`, the d6 is solved once in all.
 """
 
-import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
-from typing import Any, TypeAlias
+from collections.abc import Mapping, Sequence
+from functools import cache, partial, reduce
+from typing import Any, TypeAlias, TypeGuard
 
 from boxcars.errors import OverBudget, Unplayable
-from boxcars.exact.algebra.weights import crossed, mapped, mixed
-from boxcars.exact.general.formulas import Formula, Formulas, Plain, largest_formulas
-from boxcars.exact.general.hands import looked_at
+from boxcars.exact.algebra.polynomials import mixture
+from boxcars.exact.algebra.weights import mapped, mixed, together
+from boxcars.exact.general.formulas import Formula, Formulas, Plain, largest_formulas, largest_parts, rests_on
+from boxcars.exact.general.hands import cards_without, draws, looked_at
 from boxcars.exact.general.loops import InState, Solve, State, with_values_put_in
-from boxcars.exact.general.simplify import folded, replaced, truth_of, vague
+from boxcars.exact.general.simplify import folded, record_of, replaced, truth_of, vague
 from boxcars.exact.work import Work
 from boxcars.model import decks, facts
 from boxcars.model.dice import Shown, dice_count, refuse_short_deck
 from boxcars.model.frozen import remembered
 from boxcars.model.kinds import Kind, kind_of
-from boxcars.model.numbers import Span
+from boxcars.model.numbers import COMPARISONS, Span
 from boxcars.model.steps import ThrowAgain
 from boxcars.model.tree import (
     Beats,
@@ -77,6 +77,11 @@ def is_worked_out(node: Node) -> bool:
     return isinstance(node, Plain | Mixed | Without | Beats) and all(map(is_worked_out, children(node)))
 
 
+def is_test(node: Node) -> TypeGuard[Operation]:
+    """Say whether it is a comparison that throws nothing."""
+    return isinstance(node, Operation) and node.op in COMPARISONS and is_worked_out(node)
+
+
 def worked_out(node: Node, parts: Sequence[Node]) -> Formula:
     """Return such a node's value as a function of the values of these parts of it."""
     return _PoolFormulas(parts).of(node)
@@ -116,33 +121,19 @@ def _seen(node: Node, *pools: Counted | Span) -> Any:
     known = [pool for pool in pools if isinstance(pool, frozenset)]
     if len(known) < len(pools):
         return vague(node)
-    if isinstance(node, Without):
-        return _without(*known)
-    if isinstance(node, Mixed):
-        return frozenset(_all_copies(known).items())
+    if isinstance(node, Without | Mixed):
+        return reduce(partial(_joined, isinstance(node, Mixed)), known)
     return counted(kind_of(node), looked_at(node, dict(zip(children(node), map(listed, known), strict=True))))
 
 
-def _all_copies(pools: Sequence[Counted]) -> dict[Shown, int]:
-    copies: dict[Shown, int] = {}
-    for pool in pools:
-        for die, more in pool:
-            copies[die] = copies.get(die, 0) + more
-    return copies
-
-
-def _without(pool: Counted, other: Counted) -> Counted:
-    taken: dict[Any, int] = {}
-    for (worth, marks), copies in other:
-        taken[worth, marks.symbols] = taken.get((worth, marks.symbols), 0) + copies
-    touched = [each for each in pool if (each[0][0], each[0][1].symbols) in taken]
-    left = []
-    for (worth, marks), copies in sorted(touched):
-        gone = min(copies, taken[worth, marks.symbols])
-        taken[worth, marks.symbols] -= gone
-        if copies > gone:
-            left.append(((worth, marks), copies - gone))
-    return pool.difference(touched).union(left)
+def _joined(adds: bool, pool: Counted, other: Counted) -> Counted:
+    """Return a pool with the other's dice added or taken away. Only those of the same worths are touched."""
+    worths = {worth for (worth, _), _ in other}
+    if not (touched := [each for each in pool if each[0][0] in worths]):
+        return pool | other if adds else pool
+    if adds:
+        return pool.difference(touched).union(mixture((1, dict(touched)), (1, dict(other))).items())
+    return pool.difference(touched).union(cards_without(sorted(touched), other))
 
 
 class _Compiler:
@@ -177,10 +168,7 @@ class _Compiler:
     def _solved(self, node: Node, names: _Names) -> InState:
         """Hand a throw to the solver, once for each set of values that it asks for."""
         asked = largest_formulas(node, set(names))
-        case_of, solved = (
-            worked_out(Record((), tuple(asked)), names),
-            with_values_put_in(node, asked, self.solve),
-        )
+        case_of, solved = worked_out(record_of(asked), names), with_values_put_in(node, asked, self.solve)
         in_case = cache(lambda case: mapped(solved(listed(case)), partial(counted, kind_of(node))))
         return lambda row: in_case(case_of(row))
 
@@ -190,30 +178,14 @@ class _Compiler:
             later = self.odds(rest, names)
             return lambda row: mixed(((w, later(row + more)) for more, w in first(row).items()), self.work)
         value = worked_out(rest, names)
-
-        def odds(row: State) -> Mapping[Any, int]:
-            found: dict[Any, int] = {}
-            for more, weight in first(row).items():
-                result = value(row + more)
-                found[result] = found.get(result, 0) + weight
-            return found
-
-        return odds
+        return lambda row: mapped(first(row), lambda more: value(row + more))
 
     def _together(self, parts: Sequence[Node], names: _Names) -> InState:
         """Return the odds of the values of independent parts, as rows."""
-        record = Record(("",) * len(parts), tuple(parts))
         if not any(map(_follows_the_state, parts)):
-            return self._solved(record, names)
-        first, *others = [self.odds(part, names) for part in parts]
-
-        def odds(row: State) -> Mapping[Any, int]:
-            rows = {(value,): weight for value, weight in first(row).items()}
-            for part in others:
-                rows = crossed(rows, part(row), lambda so_far, value: (*so_far, value), self.work)
-            return rows
-
-        return odds
+            return self._solved(record_of(parts), names)
+        each = [self.odds(part, names) for part in parts]
+        return lambda row: together([odds(row) for odds in each], self.work)
 
     def _of_parts(self, node: Node, names: _Names) -> InState:
         thrown: dict[Name, Node] = {}
@@ -229,25 +201,26 @@ class _Compiler:
 
     def _let(self, naming: Naming, body: Node, names: _Names) -> InState:
         (name, value), *later = naming
-        if is_worked_out(value) or _is_followed_whole(value):
+        if _is_followed_whole(value):
             rest = Let(tuple(later), body) if later else body
             return self._then(self._together([value], names), rest, (*names, name))
         # Of dice and records, only what the rest asks of them is kept.
-        ready = {
-            name: value
-            for name, value in naming
-            if facts.mentions(value).keys() <= set(names)
-            and not (is_worked_out(value) or _is_followed_whole(value))
-        }
+        ready = {name: v for name, v in naming if rests_on(v, set(names)) and not _is_followed_whole(v)}
         rest = Let(tuple(pair for pair in naming if pair[0] not in ready), body)
+
+        def only_reads(part: Node) -> bool:
+            """A score of the thrown names may use the outer ones too."""
+            allowed = {*ready, *names} if isinstance(part, Scored | Beats) else ready.keys()
+            return rests_on(part, allowed) and not facts.throws(part)
+
         looks: dict[Node, Name] = {
-            look: Name("", look) for look in _looks(rest, set(ready), set(names), set())
+            look: Name("", look) for look in largest_parts(rest, ready.keys(), only_reads)
         }
-        seen = folded(Let(tuple(ready.items()), Record(("",) * len(looks), tuple(looks))))
+        seen = folded(Let(tuple(ready.items()), record_of(looks)))
         return self._then(self._solved(seen, names), replaced(rest, looks), (*names, *looks.values()))
 
     def _if(self, node: If, names: _Names) -> InState:
-        cases, otherwise = [], node.otherwise
+        cases = []
         for place, (when, then) in enumerate(node.cases):
             if not is_worked_out(when):
                 name = Name("", when)
@@ -256,7 +229,7 @@ class _Compiler:
                 break
             cases.append((worked_out(when, names), self.odds(then, names)))
         else:
-            last = self.odds(otherwise, names)
+            last = self.odds(node.otherwise, names)
 
         def odds(row: State) -> Mapping[Any, int]:
             for when, then in cases:
@@ -275,15 +248,7 @@ class _Compiler:
         refuse_short_deck(count := dice_count(count), sum(copies for _, copies in deck))
         if count == 1:
             return {frozenset([(card, 1)]): copies for card, copies in deck}
-        hands: list[tuple[tuple[tuple[Shown, int], ...], int, int]] = [((), count, 1)]
-        for card, copies in self.work.each(deck):
-            hands += [
-                ((*hand, (card, taken)), wanted - taken, ways * math.comb(copies, taken))
-                for hand, wanted, ways in hands
-                for taken in range(1, min(wanted, copies) + 1)
-            ]
-            self.work.hold(3 * len(hands))
-        return {frozenset(hand): ways for hand, wanted, ways in hands if not wanted}
+        return {frozenset(hand): ways for hand, ways in draws(deck, count, self.work)}
 
 
 def _follows_the_state(node: Node) -> bool:
@@ -292,9 +257,10 @@ def _follows_the_state(node: Node) -> bool:
 
 
 def _is_followed_whole(value: Node) -> bool:
-    """Say whether a name is best thrown as it stands: a number that rests on the state, or cards from it."""
+    """Say whether a name's value is best found as it stands, as a number or cards from the state are."""
     form = kind_of(value).form
-    return bool(facts.mentions(value)) and form != "record" and (form != "pool" or decks.has_cards(value))
+    is_plain = form != "record" and (form != "pool" or decks.has_cards(value))
+    return is_worked_out(value) or (is_plain and bool(facts.mentions(value)))
 
 
 def _in_two_throws(total: Operation) -> Operation:
@@ -306,17 +272,3 @@ def _in_two_throws(total: Operation) -> Operation:
     others = [term for term in throws if facts.mentions(term)] if alone else throws[1:]
     sums = [Operation("+", tuple(terms)) if terms[1:] else terms[0] for terms in (first, others) if terms]
     return Operation("+", (*known, *sums))
-
-
-def _looks(node: Node, thrown: set[Name], outer: set[Name], seen: set[int]) -> Iterator[Node]:
-    """Yield the largest parts that only read the thrown names. A score may use the outer ones too."""
-    mentioned = facts.mentions(node).keys()
-    if thrown.isdisjoint(mentioned) or id(node) in seen:
-        return
-    seen.add(id(node))
-    allowed = thrown | outer if isinstance(node, Scored | Beats) else thrown
-    if mentioned <= allowed and not facts.throws(node):
-        yield node
-    else:
-        for part in children(node):
-            yield from _looks(part, thrown, outer, seen)

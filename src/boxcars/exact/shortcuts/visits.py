@@ -9,8 +9,10 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby, product, starmap
+from math import comb
 from operator import add, call
 from typing import Any, NamedTuple, TypeAlias
 
@@ -19,7 +21,7 @@ from boxcars.exact.general.names import Tests
 from boxcars.exact.general.pools import source_and_steps
 from boxcars.exact.general.summaries import View
 from boxcars.exact.shortcuts import flows
-from boxcars.exact.shortcuts.flows import LOST, Flow, Showing
+from boxcars.exact.shortcuts.flows import LOST, Flow
 from boxcars.exact.work import Work
 from boxcars.model.dice import Shown
 from boxcars.model.numbers import ANYTHING, Span, Value, ends, estimate
@@ -31,10 +33,15 @@ _Place: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
 """The dice left in each block, and how far each keep has got."""
 _Position: TypeAlias = _Place | None
 """It is `None` once the rest of the dice cannot matter."""
-_Layer: TypeAlias = dict[_Position, dict[tuple[_Position, tuple[Any, ...]], int]]
+_Moves: TypeAlias = dict[tuple[_Position, tuple[Any, ...]], int]
+"""The weight of each next position, with what each look gains on the way."""
+_Layer: TypeAlias = dict[_Position, _Moves]
+_Here: TypeAlias = list[tuple[int, int]]
+"""A block's faces of the worth being visited: each one's digit, and its weight."""
 _Option: TypeAlias = tuple[Any, int, int, int]
 """One way for a block to show some faces: the dice left, the weight, that weight if those left may show
 anything, and how many show each face, as the digits of one number."""
+_Choices: TypeAlias = dict[_Place, list[list[_Option]]]
 _Stops: TypeAlias = list[tuple[int, float]]
 """Slots, each with the count at which a look has had all the dice that it keeps."""
 _MANY_MOVES, _MANY_STATES = 1000, 200
@@ -46,6 +53,9 @@ class Block(NamedTuple):
     dice: int
     faces: Mapping[Shown, int]
     drawn: bool = False
+
+
+_Pools: TypeAlias = Mapping[Node, Sequence[Block]]
 
 
 class _Unfit(Exception):
@@ -60,19 +70,13 @@ def of_views(blocks: Sequence[Block], views: Sequence[View], work: Work) -> Rows
 
 
 def face_by_face(
-    pools: Mapping[Node, Sequence[Block]],
-    looks: Sequence[Node],
-    tests: Sequence[Tests],
-    work: Work,
-    visit: type[Visit] | None = None,
+    pools: _Pools, looks: Sequence[Node], tests: Sequence[Tests], work: Work, from_one_deck: bool = False
 ) -> Rows | None:
     """Return the odds of some looks together. Each is a score, a `Beats`, or a pool whose dice are wanted."""
     plans = []
     for downward in (True, False):
-        try:
-            plans.append((visit or Visit)(pools, looks, downward, work))
-        except _Unfit:
-            continue
+        with suppress(_Unfit):
+            plans.append((Deal if from_one_deck else Visit)(pools, looks, downward, work))
     # Start from the end that leaves the kept dice behind soonest: after that, the rest may show anything.
     return min(plans, key=lambda plan: plan.depth).rows(tests) if plans else None
 
@@ -80,9 +84,7 @@ def face_by_face(
 class Visit:
     """One way through the worths, upward or downward."""
 
-    def __init__(
-        self, pools: Mapping[Node, Sequence[Block]], looks: Sequence[Node], downward: bool, work: Work
-    ) -> None:
+    def __init__(self, pools: _Pools, looks: Sequence[Node], downward: bool, work: Work) -> None:
         self.pools, self.looks, self.downward, self.work = pools, looks, downward, work
         self.blocks = [block for blocks in pools.values() for block in blocks]
         self.owners = [place for place, blocks in enumerate(pools.values()) for _ in blocks]
@@ -101,25 +103,19 @@ class Visit:
         return self.slots - 1
 
     def _flow(self, node: Node, stops: _Stops) -> tuple[Flow, int | None]:
-        """Return what passes through to this pool, and its size if that is fixed. It is empty past any of
-        `stops`.
-        """
+        """Return what reaches this pool, and its size if that is fixed. It is empty past any of `stops`."""
         if node in self.pools:
             place = list(self.pools).index(node)
             return lambda shown, state: shown[place], sum(block.dice for block in self.pools[node])
         if isinstance(node, Mixed):
             parts, sizes = zip(*(self._flow(pool, []) for pool in node.pools), strict=True)
-            size = None if None in sizes else sum(sizes)
-            return lambda shown, state: flows.in_order(
-                [each for flow in parts for each in flow(shown, state)]
-            ), size
+            return partial(flows.mixed, parts), None if None in sizes else sum(sizes)
         if isinstance(node, Without):
             ours, theirs = self._flow(node.pool, stops)[0], self._flow(node.other, [])[0]
             return lambda shown, state: flows.without(ours(shown, state), theirs(shown, state)), None
         if isinstance(node, Beats) and self.downward:
-            return partial(
-                flows.beaten, self._flow(node.pool, [])[0], self._flow(node.other, [])[0], self._slot()
-            ), None
+            ours, theirs = self._flow(node.pool, [])[0], self._flow(node.other, [])[0]
+            return partial(flows.beaten, ours, theirs, self._slot()), None
         if isinstance(node, Stepped) and isinstance(node.step, Only):
             return partial(flows.only, self._flow(node.pool, stops)[0], node.step), None
         if not (isinstance(node, Stepped) and isinstance(keep := node.step, Keep)):
@@ -134,22 +130,18 @@ class Visit:
         else:
             raise _Unfit
         stops.append((slot := self._slot(), stop))
-        return partial(flows.keep, flow, slot, start, stop, self.downward), size
+        return partial(flows.keep, flow, slot, (start, stop), self.downward), size
 
     def _layers(self) -> Iterator[tuple[Value, _Layer]]:
         """Yield each worth, with the moves that it allows from each position that can be reached."""
-        faces = [
-            (die, weight, place)
-            for place, block in enumerate(self.blocks)
-            for die, weight in block.faces.items()
-        ]
+        faces = [(*face, place) for place, block in enumerate(self.blocks) for face in block.faces.items()]
         faces.sort(key=lambda face: ends(face[0][0])[0], reverse=self.downward)
         unseen = [sum(block.faces.values()) for block in self.blocks]
         places: list[_Position] = [(tuple(block.dice for block in self.blocks), (0,) * self.slots)]
         lasts, gone = [_last_to_score(look, [face[0] for face in faces]) for look in self.looks], 0
         is_drawn = any(block.drawn for block in self.blocks)
         for worth, alike in groupby(faces, lambda face: face[0][0]):
-            here: list[list[tuple[int, int]]] = [[] for _ in self.blocks]
+            here: list[_Here] = [[] for _ in self.blocks]
             digits: dict[tuple[int, Shown], int] = {}
             for die, weight, block in sorted(alike, key=lambda face: face[0][1]):
                 digit = digits.setdefault((self.owners[block], die), self.base ** len(digits))
@@ -172,9 +164,7 @@ class Visit:
             if not (places := list({after: None for moves in layer.values() for after, _ in moves if after})):
                 return
 
-    def _choices(
-        self, places: list[_Place], here: list[list[tuple[int, int]]], unseen: list[int]
-    ) -> dict[_Place, list[list[_Option]]]:
+    def _choices(self, places: list[_Place], here: list[_Here], unseen: list[int]) -> _Choices:
         """Return, for each position, the options of each block. The blocks are independent."""
         options = cache(lambda block, left: self._options(block, here[block], left, unseen[block]))
         return {place: [options(*each) for each in enumerate(place[0])] for place in places}
@@ -183,54 +173,49 @@ class Visit:
         """Return the dice that are left in each block, after one option from each list."""
         return rests
 
-    def _options(self, place: int, here: list[tuple[int, int]], left: int, unseen: int) -> list[_Option]:
+    def _options(self, place: int, here: _Here, left: int, unseen: int) -> list[_Option]:
         """Return each way that the dice left in one block can show the faces of this worth."""
-        block, options = self.blocks[place], [(left, 1, 0)]
+        options, drawn = [(left, 1, 0)], self.blocks[place].drawn
         for digit, weight in here:
-            self.work.hold(len(options) * min(left + 1, weight + 1 if block.drawn else math.inf), self.bits)
+            most = min(left, weight) if drawn else left
+            self.work.hold(len(options) * (most + 1), self.bits)
             options = [
                 (
                     rest - n,
-                    ways * (math.comb(weight, n) if block.drawn else math.comb(rest, n) * weight**n),
+                    ways * (comb(weight, n) if drawn else comb(rest, n) * weight**n),
                     shown + n * digit,
                 )
                 for rest, ways, shown in options
-                for n in self.work.each(range(min(rest, weight if block.drawn else rest) + 1))
+                for n in self.work.each(range(min(rest, most) + 1))
             ]
         found = [
-            (rest, ways, ways * (math.comb(unseen, rest) if block.drawn else unseen**rest), shown)
+            (rest, ways, ways * (comb(unseen, rest) if drawn else unseen**rest), shown)
             for rest, ways, shown in options
-            if rest <= unseen or (unseen and not block.drawn)
+            if rest <= unseen or (unseen and not drawn)
         ]
         if len(here) == 1 and (full := [option for option in found if left - option[0] >= self.enough]):
             return [*found[: -len(full)], (0, 0, sum(option[2] for option in full), full[0][3])]
         return found
 
     def _effect(
-        self,
-        faces: list[tuple[int, Shown]],
-        stops: list[_Stops],
-        before: tuple[int, ...],
-        numbers: int,
+        self, faces: list[tuple[int, Shown]], stops: list[_Stops], before: tuple[int, ...], numbers: int
     ) -> tuple[tuple[int, ...] | None, tuple[Any, ...]]:
         """Return the slots after these dice, unless no later die can matter, and what each look gains."""
         self.work.check()
-        shown: list[Showing] = [[] for _ in self.pools]
+        shown: list[list[tuple[Shown, int]]] = [[] for _ in self.pools]
         for owner, die in faces:
             numbers, n = divmod(numbers, self.base)
             if n:
                 shown[owner].append((die, n))
         state = list(before)
-        gains = [
-            flows.gained(look, flow, shown, state) for look, flow in zip(self.looks, self.flows, strict=True)
-        ]
+        gains = [flows.gained(*each, shown, state) for each in zip(self.looks, self.flows, strict=True)]
         is_over = all(any(state[slot] >= stop for slot, stop in each) for each in stops)
         return None if is_over else tuple(state), tuple(gains)
 
     def _moves(
         self, before: tuple[int, ...], options: list[list[_Option]], effect: Callable[..., Any]
-    ) -> dict[tuple[_Position, tuple[Any, ...]], int]:
-        moves: dict[tuple[_Position, tuple[Any, ...]], int] = defaultdict(int)
+    ) -> _Moves:
+        moves: _Moves = defaultdict(int)
         if not all(options):
             return moves
         columns = starmap(product, zip(*(zip(*each, strict=True) for each in options), strict=True))
@@ -246,7 +231,7 @@ class Visit:
         """Run every look's state through the layers."""
         layers, work = list(self._layers()), self.work
         readers = [_LookState(look, self.downward) for look in self.looks]
-        start = tuple(reader.start for reader in readers)
+        start = (0,) * len(readers)
         if not layers:
             return {tuple(map(_LookState.result, readers, start)): 1}
         for look, asked in enumerate(tests if len(readers) > 1 else ()):
@@ -281,39 +266,29 @@ class Visit:
                     for result, so_far in results.items():
                         target[tuple(map(call, folds, result))] += so_far * ways
                 if len(results) > _MANY_STATES:
-                    work.hold(
-                        (2 + len(readers) / 4) * (len(done) + sum(map(len, states.values()))), self.bits
-                    )
+                    entries = len(done) + sum(map(len, states.values()))
+                    work.hold((2 + len(readers) / 4) * entries, self.bits)
         return mapped(done, lambda row: tuple(map(_LookState.result, readers, row)))
 
 
 class Deal(Visit):
     """The blocks are hands from one deck, so the copies of each card are shared out among them."""
 
-    def _choices(
-        self, places: list[_Place], here: list[list[tuple[int, int]]], unseen: list[int]
-    ) -> dict[_Place, list[list[_Option]]]:
+    def _choices(self, places: list[_Place], here: list[_Here], unseen: list[int]) -> _Choices:
         options = cache(partial(self._shared_out, here, unseen[0]))
         return {place: [options(place[0])] for place in self.work.each(places)}
 
     def _left(self, rests: tuple[Any, ...]) -> tuple[int, ...]:
         return tuple(rests[0])
 
-    def _shared_out(
-        self, here: list[list[tuple[int, int]]], unseen: int, left: tuple[int, ...]
-    ) -> list[_Option]:
+    def _shared_out(self, here: list[_Here], unseen: int, left: tuple[int, ...]) -> list[_Option]:
         options = [(left, 1, 0)]
         for card in zip(*here, strict=True):
             sharing = [(rest, ways, shown, card[0][1]) for rest, ways, shown in options]
             for hand, (digit, _) in enumerate(card):
                 self.work.hold(len(sharing) * (left[hand] + 1))
                 sharing = [
-                    (
-                        (*rest[:hand], rest[hand] - n, *rest[hand + 1 :]),
-                        ways * math.comb(copies, n),
-                        shown + n * digit,
-                        copies - n,
-                    )
+                    (_fewer(rest, hand, n), ways * comb(copies, n), shown + n * digit, copies - n)
                     for rest, ways, shown, copies in self.work.each(sharing)
                     for n in range(min(rest[hand], copies) + 1)
                 ]
@@ -325,14 +300,17 @@ class Deal(Visit):
         ]
 
 
+def _fewer(left: tuple[int, ...], hand: int, cards: int) -> tuple[int, ...]:
+    return (*left[:hand], left[hand] - cards, *left[hand + 1 :])
+
+
 class _LookState:
-    """Keeps one look's state from worth to worth: its points, or else the number given to its state."""
+    """Keeps one look's state from worth to worth: its points, or the number given to its state, from 0."""
 
     def __init__(self, look: Node, downward: bool) -> None:
         score = look.score if isinstance(look, Scored) else None
         self.score = score if isinstance(score, Pattern) else None
         self.is_sum = isinstance(look, Beats) or isinstance(score, Points)
-        self.start = 0
         self._states: list[Any] = [self.score.start if self.score else ()]
         self._numbers = {self._states[0]: 0}
         self.downward = downward
@@ -377,7 +355,7 @@ class _LookState:
         them.
         """
         edges: list[dict[_Position, dict[tuple[_Position, Any], dict[Any, Any]]]] = []
-        reached: dict[_Position, dict[Any, None]] = {next(iter(layers[0][1])): {self.start: None}}
+        reached: dict[_Position, dict[Any, None]] = {next(iter(layers[0][1])): {0: None}}
         for number, (worth, layer) in enumerate(layers):
             before, reached = reached, defaultdict(dict)
             edges.append({place: {} for place in layer})
@@ -386,36 +364,32 @@ class _LookState:
                     fold = self.fold(number, place, after, worth, gain)
                     edges[-1][place][after, gain] = table = {state: fold(state) for state in before[place]}
                     reached[after].update(dict.fromkeys(table.values()))
-        answers: dict[Hashable, Any] = {}
+        firsts: dict[Hashable, Any] = {}
+
+        @cache
+        def ending(state: Any) -> Any:
+            verdicts = tuple(estimate(sign, [self.result(state), number]) for sign, number in tests)
+            return firsts.setdefault(verdicts, state)
+
         standing: dict[_Position, dict[Any, Any]] = {}
-        merged = {}
         for number in reversed(range(len(layers))):
-            later, standing = standing, {}
+            later, standing = standing, defaultdict(dict)
             for place, tables in edges[number].items():
                 for (after, gain), table in tables.items():
-                    for state, then in table.items():
-                        if after is None:
-                            verdicts = tuple(
-                                estimate(sign, [self.result(then), value]) for sign, value in tests
-                            )
-                            table[state] = answers.setdefault(verdicts, then)
-                        else:
-                            table[state] = later[after][then]
-                    merged[number, place, after, gain] = table
+                    stands_for = ending if after is None else later[after].__getitem__
+                    table.update(zip(table, map(stands_for, table.values()), strict=True))
+                    self.merged[number, place, after, gain] = table
                 futures: dict[Hashable, Any] = {}
-                states = next(iter(tables.values()), {})
-                standing[place] = {
-                    s: futures.setdefault(tuple(t[s] for t in tables.values()), s) for s in states
-                }
-        self.merged = merged
+                for state in next(iter(tables.values()), {}):
+                    future = tuple([table[state] for table in tables.values()])
+                    standing[place][state] = futures.setdefault(future, state)
 
 
 def _enough(look: Node, stops: _Stops) -> float:
     """Return how many dice on one face fill every place that the look keeps. More would change nothing."""
     source, steps = source_and_steps(look)
-    are_whole = all(
-        isinstance(pool, Name) for pool in (source.pools if isinstance(source, Mixed) else [source])
-    )
+    pools = source.pools if isinstance(source, Mixed) else [source]
+    are_whole = all(isinstance(pool, Name) for pool in pools)
     return max(stops[0][1], 1) if are_whole and steps and isinstance(steps[0], Keep) else math.inf
 
 
