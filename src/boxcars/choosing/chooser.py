@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from threading import RLock
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -32,28 +31,25 @@ class _Mean(NamedTuple):
 class BestChooser:
     """Takes the option with the highest mean, or the first of those that are level."""
 
+    _solver: Solver | None = None
+    """It is there only while an option is weighed, and serves the choices inside that option too."""
+    _seconds_spent = 0.0
+
     def __init__(self, budget: float = limits.BUDGET_SECONDS) -> None:
-        self.budget = self._seconds_left = budget
+        self.budget = budget
         self.made: dict[Choice, Decisions] = {}
         """The decisions that a reading has asked for."""
-        self._solver: Solver | None = None
-        """It is there only while an option is weighed, and serves the choices inside that option too."""
-        self._lock = RLock()  # a simulation asks from several threads
 
     def decide(self, choice: Choice, seen: tuple[Any, ...]) -> Decision:
-        with self._lock:
-            decision = _best_of([self._mean(choice, option, seen) for option in choice.options])
-            if self._solver is None:
-                self.made.setdefault(choice, {})[seen] = decision
-            return decision
+        decision = _best_of([self._mean(choice, option, seen) for option in choice.options])
+        if self._solver is None:
+            self.made.setdefault(choice, {})[seen] = decision
+        return decision
 
     def _mean(self, choice: Choice, option: Node, seen: tuple[Any, ...]) -> _Mean:
         """Return an option's mean. Only what the option uses tells two cases apart."""
-        used = {
-            name: value
-            for name, value in zip(choice.seen, seen, strict=True)
-            if name in facts.mentions(option)
-        }
+        mentioned = facts.mentions(option)
+        used = {name: value for name, value in zip(choice.seen, seen, strict=True) if name in mentioned}
         if (case := (option, *used.values())) not in (means := _means_so_far(choice)):
             values = {name: standing_for(value, kind_of(name)) for name, value in used.items()}
             means[case] = self._solved(substituted(option, values))
@@ -65,7 +61,7 @@ class BestChooser:
         from boxcars.exact.work import Work
 
         started, outer = perf_counter(), self._solver
-        self._solver = outer or Solver(Work(max(self._seconds_left, 1e-9), exact=False), self)
+        self._solver = outer or Solver(Work(max(self.budget - self._seconds_spent, 1e-9), exact=False), self)
         try:
             table = list_odds(option, self._solver).table
         except OverBudget:
@@ -76,10 +72,8 @@ class BestChooser:
         finally:
             self._solver = outer
             if not outer:
-                self._seconds_left -= perf_counter() - started
-        known = sum(table.known.values())
-        total = sum(value * weight for value, weight in table.known.items())
-        return _Mean(Fraction(total, known), is_exact=known == table.total)
+                self._seconds_spent += perf_counter() - started
+        return _Mean(table.known_mean(), is_exact=not table.unknown)
 
 
 @remembered

@@ -8,16 +8,7 @@ from boxcars.model.dice import Die, Face, Marks
 from boxcars.model.kinds import kind_of
 from boxcars.model.selectors import Condition
 from boxcars.model.steps import Shift, ThrowAgain
-from boxcars.model.tree import (
-    Constant,
-    Dice,
-    Draw,
-    KnownDice,
-    Mixed,
-    Node,
-    Stepped,
-    Without,
-)
+from boxcars.model.tree import Constant, Dice, Draw, KnownDice, Mixed, Node, Stepped, Without
 from boxcars.play.pausing import CannotResume, Paused, PausingPlayer, Waves
 from boxcars.play.trace import Thrown
 
@@ -58,11 +49,10 @@ def _thrown_again(waves: Waves, thrown: list[Face]) -> Node:
 
 def _wave(waves: Waves, thrown: list[Face], step: ThrowAgain) -> Node:
     """Return the present wave: the faces that are known, and new dice for the other causes."""
-    pairs = zip(thrown, waves.causes, strict=False)
-    known = [
-        as_known([face], cause.marks.die, step.marks_added or cause.marks.added) for face, cause in pairs
-    ]
-    given = KnownDice(tuple(sorted(pool.shows[0] for pool in known)))
+    given = _known(
+        Thrown(face, Marks(face.symbols, cause.marks.die, step.marks_added or cause.marks.added), 0)
+        for face, cause in zip(thrown, waves.causes, strict=False)
+    )
     waiting = waves.causes[len(thrown) :]
     if isinstance(draw := waves.tray.source, Draw):
         if facts.throws(draw.deck):
@@ -74,9 +64,8 @@ def _wave(waves: Waves, thrown: list[Face], step: ThrowAgain) -> Node:
         return _together(given, *(Dice(Constant(n), die) for die, n in counts.items()))
     # Only a step can mark a die as added, so each cause is re-rolled, whatever it shows.
     every = Condition(((">=", min(die.worth for die in waiting)),))
-    return _together(
-        given, Stepped(_known(waiting), ThrowAgain(every, "replace", once=True, renews=step.marks_added))
-    )
+    anew = ThrowAgain(every, "replace", once=True, renews=step.marks_added)
+    return _together(given, Stepped(_known(waiting), anew))
 
 
 def _compounded(waves: Waves, kept: list[Thrown], thrown: list[Face], step: ThrowAgain) -> Node:
@@ -93,8 +82,8 @@ def _known(dice: Iterable[Thrown]) -> KnownDice:
     return KnownDice(tuple(sorted((die.worth, die.marks) for die in dice)))
 
 
-def as_known(faces: Iterable[Face], die: Die, is_added: bool = False) -> KnownDice:
-    return KnownDice(tuple(sorted((face.worth, Marks(face.symbols, die, is_added)) for face in faces)))
+def as_known(faces: Iterable[Face], die: Die) -> KnownDice:
+    return KnownDice(tuple(sorted((face.worth, Marks(face.symbols, die)) for face in faces)))
 
 
 def _together(*pools: Node) -> Node:

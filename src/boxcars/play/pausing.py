@@ -9,11 +9,7 @@ from boxcars.errors import BoxcarsError
 from boxcars.model.choices import Chooser
 from boxcars.model.dice import Die, Face
 from boxcars.model.steps import ThrowAgain
-from boxcars.model.tree import (
-    Let,
-    Name,
-    Node,
-)
+from boxcars.model.tree import Let, Name, Node
 from boxcars.play.player import Player
 from boxcars.play.sources import Ask, RealDice
 from boxcars.play.trace import Thrown, Tray, Worked, plain_value
@@ -98,9 +94,8 @@ class PausingPlayer(Player):
         waves.earlier += waves.causes
         waves.causes, waves.start = causes, len(self.dice)
         wave = super()._next_wave(tray, causes)
-        waves.first_of |= {
-            die: waves.first_of.get(cause, cause) for die, cause in zip(wave, causes, strict=True)
-        }
+        for die, cause in zip(wave, causes, strict=True):
+            waves.first_of[die] = waves.first_of.get(cause, cause)
         return wave
 
     def _drawn(

@@ -129,9 +129,8 @@ class Player:
     def _chosen(self, node: nodes.Chosen) -> Worked:
         naming, self.naming = self.naming, None
         seen, self.naming = list(map(self.play, node.seen)), naming
-        return Decided(
-            node, self.chooser.decide(node.choice, tuple(plain_value(each.value) for each in seen)), seen
-        )
+        decision = self.chooser.decide(node.choice, tuple(plain_value(each.value) for each in seen))
+        return Decided(node, decision, seen)
 
     def _name(self, name: Name) -> Worked:
         """Throw a name's dice the first time that it is needed, and give the same ever after."""
@@ -324,11 +323,8 @@ class Player:
 
     def _deck(self, node: nodes.Deck) -> Worked:
         marks = node.cards.marks
-        cards = [
-            Thrown(face, marks._replace(symbols=face.symbols), 0)
-            for face, n in node.cards.listed()
-            for _ in range(n)
-        ]
+        faces = [face for face, copies in node.cards.listed() for _ in range(copies)]
+        cards = [Thrown(face, marks._replace(symbols=face.symbols), 0) for face in faces]
         self._spend(len(cards) // 4, "This deck is gone through too often.")
         tray = Tray(node, cards)
         tray.is_shared = True

@@ -1,7 +1,7 @@
 """Each step and score is done here to the dice in a tray, which are marked with what became of them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import Literal, assert_never, cast
 
@@ -24,8 +24,7 @@ def apply_step(step: Step, tray: Tray, wave: Wave) -> None:
     tray.steps += (step,)
     match step:
         case Filter():
-            dice = tray.kept
-            drop(tray, [dice[place] for place in step.left_out(list(map(_SHOWN, dice)))])
+            drop(tray, step.left_out(list(map(_SHOWN, tray.kept))))
         case ThrowAgain():
             latest = throw_again(step, tray.kept, lambda causes: wave(tray, causes))
             tray.kept = [die for die in latest if die.fate == "kept"]
@@ -36,9 +35,9 @@ def apply_step(step: Step, tray: Tray, wave: Wave) -> None:
             assert_never(step)
 
 
-def drop(tray: Tray, gone: Sequence[Thrown]) -> None:
-    for die in gone:
-        die.fate = "dropped"
+def drop(tray: Tray, places: Iterable[int]) -> None:
+    for place in places:
+        tray.kept[place].fate = "dropped"
     tray.kept = [die for die in tray.kept if die.fate == "kept"]
 
 
@@ -91,18 +90,16 @@ def _reason_for(step: ThrowAgain) -> Literal["matches", "rerolled", "explodes"]:
 
 def score(how: Score, tray: Tray) -> Number:
     """Return the score of a tray, and mark each die with the points that it earns."""
-    if type(how) is Which:  # the face speaks for itself, and its number means nothing to a player
-        return how.place(tray.kept[0].marks)
-    dice, tray.score = tray.kept, how
-    value: Number
+    dice, value = tray.kept, 0
     if type(how) is Total:
         value = sum(map(_WORTH, dice))
+    elif isinstance(how, Which):  # the face speaks for itself, and its number means nothing to a player
+        return how.place(dice[0].marks)
     elif isinstance(how, Revalued) and not how.is_count:
         for die in dice:
             die.worth = how.points(die.worth, die.marks)  # type: ignore[assignment]
         value = sum(map(_WORTH, dice))
     elif isinstance(how, Points):
-        value = 0
         for die in dice:
             die.points = points = how.points(die.worth, die.marks)  # type: ignore[assignment]
             value += points  # type: ignore[assignment]
@@ -112,7 +109,9 @@ def score(how: Score, tray: Tray) -> Number:
             for die in dice:
                 die.points = int(left[die.worth] > 0)
                 left[die.worth] -= 1
-    tray.value = value = value if type(value) is int or value.denominator > 1 else value.numerator
+    if type(value) is not int and value.denominator == 1:
+        value = value.numerator
+    tray.score, tray.value = how, value
     return value
 
 
@@ -120,10 +119,10 @@ def cancel(tray: Tray, others: Sequence[Thrown]) -> None:
     """Drop a die for each of the others. Of those alike, the very card goes first, and then the lowest."""
     left, gone = Counter((die.worth, die.marks.symbols) for die in others), []
     cards = {die.face for die in others if die.marks.die.is_deck}
-    for die in sorted(tray.kept, key=lambda die: (die.face not in cards, _SHOWN(die))):
+    for place, die in sorted(enumerate(tray.kept), key=lambda at: (at[1].face not in cards, _SHOWN(at[1]))):
         if left[die.worth, die.marks.symbols] > 0:
             left[die.worth, die.marks.symbols] -= 1
-            gone.append(die)
+            gone.append(place)
     drop(tray, gone)
 
 

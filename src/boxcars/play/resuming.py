@@ -12,7 +12,7 @@ from typing import Any
 
 from boxcars.model import decks, facts
 from boxcars.model.choices import Chooser
-from boxcars.model.dice import UNMARKED, Die
+from boxcars.model.dice import NO_DIE, Die
 from boxcars.model.kinds import kind_of
 from boxcars.model.steps import ThrowAgain
 from boxcars.model.substitution import dealt_out, standing_for, substituted, with_names
@@ -101,9 +101,8 @@ class _Rebuilder:
 
     def _gone(self, deck: decks.NamedDeck) -> Name:
         """Return a name that takes the cards which are out from a deck."""
-        return dealt_out(
-            deck, as_known(self.player.out[deck].elements(), next(iter(kind_of(deck).dice), UNMARKED.die))
-        )
+        cards = next(iter(kind_of(deck).dice), NO_DIE)
+        return dealt_out(deck, as_known(self.player.out[deck].elements(), cards))
 
     def _rest(self, frame: Frame, part: Node, rest: Node) -> Node:
         node = frame.node

@@ -41,13 +41,9 @@ class Ask:
         style = facts.style_of(hand.roll)
         if name not in style.labels and self.die.name in style.labels:
             name = self.die.name
-        called = style.called(name) if name else ""
-        parts = (
-            hand.round and f"round {hand.round}",
-            hand.name,
-            self.thrower.turn,
-            None if called == self.die.name else called,
-        )
+        if (called := name and style.called(name)) == self.die.name:
+            called = None
+        parts = hand.round and f"round {hand.round}", hand.name, self.thrower.turn, called
         return ", ".join(map(str, filter(None, parts)))
 
     def prompt(self) -> str:
@@ -57,10 +53,7 @@ class Ask:
         if not self.causes:
             verb, one, many = ("draw", "card", "cards") if self.die.is_deck else ("throw", "die", "dice")
             return f"{verb} {self.dice} {one if self.dice == 1 else many} ({self.die.name})"
-        faces = [
-            str(face.shows)
-            for face in sorted({cause.face for cause in self.causes}, key=lambda face: face[:2])
-        ]
+        faces = sorted({cause.face for cause in self.causes}, key=lambda face: face[:2])
         shown = _listed(faces, 6)
         if self.causes[0].again == "matches":
             return f"{self.dice} more for the matching {shown}"
@@ -82,7 +75,7 @@ class Ask:
             raise BoxcarsError(f"A {die.name} cannot show {typed}: its faces are {faces[0]} to {faces[-1]}.")
         fitting = [die.showing[typed]] if typed in die.showing else _meant(str(typed), faces)
         if len(fitting) != 1:
-            listed = _listed([str(face.shows) for face in fitting or faces], 30)
+            listed = _listed(fitting or faces, 30)
             if fitting:
                 raise BoxcarsError(f'"{typed}" could be any of: {listed}. Type more of it.')
             if die.is_deck:
@@ -94,8 +87,9 @@ class Ask:
         return fitting[0]
 
 
-def _listed(faces: Sequence[str], most: int) -> str:
-    return ", ".join(faces if len(faces) <= most else [*faces[:most], "..."])
+def _listed(faces: Sequence[Face], most: int) -> str:
+    listed = ", ".join(str(face.shows) for face in faces[:most])
+    return f"{listed}, ..." if len(faces) > most else listed
 
 
 def _as_printed(typed: int | str, die: Die) -> int | str:
@@ -112,9 +106,8 @@ def _as_printed(typed: int | str, die: Die) -> int | str:
 
 
 def _words(shows: object) -> list[str]:
-    return sorted(
-        word for word in re.split(r"[\s+]+|(?<=\w)-", str(shows).casefold()) if word not in ("", "of")
-    ) or ["blank"]
+    words = re.split(r"[\s+]+|(?<=\w)-", str(shows).casefold())
+    return sorted(word for word in words if word not in ("", "of")) or ["blank"]
 
 
 def _meant(typed: str, faces: Sequence[Face]) -> list[Face]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from threading import Lock
 from typing import Any, TypeAlias, assert_never
 
 import numpy as np
 
 from boxcars import limits
 from boxcars.errors import LimitError
-from boxcars.model import facts
+from boxcars.model import facts, tree
 from boxcars.model.choices import Chooser
 from boxcars.model.dealing import with_cards_passed_on
 from boxcars.model.dice import Die, dice_count
@@ -18,38 +19,7 @@ from boxcars.model.frozen import remembered
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import BINARY, UNARY, Number, whole
 from boxcars.model.rolled import filled
-from boxcars.model.tree import (
-    Beats,
-    Chosen,
-    Constant,
-    Deck,
-    Dice,
-    Draw,
-    Field,
-    GameRoll,
-    Given,
-    Group,
-    If,
-    KnownDice,
-    Labelled,
-    Let,
-    Loop,
-    Member,
-    Mixed,
-    Name,
-    Node,
-    Operation,
-    Pool,
-    Record,
-    Redrawn,
-    Refusal,
-    Scored,
-    Stepped,
-    Text,
-    Until,
-    Versus,
-    Without,
-)
+from boxcars.model.tree import Field, Given, If, Let, Name, Node, Record
 from boxcars.simulation import steps
 from boxcars.simulation.columns import Array, Column
 from boxcars.simulation.dice import Bag, Pools, dealt, exact_array
@@ -69,14 +39,9 @@ def _joined(parts: Sequence[Values]) -> Values:
 
 
 def _gathered(parts: Sequence[tuple[Array, Values]]) -> Values:
-    """Put values that were found for some of the rolls at a time back in order. Each part has their
-    places.
-    """
-    if len(parts) == 1:
-        return parts[0][1]
-    return _only(
-        _joined([values for _, values in parts]), np.argsort(np.concatenate([places for places, _ in parts]))
-    )
+    """Put back in order the values that were found for some of the rolls at a time, each with its places."""
+    places, values = zip(*parts, strict=True)
+    return values[0] if len(parts) == 1 else _only(_joined(values), np.argsort(np.concatenate(places)))
 
 
 @remembered
@@ -85,12 +50,12 @@ def _field_alone(field: Field) -> Node | None:
     record, place = field.record, field.place
     if isinstance(record, Record):
         return record.values[place]
-    if isinstance(record, Let | Given | GameRoll):
+    if isinstance(record, Let | Given | tree.GameRoll):
         return record.but(body=Field(record.body, place))
     if isinstance(record, If):
         cases = tuple((when, Field(then, place)) for when, then in record.cases)
         return If(cases, Field(record.otherwise, place))
-    return Field(record.roll, place) if isinstance(record, Labelled | Member) else None
+    return Field(record.roll, place) if isinstance(record, tree.Labelled | tree.Member) else None
 
 
 def _sign_of_lead(ours: Number, theirs: Number) -> int:
@@ -100,43 +65,54 @@ def _sign_of_lead(ours: Number, theirs: Number) -> int:
 
 
 class Batch:
-    def __init__(self, random: np.random.Generator, size: int, deadline: float, chooser: Chooser) -> None:
+    def __init__(
+        self, random: np.random.Generator, size: int, deadline: float, chooser: Chooser, choosing: Lock
+    ) -> None:
         self.bag, self.size, self.chooser = Bag(random, size, deadline), size, chooser
+        self.choosing = choosing
+        """The batches share one chooser, which serves one thread at a time."""
         self.known: dict[Name, tuple[Array, Values]] = {}
         self.widest = size
         """The most entries that one array has held, which sets the size of the next batch."""
 
     def result(self, roll: Node) -> Column:
-        values = self.play(with_cards_passed_on(roll), np.arange(self.size))
-        return Column.together(values, self.size) if isinstance(values, list) else values
+        return self._plain(self.play(with_cards_passed_on(roll), np.arange(self.size)), self.size)
 
     def play(self, node: Node, rolls: Array) -> Values:
         """Return the node's value in each of the rolls that reach it. `rolls` has their numbers."""
         self.bag.check_time()
         match node:
-            case Constant():
+            case tree.Constant():
                 return Column.repeating(node.value, rolls.size)
             case Name():
                 return self._name(node, rolls)
-            case Operation():
+            case tree.Operation():
                 return self._operation(node, rolls)
-            case Scored():
+            case tree.Scored():
                 return self._with_numbers(node, node.score, steps.score_dice, rolls)
-            case Dice() | Deck() | Draw() | KnownDice() | Group() | Mixed() | Without() | Stepped():
+            case (
+                tree.Dice()
+                | tree.Deck()
+                | tree.Draw()
+                | tree.KnownDice()
+                | tree.Group()
+                | tree.Mixed()
+                | tree.Without()
+                | tree.Stepped()
+            ):
                 pools = self._pools(node, rolls)
                 self.widest = max(self.widest, pools.roll.size + (pools.deck.roll.size if pools.deck else 0))
                 return pools
-            case Beats():
+            case tree.Beats():
                 return steps.beats(self.play(node.pool, rolls), self.play(node.other, rolls), self.bag)
-            case Redrawn():
+            case tree.Redrawn():
                 return self._redrawn(node, rolls)
-            case Text():
+            case tree.Text():
                 return self._together(node.values, rolls).mapped(node.said)
-            case Chosen():
-                seen = Column.together(
-                    [self._plain(self.play(each, rolls)) for each in node.seen], rolls.size
-                )
-                return seen.mapped(lambda values: self.chooser.decide(node.choice, values).place)
+            case tree.Chosen():
+                seen = self._plain([self.play(each, rolls) for each in node.seen], rolls.size)
+                with self.choosing:
+                    return seen.mapped(lambda values: self.chooser.decide(node.choice, values).place)
             case If():
                 return self._if(node.lines, rolls)
             case Record():
@@ -145,20 +121,20 @@ class Batch:
                 if (alone := _field_alone(node)) is not None:
                     return self.play(alone, rolls)
                 return self.play(node.record, rolls)[node.place]
-            case Refusal():
+            case tree.Refusal():
                 raise node.error()
-            case Labelled(roll=inner) | Member(roll=inner) | GameRoll(body=inner):
+            case tree.Labelled(roll=inner) | tree.Member(roll=inner) | tree.GameRoll(body=inner):
                 return self.play(inner, rolls)
             case Let():
                 self._enter(node, rolls)
                 return self.play(node.body, rolls)
             case Given():
                 return self._given(node, rolls)
-            case Loop():
+            case tree.Loop():
                 return self._loop(node, rolls)
-            case Versus():
+            case tree.Versus():
                 return self._versus(node, rolls)
-            case Until():
+            case tree.Until():
                 return self._until(node, rolls)
             case _:
                 assert_never(node)
@@ -166,68 +142,65 @@ class Batch:
     def _together(self, nodes: Sequence[Node], rolls: Array) -> Column:
         return Column.together([self.play(node, rolls) for node in nodes], rolls.size)
 
-    def _plain(self, values: Values) -> Column:
+    def _plain(self, values: Values, size: int) -> Column:
         """Return values of any kind as one column, in which a pool is what its dice show."""
         if isinstance(values, list):
-            return Column.together(list(map(self._plain, values)), values[0].places.size)
+            return Column.together([self._plain(field, size) for field in values], size)
         return values if isinstance(values, Column) else self.bag.hands(values)
 
     def _by_value(self, column: Column, find: Callable[[Any, Array], Values]) -> Values:
-        """Split the rolls by a value. `find` is given each that comes up, and the places of the rolls with
-        it.
-        """
+        """Split the rolls by a value. `find` is given each that comes up, with the places of its rolls."""
         order = np.argsort(column.places, kind="stable")
         alike = zip(column.values, np.split(order, np.cumsum(np.bincount(column.places))), strict=False)
         return _gathered([(places, find(value, places)) for value, places in alike if places.size])
 
     def _with_numbers(
-        self, node: Scored | Stepped, part: Any, apply: Callable[[Any, Pools, Bag], Values], rolls: Array
+        self,
+        node: tree.Scored | tree.Stepped,
+        part: Any,
+        apply: Callable[[Any, Pools, Bag], Values],
+        rolls: Array,
     ) -> Values:
         """Apply a step or a score, to all the rolls at once that have the same rolled numbers for it."""
         pools = self.play(node.pool, rolls)
         if not node.numbers:
             return apply(part, pools, self.bag)
         numbers = self._together(node.numbers, rolls)
-        return self._by_value(
-            numbers, lambda row, places: apply(filled(part, row), pools.only(places), self.bag)
-        )
+        return self._by_value(numbers, lambda row, at: apply(filled(part, row), pools.only(at), self.bag))
 
-    def _redrawn(self, node: Redrawn, rolls: Array) -> Values:
+    def _redrawn(self, node: tree.Redrawn, rolls: Array) -> Values:
         hands, decks = self.play(node.pool, rolls), self.bag.shuffled(self.play(node.deck, rolls))
 
         def redrawn(numbers: tuple[Any, ...], places: Array) -> list[Pools]:
             deck = decks.only(places)
-            hand = steps.apply_step(
-                filled(node.step, numbers), hands.only(places)._replace(deck=deck), self.bag
-            )
+            step, before = filled(node.step, numbers), hands.only(places)._replace(deck=deck)
+            hand = steps.apply_step(step, before, self.bag)
             return [hand._replace(deck=None), steps.without(deck, hand.deck or deck, self.bag)]
 
         return self._by_value(self._together(node.numbers, rolls), redrawn)
 
-    def _pools(self, node: Pool, rolls: Array) -> Values:
+    def _pools(self, node: tree.Pool, rolls: Array) -> Values:
         match node:
-            case Stepped():
+            case tree.Stepped():
                 return self._with_numbers(node, node.step, steps.apply_step, rolls)
-            case Dice():
+            case tree.Dice():
                 counts = self.play(node.count, rolls)
                 if isinstance(node.die, Die):
                     return self._dice(node.die, counts)
                 sides = self.play(node.die, rolls)
-                return self._by_value(
-                    sides, lambda n, places: self._dice(Die.with_sides(n), counts.only(places))
-                )
-            case Deck():
+                return self._by_value(sides, lambda n, at: self._dice(Die.with_sides(n), counts.only(at)))
+            case tree.Deck():
                 return self.bag.whole_deck(node.cards, rolls.size)
-            case KnownDice():
+            case tree.KnownDice():
                 return self.bag.known_dice(node.shows, rolls.size)
-            case Draw():
+            case tree.Draw():
                 counts = self.play(node.count, rolls).array(dice_count)
                 return dealt(self.bag.shuffled(self.play(node.deck, rolls)), counts)
-            case Mixed():
+            case tree.Mixed():
                 return Pools.mixed([self.play(pool, rolls) for pool in node.pools])
-            case Without():
+            case tree.Without():
                 return steps.without(self.play(node.pool, rolls), self.play(node.other, rolls), self.bag)
-            case Group():
+            case tree.Group():
                 members = Column.joined([self.play(member, rolls) for member in node.members])
                 owners = np.tile(np.arange(rolls.size), len(node.members))
                 worths = exact_array(members.values)[members.places]
@@ -242,7 +215,7 @@ class Batch:
             return Pools(each.size, np.repeat(each, sizes), *thrown)
         return Pools(each.size, np.tile(each, sizes[0]), *thrown, rows=int(sizes[0]))
 
-    def _operation(self, node: Operation, rolls: Array) -> Values:
+    def _operation(self, node: tree.Operation, rolls: Array) -> Values:
         if node.op in ("and", "or"):
             return self._if(facts.as_branches(node).lines, rolls)
         operands = (self.play(operand, rolls) for operand in node.operands)
@@ -298,13 +271,12 @@ class Batch:
                 return _gathered(parts)
         raise LimitError("The condition after given is impossible, or past the limit on how rare it may be.")
 
-    def _loop(self, node: Loop, rolls: Array) -> Values:
+    def _loop(self, node: tree.Loop, rolls: Array) -> Values:
         parts, going, state = [], np.arange(rolls.size), [self.play(start, rolls) for _, start in node.state]
         for _ in range(limits.TURNS + 1):
             playing = rolls[going]
-            self.known |= {
-                name: (playing, values) for (name, _), values in zip(node.state, state, strict=True)
-            }
+            for (name, _), values in zip(node.state, state, strict=True):
+                self.known[name] = playing, values
             if (stops := self._holds(node.stop, playing)).any():
                 parts.append((going[stops], self.play(node.result, playing[stops])))
                 going, playing = going[~stops], playing[~stops]
@@ -313,7 +285,7 @@ class Batch:
             state = self.play(node.turn, playing)
         raise limits.too_many_turns()
 
-    def _versus(self, contest: Versus, rolls: Array) -> Column:
+    def _versus(self, contest: tree.Versus, rolls: Array) -> Column:
         def standing(side: Node) -> list[Column]:
             values, labels = self.play(side, rolls), kind_of(side).labels
             first, *others = [values[labels.index(name)] for name in contest.compared] if labels else [values]
@@ -327,13 +299,12 @@ class Batch:
             wins += lead + 1 if contest.duel else lead > 0
         return Column.of(wins)
 
-    def _until(self, task: Until, rolls: Array) -> Column:
+    def _until(self, task: tree.Until, rolls: Array) -> Column:
         short = self.play(task.goal, rolls).mapped(lambda goal: whole(goal, "The goal", 0))
         within = np.full(rolls.size, limits.ROUNDS + 1)
         if task.within:
-            within = self.play(task.within, rolls).array(
-                lambda n: min(whole(n, "The number of rounds", 0), limits.ROUNDS + 1)
-            )
+            allowed = self.play(task.within, rolls)
+            within = allowed.array(lambda n: min(whole(n, "The number of rounds", 0), limits.ROUNDS + 1))
         rounds, done = np.zeros((2, rolls.size), np.int64)
         going = np.arange(rolls.size)
         for played in range(limits.ROUNDS + 1):

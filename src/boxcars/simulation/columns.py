@@ -73,9 +73,8 @@ class Column(NamedTuple):
     def paired(self, other: Column, join: Callable[[Any, Any], Any]) -> Column:
         width = len(other.values)
         pairs, places = numbered(self.places * width + other.places)
-        return Column.picking(
-            [join(self.values[pair // width], other.values[pair % width]) for pair in pairs], places
-        )
+        values = [join(self.values[pair // width], other.values[pair % width]) for pair in pairs]
+        return Column.picking(values, places)
 
     def array(self, change: Callable[[Any], int] = int) -> Array:
         return np.array([change(value) for value in self.values], np.int64)[self.places]

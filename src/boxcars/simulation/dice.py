@@ -39,13 +39,8 @@ class Pools(NamedTuple):
         places = np.full(self.rolls, -1, np.int32)
         places[rolls] = np.arange(rolls.size)
         kept = places[self.roll] >= 0
-        return Pools(
-            rolls.size,
-            places[self.roll[kept]],
-            self.worth[kept],
-            self.mark[kept],
-            self.deck and self.deck.only(rolls),
-        )
+        deck = self.deck and self.deck.only(rolls)
+        return Pools(rolls.size, places[self.roll[kept]], self.worth[kept], self.mark[kept], deck)
 
     @staticmethod
     def mixed(pools: Sequence[Pools]) -> Pools:
@@ -154,11 +149,8 @@ class Bag:
         if die not in self._faces:
             faces, copies = zip(*die.listed(), strict=True)
             marks = [self.mark(die.marks._replace(symbols=face.symbols)) for face in faces]
-            self._faces[die] = (
-                exact_array([face.worth for face in faces]),
-                np.array(marks, np.int32),
-                exact_array(copies),
-            )
+            worths = exact_array([face.worth for face in faces])
+            self._faces[die] = worths, np.array(marks, np.int32), exact_array(copies)
         return self._faces[die]
 
     def throw(self, die: Die, count: int) -> tuple[Array, Array]:
@@ -174,13 +166,11 @@ class Bag:
 
     def _plain_throw(self, die: Die, count: int) -> tuple[Array, Array]:
         self.count(count)
-        if isinstance(die.faces, range) and max(-die.lowest, die.highest) < _SAFE_IN_64_BITS:
-            is_small = max(-die.lowest, die.highest) < _SMALL_SIDES
-            worth = (
-                self._small(die.faces, count)
-                if is_small
-                else self.random.integers(die.lowest, die.highest + 1, count)
-            )
+        if isinstance(die.faces, range) and (largest := max(-die.lowest, die.highest)) < _SAFE_IN_64_BITS:
+            if largest < _SMALL_SIDES:
+                worth = self._small(die.faces, count)
+            else:
+                worth = self.random.integers(die.lowest, die.highest + 1, count)
             return worth, np.full(count, self.mark(die.marks), np.int32)
         worths, marks, copies = self.faces(die)
         if die.sides < _SAFE_IN_64_BITS:
@@ -204,20 +194,20 @@ class Bag:
         worths, marks, copies = self.faces(cards)
         if cards.sides * rolls > _MOST_DICE_IN_A_WAVE:
             raise limits.too_many_dice()
-        owners = np.repeat(np.arange(rolls, dtype=np.int32), cards.sides)
-        worth, mark = (np.tile(np.repeat(each, copies), rolls) for each in (worths, marks))
-        return Pools(rolls, owners, worth, mark)
+        return _in_every_roll(np.repeat(worths, copies), np.repeat(marks, copies), rolls)
 
     def known_dice(self, shows: Shows, rolls: int) -> Pools:
-        worths = exact_array([worth for worth, _ in shows])
         marks = np.array([self.mark(marks) for _, marks in shows], np.int32)
-        owners = np.repeat(np.arange(rolls, dtype=np.int32), len(shows))
-        return Pools(rolls, owners, np.tile(worths, rolls), np.tile(marks, rolls))
+        return _in_every_roll(exact_array([worth for worth, _ in shows]), marks, rolls)
 
     def shuffled(self, cards: Pools) -> Pools:
-        return cards.only_dice(
-            np.argsort(cards.roll.astype(np.int64) << 40 | self.random.integers(0, 1 << 40, cards.roll.size))
-        )
+        draws = self.random.integers(0, 1 << 40, cards.roll.size)
+        return cards.only_dice(np.argsort(cards.roll.astype(np.int64) << 40 | draws))
+
+
+def _in_every_roll(worths: Array, marks: Array, rolls: int) -> Pools:
+    owners = np.repeat(np.arange(rolls, dtype=np.int32), worths.size)
+    return Pools(rolls, owners, np.tile(worths, rolls), np.tile(marks, rolls))
 
 
 def dealt(deck: Pools, counts: Array) -> Pools:

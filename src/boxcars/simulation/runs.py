@@ -4,9 +4,13 @@ import math
 import os
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from operator import call
+from threading import Lock
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -25,28 +29,35 @@ _MOST_THREADS = 4
 _GROWTH = 32
 
 
-class _Run(NamedTuple):
+class _Played(NamedTuple):
+    run: "_Run"
+    size: int
+    seen: list[tuple[Any, int]]
+    widest: int
+
+
+@dataclass
+class _Run:
     """All the batches of one roll."""
 
     roll: Node
     counts: dict[Any, int]
     seeds: np.random.SeedSequence
-    deadline: float
-    chooser: Chooser
+    new_batch: Callable[[np.random.Generator, int], Batch]
+    left: int
+    size: int = 1
 
+    def next_batch(self) -> Callable[[], _Played]:
+        """Return a batch that is yet to be played. With a seed of its own, it is the same in any thread."""
+        size = min(self.size, self.left)
+        self.left -= size
+        return partial(self._play, size, *self.seeds.spawn(1))
 
-class _Order(NamedTuple):
-    """A batch that is yet to be played. With a seed of its own, it gives the same in any thread."""
-
-    run: _Run
-    size: int
-    seed: np.random.SeedSequence
-
-
-class _Played(NamedTuple):
-    order: _Order
-    seen: list[tuple[Any, int]]
-    widest: int
+    def _play(self, size: int, seed: np.random.SeedSequence) -> _Played:
+        batch = self.new_batch(np.random.Generator(np.random.SFC64(seed)), size)
+        column = batch.result(self.roll)
+        seen = list(zip(column.values, np.bincount(column.places).tolist(), strict=False))
+        return _Played(self, size, seen, batch.widest)
 
 
 def count_outcomes(
@@ -64,17 +75,18 @@ def count_outcomes(
     # Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Without that it hands
     # each batch's arrays back to the system, and half the time goes on getting them again.
     np.empty(30_000_000, np.uint8)
-    seeds, deadline = np.random.SeedSequence(seed).spawn(len(rolls)), monotonic() + seconds
-    runs = [_Run(*each, deadline, chooser) for each in zip(rolls, counts, seeds, strict=True)]
+    seeds = np.random.SeedSequence(seed).spawn(len(rolls))
+    new_batch = partial(Batch, deadline=monotonic() + seconds, chooser=chooser, choosing=Lock())
+    runs = [_Run(*each, new_batch, n) for each in zip(rolls, counts, seeds, strict=True)]
     outcomes = 0
     with suppress(OutOfTime):
-        for order, seen, _ in _batches(runs, n):
-            so_far = order.run.counts
+        for run, size, seen, _ in _batches(runs):
+            so_far = run.counts
             outcomes -= len(so_far)
             # One update, so that Ctrl-C finds a batch either counted whole or not at all.
             so_far.update({value: so_far.get(value, 0) + count for value, count in seen if count})
             outcomes += len(so_far)
-            yield order.size
+            yield size
             if outcomes > _MOST_OUTCOMES:
                 raise LimitError(
                     f"The results are past the limit of {_MOST_OUTCOMES:,} different values. "
@@ -82,47 +94,32 @@ def count_outcomes(
                 )
 
 
-def _batches(runs: Sequence[_Run], n: int) -> Iterator[_Played]:
+def _batches(runs: Sequence[_Run]) -> Iterator[_Played]:
     """Play small batches until it is known how many dice each roll throws, and then the rest."""
-    sizes, left, growing = [1] * len(runs), [n] * len(runs), set(range(len(runs)))
+    growing = runs
     while growing:
-        for place in sorted(growing):
-            run, size = runs[place], sizes[place]
-            yield (played := _play(_Order(run, size, *run.seeds.spawn(1))))
-            left[place] -= size
-            fitting = max(size * _ENTRIES_PER_BATCH // played.widest, 1)
-            sizes[place] = min(_GROWTH * size, fitting, left[place])
-            if sizes[place] == fitting or not left[place]:
-                growing.remove(place)
-
-    def orders() -> Iterator[_Order]:
-        while any(left):
-            for place, run in enumerate(runs):
-                if size := min(sizes[place], left[place]):
-                    left[place] -= size
-                    yield _Order(run, size, *run.seeds.spawn(1))
-
+        before, growing = growing, []
+        for run in before:
+            yield (played := run.next_batch()())
+            fitting = max(played.size * _ENTRIES_PER_BATCH // played.widest, 1)
+            run.size = min(_GROWTH * played.size, fitting, run.left)
+            if run.left and run.size != fitting:
+                growing.append(run)
+    turns = max(math.ceil(run.left / (run.size or 1)) for run in runs)
+    rest = (run.next_batch() for _ in range(turns) for run in runs if run.left)
     threads = 1 if sys.platform == "emscripten" else min(os.cpu_count() or 1, _MOST_THREADS)
-    yield from _in_threads(orders(), threads) if threads > 1 and any(left) else map(_play, orders())
+    yield from _in_threads(rest, threads) if threads > 1 and turns else map(call, rest)
 
 
-def _in_threads(orders: Iterable[_Order], threads: int) -> Iterator[_Played]:
+def _in_threads(batches: Iterable[Callable[[], _Played]], threads: int) -> Iterator[_Played]:
     """Play a few batches ahead, and yield them in order."""
     pool, waiting = ThreadPoolExecutor(threads), deque[Future[_Played]]()
     try:
-        for order in orders:
-            waiting.append(pool.submit(_play, order))
+        for batch in batches:
+            waiting.append(pool.submit(batch))
             if len(waiting) > 2 * threads:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _play(order: _Order) -> _Played:
-    random = np.random.Generator(np.random.SFC64(order.seed))
-    batch = Batch(random, order.size, order.run.deadline, order.run.chooser)
-    column = batch.result(order.run.roll)
-    seen = list(zip(column.values, np.bincount(column.places).tolist(), strict=False))
-    return _Played(order, seen, batch.widest)

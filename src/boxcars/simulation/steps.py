@@ -46,10 +46,6 @@ def _from_the_end(pools: Pools, highest: bool, bag: Bag) -> Array:
     return places
 
 
-def _at_one_end(pools: Pools, number: int, highest: bool, bag: Bag) -> Array:
-    return _from_the_end(pools, highest, bag) < min(number, limits.DICE_IN_ALL)
-
-
 def _earlier(rolls: Array, rank: Array) -> Array:
     """Return how many dice of its roll rank lower than each, or the same and were thrown before it."""
     order, places = np.lexsort((rank, rolls)), np.empty(rolls.size, np.intp)
@@ -62,7 +58,7 @@ def _picked(selector: Selector, showing: Pools, bag: Bag) -> Array:
     if isinstance(selector, Condition):
         return bag.met(selector, showing.worth, showing.mark)
     if isinstance(selector, Ranked):
-        return _at_one_end(showing, selector.number, selector.highest, bag)
+        return _from_the_end(showing, selector.highest, bag) < min(selector.number, limits.DICE_IN_ALL)
     worths, rank = numbered(showing.worth)
     if isinstance(selector, AnyOf):
         met = _picked(selector.condition, showing, bag) if selector.condition else False
@@ -108,12 +104,12 @@ def _throw_again(step: ThrowAgain, pools: Pools, bag: Bag) -> Pools:
             for mark in np.unique(causes.mark):
                 step.refuse_endless(bag.marks[mark].die, int(pools.sizes()[causes.roll].max()))
         new, deck = _new_dice(causes, deck, bag)
-        was_added = step.marks_added or bag.of_marks(lambda marks: marks.added, causes.mark)
-        new = new._replace(
-            mark=bag.as_added(new.mark) if adds else np.where(was_added, bag.as_added(new.mark), new.mark)
-        )
+        marks = bag.as_added(new.mark)
+        if not step.marks_added:
+            marks = np.where(bag.of_marks(lambda marks: marks.added, causes.mark), marks, new.mark)
+        new = new._replace(mark=marks)
         if adds:
-            waves.append(new._replace(worth=new.worth - step.penalty))
+            waves.append(new._replace(worth=new.worth - step.penalty) if step.penalty else new)
         else:
             wide = np.promote_types(counting.worth.dtype, new.worth.dtype)
             counting = counting._replace(worth=counting.worth.astype(wide, copy=False))
