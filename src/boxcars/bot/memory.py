@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from boxcars.errors import BoxcarsError
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.sheets.saved import SavedRoll
 from boxcars.sheets.sheet import MAX_SAVED
 from boxcars.tables.seat import digest, encode
@@ -33,7 +33,7 @@ class Request(msgspec.Struct):
     name: str | None = None
     number: int | None = None
     toward: str | None = None
-    action: Json | None = None
+    action: JsonObject | None = None
     at_least: int | None = None
     faces: list[int | str] | None = None
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from boxcars.errors import BoxcarsError, suggestion
 from boxcars.sheets.character import Character, Entry
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.sheets.layout import MODIFIERS, Field, Layout, Option, SheetRoll
 
 _T = TypeVar("_T")
@@ -38,11 +38,11 @@ def taps(character: Character) -> dict[str, Tap]:
     return found
 
 
-def action_for(character: Character, tapped: str, extras: str) -> Json:
+def action_for(character: Character, tapped: str, extras: str) -> JsonObject:
     """Return the action that the page would send. `extras` is such as "Fortune, -1 wet rock"."""
     roll, names = pick(taps(character), tapped, "Your sheet has no roll")
     options = {word: each for each in character.layout.options_of(roll) for word in (each.label, each.name)}
-    action: Json = {"roll": roll.name, **names}
+    action: JsonObject = {"roll": roll.name, **names}
     modifiers = []
     for piece in _pieces(extras):
         amount, _, reason = piece.partition(" ")

@@ -8,7 +8,7 @@ from boxcars.errors import BoxcarsError
 from boxcars.model.tree import Call
 from boxcars.sheets import fields
 from boxcars.sheets.character import Character, Entry, rating_name, read_entries
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.sheets.layout import LARGEST, MODIFIERS, MOST_ADDED, Effect, Field, Layout, Option, SheetRoll
 
 
@@ -35,7 +35,7 @@ class Action(NamedTuple):
     costs: list[str]
 
 
-def read_action(character: Character, request: Json) -> Action:
+def read_action(character: Character, request: JsonObject) -> Action:
     """Work out the roll that a request such as {"quality": "Aim", "fortune": true} stands for."""
     layout = character.layout
     roll = _roll_meant(layout, request)
@@ -64,7 +64,7 @@ def read_action(character: Character, request: Json) -> Action:
     return Action(name, call, _spelt(roll, call, parts), parts, costs)
 
 
-def _roll_meant(layout: Layout, request: Json) -> SheetRoll:
+def _roll_meant(layout: Layout, request: JsonObject) -> SheetRoll:
     """Return the roll that the request names, or else the first whose rating it gives."""
     if not layout.rolls:
         raise BoxcarsError(f"The sheet of {layout.title} makes no rolls. Type the roll instead.")
@@ -81,7 +81,7 @@ def _roll_meant(layout: Layout, request: Json) -> SheetRoll:
 class _Tap:
     """Finds the parts of one roll, each kind of part with a method of its own."""
 
-    def __init__(self, character: Character, roll: SheetRoll, request: Json) -> None:
+    def __init__(self, character: Character, roll: SheetRoll, request: JsonObject) -> None:
         self.character, self.layout, self.roll = character, character.layout, roll
         ratings = self.layout.fields[roll.for_each] if roll.for_each else None
         known = ["roll", *(field.each for field in (ratings, *self.layout.picks(roll)) if field)]

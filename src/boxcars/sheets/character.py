@@ -9,7 +9,7 @@ from typing import NamedTuple
 from boxcars import decoding
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.sheets.layout import Effect, Field, Has, Layout, formula_name
 
 MOST_ENTRIES = 40
@@ -41,7 +41,7 @@ class ActiveCondition(NamedTuple):
 class Character:
     """Each of the layout's fields is in one of the three mappings, by its name."""
 
-    def __init__(self, layout: Layout, stored: Json) -> None:
+    def __init__(self, layout: Layout, stored: JsonObject) -> None:
         """Read what still fits of a character that may have been made under another file of the game."""
         self.layout = layout
         self.singles: dict[str, int | str] = {}
@@ -74,8 +74,8 @@ class Character:
     def copy(self) -> "Character":
         return Character(self.layout, self.to_json())
 
-    def to_json(self) -> Json:
-        written: Json = {**self.singles, **self.ratings}
+    def to_json(self) -> JsonObject:
+        written: JsonObject = {**self.singles, **self.ratings}
         for name, entries in self.lists.items():
             keys = self.layout.entry_keys(self.layout.fields[name])
             written[name] = [
@@ -155,7 +155,7 @@ class Character:
                 yield f"{entry.rating} ({entry.title})" if field.picked else f"the {field.each} {entry}"
 
 
-def checked(layout: Layout, given: object, stored: Json, *, is_import: bool = False) -> Json:
+def checked(layout: Layout, given: object, stored: JsonObject, *, is_import: bool = False) -> JsonObject:
     """Return a character as it is to be stored.
 
     A field that is the same as in `stored` stays as it is, even if the layout has no room for it.

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from boxcars.errors import BoxcarsError
 
-Json: TypeAlias = dict[str, object]
+JsonObject: TypeAlias = dict[str, object]
 """An object on its way in or out. Nothing can be done with one of its values until it has been checked."""
 
 MAX_NAME = 40

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from boxcars.notation.syntax import Parameter
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.sheets.formula import Formula
 
 MODIFIERS = "modifiers"
@@ -153,7 +153,7 @@ class Layout:
     def is_own(self, call: str | None) -> bool:
         return call is not None and call.partition(".")[0] in (self.game, self.name)
 
-    def to_json(self) -> Json:
+    def to_json(self) -> JsonObject:
         """Return what a page needs to draw the sheet. The server works out every formula."""
         return {
             "name": self.name,
@@ -181,7 +181,7 @@ class Layout:
             if field.picked and field.ratings == roll.for_each and roll.takes(field.effect)
         ]
 
-    def _roll_json(self, roll: SheetRoll) -> Json:
+    def _roll_json(self, roll: SheetRoll) -> JsonObject:
         return {
             **{key: getattr(roll, key) for key in ("name", "label", "for_each", "spends")},
             "modifiers": roll.takes_modifiers,
@@ -190,8 +190,8 @@ class Layout:
         }
 
 
-def _option_json(roll: SheetRoll, option: Option) -> Json:
-    shown: Json = {"name": option.name, "label": option.label, "spends": option.spends}
+def _option_json(roll: SheetRoll, option: Option) -> JsonObject:
+    shown: JsonObject = {"name": option.name, "label": option.label, "spends": option.spends}
     if option.ratings:
         return shown | {"type": "rating", "ratings": option.ratings}
     if roll.is_switch(option):

@@ -1,9 +1,9 @@
 """One device's edit of a sheet, laid over whatever another has done since."""
 
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 
 
-def merged(before: Json, after: Json, current: Json) -> Json:
+def merged(before: JsonObject, after: JsonObject, current: JsonObject) -> JsonObject:
     """Return `current`, changed as `before` was changed into `after`: a three-way merge of JSON.
 
     If one phone raises stress while another adds a curse, both edits stay.

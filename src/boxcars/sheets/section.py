@@ -69,7 +69,7 @@ def _try_roll(game: Game, layout: Layout, roll: SheetRoll) -> None:
     """Read a roll's text for a sample character, so that a mistake shows now and not in play."""
     ratings = layout.fields[roll.for_each] if roll.for_each else None
     tapped = {ratings.each: next(iter(ratings.names), "Sample")} if ratings else {}
-    written: fields.Json = {ratings.name: {tapped[ratings.each]: ratings.default}} if ratings else {}
+    written: fields.JsonObject = {ratings.name: {tapped[ratings.each]: ratings.default}} if ratings else {}
     with suppress(Unplayable):  # it may only suit other numbers
         action = read_action(Character(layout, written), {"roll": roll.name, **tapped})
         api.parse_for_table(action.text, game)

@@ -7,7 +7,7 @@ import msgspec
 from boxcars import decoding
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.sheets.saved import SavedRoll
 
 FORMAT = 3
@@ -18,11 +18,11 @@ _VERSION = "boxcars_sheet"
 
 class Sheet(msgspec.Struct):
     saved: list[SavedRoll] = []
-    characters: dict[str, Json] = {}
+    characters: dict[str, JsonObject] = {}
     """Each is kept as JSON under the name of its layout, which alone can read it."""
 
     @classmethod
-    def from_json(cls, file: Json) -> Self:
+    def from_json(cls, file: JsonObject) -> Self:
         """Read a sheet file. An older format needs no upgrade, since each only added to the last."""
         version = file.get(_VERSION)
         if type(version) is not int or version < 1:
@@ -42,7 +42,7 @@ class Sheet(msgspec.Struct):
         saved = fields.items(file.get("saved", []), "saved", MAX_SAVED)
         return cls([decoding.decoded(roll, SavedRoll, "A saved roll").tidied() for roll in saved], characters)
 
-    def to_json(self) -> Json:
+    def to_json(self) -> JsonObject:
         # Format 3 only adds a saved roll's dialect. Without one, the file still opens on an older server.
         version = FORMAT if any(roll.dialect for roll in self.saved) else 2
         return {_VERSION: version, "saved": msgspec.to_builtins(self.saved), **self.characters}

@@ -102,7 +102,7 @@ class _CountedRow(NamedTuple):
 
 
 def on_table(seat: Seat) -> list[Challenge]:
-    rows = seat.db.execute("SELECT state FROM challenges WHERE table_id = ? ORDER BY id", (seat.table,))
+    rows = seat.sql("SELECT state FROM challenges WHERE table_id = ? ORDER BY id")
     found = [_DECODER.decode(state) for (state,) in rows]
     for challenge in found:
         if isinstance(challenge, Opposed):
@@ -133,7 +133,7 @@ def counting(seat: Seat, seq: int) -> Challenge | None:
 def counted_toward(seat: Seat, challenge: Challenge) -> list[int]:
     """Return the seqs of the rolls that count, the latest first."""
     latest = "SELECT seq FROM counted WHERE table_id = ? AND challenge = ? ORDER BY seq DESC LIMIT ?"
-    return [seq for (seq,) in seat.db.execute(latest, (seat.table, challenge.id, limits.PAGE_EVENTS))]
+    return [seq for (seq,) in seat.sql(latest, challenge.id, limits.PAGE_EVENTS)]
 
 
 def note_on(challenge: Challenge) -> ChallengeNote:
@@ -203,10 +203,8 @@ class ClearChallenge(Command[Event]):
 
     def do(self, seat: Seat) -> Event:
         challenge = find(seat, self.challenge)
-        seat.db.execute(
-            "DELETE FROM counted WHERE table_id = ? AND challenge = ?", (seat.table, challenge.id)
-        )
-        seat.db.execute("DELETE FROM challenges WHERE table_id = ? AND id = ?", (seat.table, challenge.id))
+        seat.sql("DELETE FROM counted WHERE table_id = ? AND challenge = ?", challenge.id)
+        seat.sql("DELETE FROM challenges WHERE table_id = ? AND id = ?", challenge.id)
         return log.append(
             seat, events.Cleared(note_on(challenge), message=f"The GM cleared {challenge.name}.")
         )
@@ -260,8 +258,7 @@ def add_late(seat: Seat, task: Task, roll: Rolled, chosen: int | None) -> Challe
         its_round = fields.number(chosen, '"round"', 1, task.round_at(seat.clock()))
     if its_round > task.round:
         task.round, task.last_played = its_round, seat.clock()
-    own = "SELECT 1 FROM counted WHERE (table_id, challenge, round, player) = (?, ?, ?, ?)"
-    if not seat.is_gm and seat.db.execute(own, (seat.table, task.id, its_round, seat.player)).fetchone():
+    if not seat.is_gm and seat.player in [share.player for share in _shares(seat, task, its_round)]:
         raise Conflict(
             f"{seat.name} has a roll in round {its_round} of {task.name}. Strike it, or choose another round."
         )
@@ -274,9 +271,9 @@ def _round_of(seat: Seat, task: Task, seq: int) -> int:
     if log.next_seq(seat) in then:
         return task.round_at(seat.clock())
     last = "SELECT max(round) FROM counted WHERE table_id = ? AND challenge = ? AND seq >= ? AND seq < ?"
-    if shared := seat.db.execute(last, (seat.table, task.id, then.start, then.stop)).fetchone()[0]:
+    if shared := seat.sql(last, task.id, then.start, then.stop).fetchone()[0]:
         return int(shared)
-    before: int = seat.db.execute(last, (seat.table, task.id, 0, then.start)).fetchone()[0] or 0
+    before: int = seat.sql(last, task.id, 0, then.start).fetchone()[0] or 0
     if before == task.round:
         task.last_played = None
     _shift_rounds(seat, task, after=before, by=1)
@@ -284,10 +281,8 @@ def _round_of(seat: Seat, task: Task, seq: int) -> int:
 
 
 def _shift_rounds(seat: Seat, task: Task, after: int, by: int) -> None:
-    seat.db.execute(
-        "UPDATE counted SET round = round + ? WHERE table_id = ? AND challenge = ? AND round > ?",
-        (by, seat.table, task.id, after),
-    )
+    shift = "UPDATE counted SET round = round + ?4 WHERE table_id = ?1 AND challenge = ?2 AND round > ?3"
+    seat.sql(shift, task.id, after, by)
     task.round += by
 
 
@@ -311,11 +306,7 @@ def strike(seat: Seat, challenge: Challenge, seq: int) -> str:
         return f"{row.name} may roll against {challenge.name} again."
     # No lower than 0, since the GM may have taken the gain off by hand already.
     challenge.progress = max(challenge.progress - row.gain, min(challenge.progress, 0))
-    its_round = (seat.table, challenge.id, row.round)
-    others = seat.db.execute(
-        "SELECT 1 FROM counted WHERE (table_id, challenge, round) = (?, ?, ?)", its_round
-    )
-    if not others.fetchone():
+    if not _shares(seat, challenge, row.round):
         # No one else rolled in that round, so it took none of the task's time.
         if row.round == challenge.round:
             challenge.last_played = None
@@ -355,10 +346,7 @@ def _face_opponent(seat: Seat, opposed: Opposed, seq: int, roll: Rolled) -> Chal
     outcome, why = judged
     if outcome == "tie":
         opposed.tied_in = seat.clock()
-    seat.db.execute(
-        "DELETE FROM counted WHERE (table_id, challenge, player) = (?, ?, ?)",
-        (seat.table, opposed.id, seat.player),
-    )
+    seat.sql("DELETE FROM counted WHERE (table_id, challenge, player) = (?, ?, ?)", opposed.id, seat.player)
     _count(seat, seq, _CountedRow(opposed.id, seat.player, seat.name, opposed.round, 0))
     verdict = _settle_bout(seat, opposed, Bout(seat.player, seat.name, opposed.round, outcome, why))
     return ChallengeNote(opposed.id, "opposed", opposed.name, opposed.round, outcome, why, verdict=verdict)
@@ -387,14 +375,15 @@ def _add_to_task(seat: Seat, task: Task, seq: int, results: list[RollView], its_
     )
 
 
+def _shares(seat: Seat, task: Task, its_round: int) -> list[Share]:
+    shares = """SELECT player, name, round, CAST(total(gain) AS INTEGER) FROM counted
+        WHERE (table_id, challenge, round) = (?, ?, ?) GROUP BY player ORDER BY max(seq)"""
+    return [Share(*share) for share in seat.sql(shares, task.id, its_round)]
+
+
 def _settle_task(seat: Seat, task: Task) -> str:
     """Store a task with its latest round's shares and its time, and say how it stands."""
-    shares = seat.db.execute(
-        """SELECT player, name, round, CAST(total(gain) AS INTEGER) FROM counted
-        WHERE (table_id, challenge, round) = (?, ?, ?) GROUP BY player ORDER BY max(seq)""",
-        (seat.table, task.id, task.round),
-    )
-    task.entries, task.time_spent = [Share(*share) for share in shares], task.in_units(task.spent_so_far())
+    task.entries, task.time_spent = _shares(seat, task, task.round), task.in_units(task.spent_so_far())
     _store(seat, task)
     state = "is finished, with" if task.progress >= task.goal else "stands at"
     return f"{task.name} {state} {task.progress} of {task.goal} after {task.time_spent}."
@@ -409,23 +398,21 @@ def _new_name(seat: Seat, name: str) -> str:
 
 
 def _count(seat: Seat, seq: int, row: _CountedRow) -> None:
-    seat.db.execute("INSERT INTO counted VALUES (?, ?, ?, ?, ?, ?, ?)", (seat.table, seq, *row))
+    seat.sql("INSERT INTO counted VALUES (?, ?, ?, ?, ?, ?, ?)", seq, *row)
 
 
 def _counted(seat: Seat, seq: int) -> _CountedRow | None:
     query = f"SELECT {', '.join(_CountedRow._fields)} FROM counted WHERE table_id = ? AND seq = ?"
-    row = seat.db.execute(query, (seat.table, seq)).fetchone()
+    row = seat.sql(query, seq).fetchone()
     return _CountedRow(*row) if row else None
 
 
 def _uncount(seat: Seat, seq: int) -> _CountedRow:
     row = _counted(seat, seq)
     assert row
-    seat.db.execute("DELETE FROM counted WHERE table_id = ? AND seq = ?", (seat.table, seq))
+    seat.sql("DELETE FROM counted WHERE table_id = ? AND seq = ?", seq)
     return row
 
 
 def _store(seat: Seat, challenge: Challenge) -> None:
-    seat.db.execute(
-        "INSERT OR REPLACE INTO challenges VALUES (?, ?, ?)", (seat.table, challenge.id, encode(challenge))
-    )
+    seat.sql("INSERT OR REPLACE INTO challenges VALUES (?, ?, ?)", challenge.id, encode(challenge))

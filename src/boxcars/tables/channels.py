@@ -106,7 +106,5 @@ def posted(db: Connection, channel: int, table: str, seq: int) -> None:
 
 def _own(seat: Seat, account: int) -> None:
     """Give an account this seat, in place of any other that it has at the table."""
-    seat.db.execute(
-        "UPDATE players SET account = NULL WHERE (table_id, account) = (?, ?)", (seat.table, account)
-    )
+    seat.sql("UPDATE players SET account = NULL WHERE (table_id, account) = (?, ?)", account)
     seat.update_player(seat.player, account=account)

@@ -8,7 +8,7 @@ import msgspec
 
 from boxcars.errors import BoxcarsError
 from boxcars.sheets.character import Character, checked
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.sheets.layout import Layout
 from boxcars.sheets.merge import merged
 from boxcars.sheets.purse import Purse, Stock
@@ -62,7 +62,7 @@ def store_purse(seat: Seat, row: PlayerRow, purse: Purse) -> None:
     seat.update_player(row.id, purse=encode(purses))
 
 
-def export_sheet(seat: Seat) -> Json:
+def export_sheet(seat: Seat) -> JsonObject:
     """Return this seat's sheet file. It always has a place for a character of the table's game."""
     file = sheet_of(seat.own_row()).to_json()
     if layout := games.of(seat).layout:
@@ -70,27 +70,27 @@ def export_sheet(seat: Seat) -> Json:
     return file
 
 
-class EditSheet(Command[Json]):
+class EditSheet(Command[JsonObject]):
     """Change what differs between two sheet files, and leave the rest as another device may have made it."""
 
-    before: Json
-    after: Json
+    before: JsonObject
+    after: JsonObject
 
-    def do(self, seat: Seat) -> Json:
+    def do(self, seat: Seat) -> JsonObject:
         sheets = Sheet.from_json(self.before), Sheet.from_json(self.after), sheet_of(seat.own_row())
         return _store_sheet(seat, merged(*(sheet.to_json() for sheet in sheets)), is_import=False)
 
 
-class SaveSheet(Command[Json]):
+class SaveSheet(Command[JsonObject]):
     """Replace one's sheet with a sheet file."""
 
-    sheet: Json
+    sheet: JsonObject
 
-    def do(self, seat: Seat) -> Json:
+    def do(self, seat: Seat) -> JsonObject:
         return _store_sheet(seat, self.sheet, is_import=True)
 
 
-def _store_sheet(seat: Seat, file: Json, *, is_import: bool) -> Json:
+def _store_sheet(seat: Seat, file: JsonObject, *, is_import: bool) -> JsonObject:
     row, (game, layout, _) = seat.own_row(), games.of(seat)
     old, new = sheet_of(row), Sheet.from_json(file)
     if new.characters and seat.is_gm:

@@ -44,10 +44,8 @@ class Strike(Correction):
                 said.append(challenges.restore(seat, challenge, roll.seq, first.seq, note))
             else:
                 said.append(challenges.strike(seat, challenge, roll.seq))
-        seat.db.execute(
-            "UPDATE players SET rerollable = ? WHERE table_id = ? AND rerollable = ?",
-            (struck.restores, seat.table, roll.seq),
-        )
+        handing_back = "UPDATE players SET rerollable = ?3 WHERE table_id = ?1 AND rerollable = ?2"
+        seat.sql(handing_back, roll.seq, struck.restores)
         struck.message = " ".join(said)
         return log.append(seat, struck)
 

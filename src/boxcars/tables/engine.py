@@ -15,11 +15,24 @@ from boxcars.binding.rows import Part, Row
 from boxcars.binding.texts import bind_call
 from boxcars.errors import BoxcarsError, DeckRunsOut
 from boxcars.explain.view import HintView, RollView
-from boxcars.model import facts, tree
+from boxcars.model import facts
 from boxcars.model.decks import draws, file_decks
 from boxcars.model.kinds import words_of
 from boxcars.model.scores import Count
-from boxcars.model.tree import Call, Node
+from boxcars.model.tree import (
+    TRUTH,
+    Call,
+    GameRoll,
+    Given,
+    Group,
+    Let,
+    Loop,
+    Member,
+    Node,
+    Scored,
+    Until,
+    children,
+)
 from boxcars.play.decks import HeldDecks
 from boxcars.play.sources import SYSTEM, RealDice
 from boxcars.results.several import Results
@@ -161,27 +174,25 @@ def _rows(parts: Sequence[Part]) -> list[Row]:
 
 
 def _calls(node: Node, repeats: bool) -> Iterator[GameCall]:
-    if isinstance(node, tree.GameRoll):
+    if isinstance(node, GameRoll):
         call = node.wording.call
         yield GameCall(call.name, dict(call.arguments), call.rolled, repeats)
         if not call.rolled:
             return  # no argument is itself a roll, so all that is inside is the game's own
-    for child in tree.children(node):
-        is_copied = sum(child is other for other in tree.children(node)) > 1
-        yield from _calls(
-            child, repeats or is_copied or isinstance(node, tree.Until | tree.Loop | tree.Given)
-        )
+    for child in children(node):
+        is_copied = sum(child is other for other in children(node)) > 1
+        yield from _calls(child, repeats or is_copied or isinstance(node, Until | Loop | Given))
 
 
-def _side(row: Row) -> tree.Member:
+def _side(row: Row) -> Member:
     """Make one side of a duel. It has decks of its own, since a shuffle may have come between the two."""
     roll = facts.game_of(row.roll) or row.roll
-    return tree.Member(tree.Let((), roll, shuffles=True) if draws(roll) else roll, row.text)
+    return Member(Let((), roll, shuffles=True) if draws(roll) else roll, row.text)
 
 
 def _are_comparable(ours: Node, theirs: Node) -> bool:
     """Say whether both count the same thing. A plain number, such as a difficulty, suits any count."""
-    words = {None if words_of(roll) == tree.TRUTH else words_of(roll) for roll in (ours, theirs)}
+    words = {None if words_of(roll) == TRUTH else words_of(roll) for roll in (ours, theirs)}
     if words != {None}:
         return len(words) == 1
     units = [_units(ours), _units(theirs)]
@@ -192,8 +203,8 @@ def _units(roll: Node) -> set[str]:
     """Return what the dice of a roll count."""
     units = set()
     for node in facts.walk(roll, into_games=False):
-        if isinstance(node, tree.GameRoll):
+        if isinstance(node, GameRoll):
             units.add(node.wording.unit[1] if node.wording.unit else "total")
-        elif isinstance(node, tree.Scored) and not isinstance(facts.steps_of(node.pool)[0], tree.Group):
+        elif isinstance(node, Scored) and not isinstance(facts.steps_of(node.pool)[0], Group):
             units.add("successes" if isinstance(node.score, Count) else "total")
     return units

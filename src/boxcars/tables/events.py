@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from boxcars.explain.view import HintView
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 
 Privacy: TypeAlias = Literal["hidden", "whisper", "blind"]
 Outcome: TypeAlias = Literal["win", "tie", "lose"]
@@ -59,8 +59,8 @@ class Event(Struct, kw_only=True, omit_defaults=True, tag_field="kind"):
     by: str = ""
     message: str = ""
 
-    def to_json(self) -> Json:
-        fields: Json = msgspec.to_builtins(self)
+    def to_json(self) -> JsonObject:
+        fields: JsonObject = msgspec.to_builtins(self)
         return {name: fields[name] for name in ("seq", "at", "kind", "player", "by", "message")} | fields
 
 

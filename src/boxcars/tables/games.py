@@ -30,23 +30,19 @@ def of(seat: Seat) -> Rules:
 
 
 def file_of(seat: Seat) -> str:
-    row = seat.db.execute("SELECT shipped, file FROM games WHERE table_id = ?", (seat.table,)).fetchone()
-    shipped, file = row or (USUAL, None)
+    shipped, file = seat.sql("SELECT shipped, file FROM games WHERE table_id = ?").fetchone() or (USUAL, None)
     return api.game_named(shipped).text if shipped else str(file)
 
 
 def since(seat: Seat) -> int:
     """Return the seq of the event that brought the table's game."""
-    row = seat.db.execute("SELECT since FROM games WHERE table_id = ?", (seat.table,)).fetchone()
+    row = seat.sql("SELECT since FROM games WHERE table_id = ?").fetchone()
     return int(row["since"]) if row else 1
 
 
 def store(seat: Seat, file: str, since: int) -> Rules:
     shipped = earlier_games.name_of(file) or _shipped_today(load(file).game)
-    seat.db.execute(
-        "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?)",
-        (seat.table, since, shipped, None if shipped else file),
-    )
+    seat.sql("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?)", since, shipped, None if shipped else file)
     return of(seat)
 
 

@@ -74,9 +74,13 @@ def append(seat: Seat, event: Event, *, secret: Event | None = None, is_confided
         each.seq, each.at, each.player, each.by = table.seq + 1, at, seat.player, seat.name
     public, whole = encode(event.to_json()), encode(secret.to_json()) if secret else None
     reveals = event.reveals if isinstance(event, events.Revealed) else None
-    seat.db.execute(
+    seat.sql(
         "INSERT INTO events (table_id, seq, public, secret, reveals, confidant) VALUES (?, ?, ?, ?, ?, ?)",
-        (seat.table, event.seq, public, whole, reveals, seat.player if is_confided else None),
+        event.seq,
+        public,
+        whole,
+        reveals,
+        seat.player if is_confided else None,
     )
     seat.update_table(seq=event.seq, log_bytes=table.log_bytes + len(public) + len(whole or ""))
     return secret if secret and (seat.is_gm or is_confided) else event
@@ -159,10 +163,12 @@ def reveal_of(seat: Seat, seq: int) -> Event | None:
 
 def latest(seat: Seat, after: int, field: str, *values: object) -> Event | None:
     """Return the latest event after a seq that has one of these values in a field that everyone sees."""
-    [seq] = seat.db.execute(
+    [seq] = seat.sql(
         f"""SELECT max(seq) FROM events WHERE table_id = ? AND seq > ?
         AND json_extract(public, ?) IN ({", ".join("?" * len(values))})""",
-        (seat.table, after, f"$.{field}", *values),
+        after,
+        f"$.{field}",
+        *values,
     ).fetchone()
     return event_at(seat, seq) if seq else None
 
@@ -171,18 +177,19 @@ def round_around(seat: Seat, seq: int) -> range:
     """Return the seqs of the table's round in which an event happened, up to the event that is next."""
     beginning = """SELECT seq FROM events WHERE table_id = ? AND seq {} ?
         AND json_extract(public, '$.kind') IN ('round', 'evening') ORDER BY seq {} LIMIT 1"""
-    start = seat.db.execute(beginning.format("<", "DESC"), (seat.table, seq)).fetchone()
-    end = seat.db.execute(beginning.format(">", "ASC"), (seat.table, seq)).fetchone()
+    start = seat.sql(beginning.format("<", "DESC"), seq).fetchone()
+    end = seat.sql(beginning.format(">", "ASC"), seq).fetchone()
     return range(start["seq"] if start else 1, end["seq"] if end else next_seq(seat) + 1)
 
 
 def overruled(seat: Seat, after: int = 0, last: int | None = None) -> Overruled:
     """Return the rolls that no longer stand, by what the events from `after` to `last` have done."""
-    rows = seat.db.execute(
+    rows = seat.sql(
         """SELECT json_extract(public, '$.strikes'), json_extract(public, '$.rerolls'),
             coalesce(json_extract(public, '$.restores'), json_extract(public, '$.counts'))
         FROM events WHERE table_id = ? AND seq > ? AND seq <= ? AND json_valid(public) ORDER BY seq""",
-        (seat.table, after, last or next_seq(seat)),
+        after,
+        last or next_seq(seat),
     )
     found: Overruled = {}
     for struck, replaced, restored in rows:
@@ -211,5 +218,5 @@ def once(seat: Seat, key: Key, deed: Callable[[], Event]) -> Event:
 
 def receipt(seat: Seat, key: str) -> Event | None:
     """Return the event that this player's key led to, if it has been used."""
-    used = seat.db.execute(f"SELECT seq {_KEY}", (seat.table, seat.player, key)).fetchone()
+    used = seat.sql(f"SELECT seq {_KEY}", seat.player, key).fetchone()
     return event_at(seat, used["seq"]) if used else None

@@ -40,8 +40,8 @@ class DeleteTable(Command[None]):
     def do(self, seat: Seat) -> None:
         # Players first: the database keeps a log for as long as anyone has a seat.
         for rows in ("players", "events", "keys", "counted", "challenges", "games", "channels"):
-            seat.db.execute(f"DELETE FROM {rows} WHERE table_id = ?", (seat.table,))
-        seat.db.execute("DELETE FROM tables WHERE id = ?", (seat.table,))
+            seat.sql(f"DELETE FROM {rows} WHERE table_id = ?")
+        seat.sql("DELETE FROM tables WHERE id = ?")
 
 
 def join(db: sqlite3.Connection, table: str, invite: str, name: str, token: str | None) -> Pass:
@@ -80,7 +80,7 @@ class RemovePlayer(Command[Event]):
         row = seat.player_row(self.player)
         if row.is_gm:
             raise Conflict("The GM cannot be removed: the table would have no one to run it.")
-        seat.db.execute("DELETE FROM players WHERE table_id = ? AND id = ?", (seat.table, row.id))
+        seat.sql("DELETE FROM players WHERE table_id = ? AND id = ?", row.id)
         removed = log.append(seat, events.Removed(row.id, message=f"The GM removed {row.name}."))
         with suppress(Conflict):  # a full log has no room for the round that their leaving may begin
             initiative.leave(seat, row.id)
@@ -144,9 +144,12 @@ def _in_use() -> Conflict:
 
 def _sit(seat: Seat, token: str | None) -> Pass:
     token = token or new_secret()
-    seat.db.execute(
+    seat.sql(
         "INSERT INTO players (table_id, id, name, is_gm, token_hash) VALUES (?, ?, ?, ?, ?)",
-        (seat.table, seat.player, seat.name, seat.is_gm, digest(token)),
+        seat.player,
+        seat.name,
+        seat.is_gm,
+        digest(token),
     )
     return Pass(seat.table, token)
 

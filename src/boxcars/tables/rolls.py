@@ -7,7 +7,7 @@ from msgspec import Struct
 from boxcars.errors import BoxcarsError
 from boxcars.sheets import fields
 from boxcars.sheets.actions import Action, read_action
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.sheets.saved import MAX_TEXT, filled_in
 from boxcars.tables import challenges, characters, decks, engine, games, initiative, limits, log, screen
 from boxcars.tables.commands import Command, Whole
@@ -37,7 +37,7 @@ class Roll(screen.Private):
     text: str | None = None
     dialect: str | None = None
     number: Whole | None = None
-    action: Json | None = None
+    action: JsonObject | None = None
     """Its fields are named by the game's sheet, so `sheets.actions` reads it."""
     reroll: Whole | None = None
     faces: list[int | str] | None = None

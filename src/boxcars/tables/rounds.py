@@ -25,6 +25,6 @@ class StartEvening(Command[Event]):
 
 def _advance(seat: Seat, began: events.RoundBegan | events.EveningBegan) -> Event:
     seat.update_table(evening=began.evening, round=began.round)
-    seat.db.execute("UPDATE players SET rerollable = NULL WHERE table_id = ?", (seat.table,))
+    seat.sql("UPDATE players SET rerollable = NULL WHERE table_id = ?")
     resources.refresh(seat, is_evening=isinstance(began, events.EveningBegan))
     return log.append(seat, began)

@@ -123,18 +123,22 @@ class Seat:
         if not self.is_gm:
             raise NotAllowed(f"Only the GM can {deed}.")
 
+    def sql(self, statement: str, *values: object) -> sqlite3.Cursor:
+        """Run a statement about this table, whose id stands for the first ?, or for ?1."""
+        return self.db.execute(statement, (self.table, *values))
+
     def table_row(self) -> TableRow:
-        return TableRow(*self.db.execute(_TABLE, (self.table,)).fetchone())
+        return TableRow(*self.sql(_TABLE).fetchone())
 
     def clock(self) -> Clock:
         table = self.table_row()
         return Clock(table.evening, table.round)
 
     def player_rows(self) -> list[PlayerRow]:
-        return [PlayerRow(*row) for row in self.db.execute(f"{_PLAYERS} ORDER BY id", (self.table,))]
+        return [PlayerRow(*row) for row in self.sql(f"{_PLAYERS} ORDER BY id")]
 
     def player_row(self, player: int) -> PlayerRow:
-        row = self.db.execute(f"{_PLAYERS} AND id = ?", (self.table, player)).fetchone()
+        row = self.sql(f"{_PLAYERS} AND id = ?", player).fetchone()
         if row is None:
             raise Conflict(f"There is no player {player} at this table. They may have been removed.")
         return PlayerRow(*row)

@@ -6,7 +6,7 @@ from boxcars import api
 from boxcars.anydice.dialect import is_anydice
 from boxcars.errors import BoxcarsError
 from boxcars.sheets.character import Character
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.sheets.layout import Layout
 from boxcars.sheets.saved import takes_a_number
 from boxcars.tables import challenges, characters, decks, games, initiative
@@ -120,7 +120,7 @@ class Game(Struct):
     example: str | None
     file: str
     tables: list[RandomTable]
-    sheet: Json | None
+    sheet: JsonObject | None
     dialects: dict[str, str]
     """The title of each dialect that a roll may be typed in."""
 

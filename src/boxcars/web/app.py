@@ -4,6 +4,7 @@ import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, closing, suppress
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -23,8 +24,8 @@ STATIC = Path(__file__).parent / "static"
 GAMES = Path(__file__).parent.parent / "games"
 
 
-async def _page(_request: Request) -> Response:
-    return FileResponse(STATIC / "index.html")
+async def _page(folder: Path, _request: Request) -> Response:
+    return FileResponse(folder / "index.html")
 
 
 def create_app(data: Path) -> Starlette:
@@ -50,9 +51,10 @@ def create_app(data: Path) -> Starlette:
 
     app = Starlette(
         routes=[
-            Route("/", _page),
-            *questions.routes,
+            Route("/", partial(_page, STATIC)),
+            Route("/table", partial(_page, STATIC / "table")),
             *tables.routes,
+            *questions.routes,
             Mount("/static/games", StaticFiles(directory=GAMES)),
             Mount("/static", StaticFiles(directory=STATIC)),
         ],

@@ -8,7 +8,7 @@ from starlette.requests import Request
 
 from boxcars.decoding import decoded, fields_in
 from boxcars.errors import BoxcarsError
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.tables.commands import Command
 from boxcars.tables.events import Event
 from boxcars.tables.log import Key
@@ -50,21 +50,21 @@ def pass_of(request: Request) -> Pass:
     return Pass(request.path_params["table"], bearer_of(request))
 
 
-async def fields_of(request: Request, limit: int = BODY_BYTES) -> Json:
+async def fields_of(request: Request, limit: int = BODY_BYTES) -> JsonObject:
     return fields_in(await read_body(request, limit))
 
 
-def read(fields: Json, kind: type[_Struct]) -> _Struct:
+def read(fields: JsonObject, kind: type[_Struct]) -> _Struct:
     return decoded(fields, kind, "The request")
 
 
-def deed_in(fields: Json, kind: type[Command[Event]]) -> tuple[Command[Event], Manner]:
+def deed_in(fields: JsonObject, kind: type[Command[Event]]) -> tuple[Command[Event], Manner]:
     own = {name: value for name, value in fields.items() if name not in Manner.__struct_fields__}
     manner = {name: value for name, value in fields.items() if name not in own}
     return read(own, kind), read(manner, Manner)
 
 
-def key_for(key: str, route: str, fields: Json) -> Key:
+def key_for(key: str, route: str, fields: JsonObject) -> Key:
     # Leaving out "hidden" and sending it as false are the same request. Stored keys depend on this spelling.
     meant = {name: value for name, value in fields.items() if value is not False}
     return Key(key, json.dumps([route, meant], sort_keys=True))

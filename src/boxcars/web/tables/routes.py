@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response, StreamingResponse
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from boxcars.sheets.fields import Json
+from boxcars.sheets.fields import JsonObject
 from boxcars.tables import (
     challenges,
     changeover,
@@ -46,7 +46,6 @@ T = TypeVar("T")
 Handler = Callable[[Request], Awaitable[object]]
 """It gives a response, or a value to send as JSON."""
 
-PAGE = Path(__file__).parent.parent / "static" / "table" / "index.html"
 # Each of these gives an event, and takes a "key".
 DEEDS: dict[str, type[Command[Event]]] = {
     "rolls": rolls.Roll,
@@ -74,7 +73,7 @@ class Tables:
     def __init__(self, data: Path, run: Runner) -> None:
         self.host_key: str | None = None
         """What it takes to open a table. It is None while tables are closed."""
-        self.routes = [Route("/table", _page)]
+        self.routes = list[Route]()
         self.hang_up: Callable[[], None] = lambda: None
         """Ends the event streams, which would otherwise hold up a shutdown."""
         try:
@@ -164,7 +163,10 @@ class Tables:
         return await self._host.do(who, command) or {}
 
     async def _by_body(
-        self, act: Callable[[Pass, T], Awaitable[object]], command_in: Callable[[Json], T], request: Request
+        self,
+        act: Callable[[Pass, T], Awaitable[object]],
+        command_in: Callable[[JsonObject], T],
+        request: Request,
     ) -> object:
         who, fields = await self._seated(request)
         return await act(who, command_in(fields))
@@ -207,15 +209,11 @@ class Tables:
         size = sum([len(piece) async for piece in file()])
         return StreamingResponse(file(), media_type=media_type, headers={"Content-Length": str(size)})
 
-    async def _seated(self, request: Request) -> tuple[Pass, Json]:
+    async def _seated(self, request: Request) -> tuple[Pass, JsonObject]:
         """Read a member's request. A stranger is turned away before they can take a turn at the writer."""
         if not self._host.streams.serves(who := pass_of(request)):
             self._host.seat(who)
         return who, await fields_of(request)
-
-
-async def _page(_request: Request) -> Response:
-    return FileResponse(PAGE)
 
 
 async def _refuse(message: str, _request: Request) -> Response:
