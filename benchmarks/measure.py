@@ -34,7 +34,6 @@ def _odds(tool: str, text: str, way: int) -> Callable[[], Any]:
         known = peers.icepool_ways() if tool == "icepool" else peers.dyce_ways()
         ways = known.get(text) or (mechanics.WAYS | drafts.WAYS)[text]()
         return ways[way] if way < len(ways) else sys.exit(3)
-    import boxcars.results.choices
     import boxcars.results.odds
     import boxcars.rulebook.loader
 

@@ -4,6 +4,7 @@ import math
 import operator
 import re
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
@@ -318,6 +319,22 @@ def test_a_rung_of_a_ladder_gives_both_of_its_bounds_and_no_others():
 
 def test_a_band_gives_its_numbers():
     assert "result = partial, as total (8) is 7 to 9" in traced("pbta +1", [3, 4])[1]
+
+
+def test_many_throws_of_a_roll_each_print_their_own_trace():
+    long = "9d1000!>=900kh8"  # its dice may or may not fit a line
+    for text in [
+        *rolls(60, seed=5),
+        "3d6! count>4 - 2d4[a{0}]",
+        "0d6 + 1d4",
+        "2d{1,22,-3} # {}",
+        "4dF",
+        long,
+    ]:
+        for seed in range(25):
+            with suppress(Unplayable):
+                roll = boxcars.roll_all(text, seed=seed)[0]
+                assert str(roll).partition("\nHint: ")[0] == roll.to_text()
 
 
 def test_the_same_faces_print_as_their_own_roll():

@@ -8,6 +8,7 @@ import pytest
 
 import boxcars
 from boxcars import api
+from boxcars.api.meaning import read
 
 
 @pytest.mark.parametrize(
@@ -305,7 +306,7 @@ def test_a_sweep_binds_only_its_ends_until_its_rows_are_needed(monkeypatch):
     assert len(asked) == 100
 
 
-@pytest.mark.parametrize("ask", [boxcars.roll, boxcars.odds, boxcars.simulate, boxcars.audit, api.read])
+@pytest.mark.parametrize("ask", [boxcars.roll, boxcars.odds, boxcars.simulate, boxcars.audit, read])
 def test_a_mistake_in_the_middle_of_a_sweep_is_refused(ask):
     with pytest.raises(boxcars.BoxcarsError, match="divides by zero") as refusal:
         ask("1d6 / (-2..2)")

@@ -1,6 +1,7 @@
 """Text in, results out: all that the command, the jobs and the tables ask of the engine.
 
 `texts` turns a text into rolls, `rolling` throws them, and `chances` gives their odds or simulates them.
+What few callers need is not loaded here: `meaning`, `examples` and `programs`.
 """
 
 from boxcars.api.chances import (
@@ -14,7 +15,6 @@ from boxcars.api.chances import (
     start_simulation,
 )
 from boxcars.api.games import game_named, load_game, parse_game, shipped_games
-from boxcars.api.meaning import read
 from boxcars.api.rolling import play, roll, roll_all
 from boxcars.api.texts import DIALECT_TITLES, blanks, open_call, parse, parse_for_table, split_sentence
 from boxcars.notation.contests import TIME_UNITS
@@ -38,7 +38,6 @@ __all__ = [
     "parse_for_table",
     "parse_game",
     "play",
-    "read",
     "roll",
     "roll_all",
     "shipped_games",

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from numbers import Real
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any
 
 from boxcars import limits
-from boxcars.api.rolling import Faces, checked_seed, new_work
+from boxcars.api.rolling import Faces, checked_seed, new_work, one_or_all
 from boxcars.api.texts import Names, is_program, parse
 from boxcars.binding.rows import Part, stands_for_several
 from boxcars.choosing.chooser import BestChooser
@@ -31,9 +31,6 @@ if TYPE_CHECKING:  # these are imported late, so that a roll pays for none of th
     from boxcars.results.simulation import Simulation
 
 
-_T = TypeVar("_T", "Odds", "Simulation")
-
-
 def odds(
     text: str,
     *,
@@ -50,7 +47,7 @@ def odds(
     `exact` finds true fractions wherever it can, and `budget` is the limit in seconds.
     """
     found = odds_all(text, faces=faces, exact=exact, budget=budget, games=games, dialect=dialect, names=names)
-    return _one_or_all(found, text, dialect)
+    return one_or_all(found, dialect)
 
 
 def odds_all(
@@ -71,9 +68,7 @@ def odds_all(
     if is_program(text, dialect):
         from boxcars.api import programs
 
-        _refuse_faces(faces)
-        return programs.odds(text, new_work(budget, exact))
-    from boxcars.results.choices import advice_by_row
+        return programs.odds(text, faces, new_work(budget, exact))
     from boxcars.results.odds import Odds
 
     solver = _solver(budget, exact, chooser := BestChooser(budget))
@@ -83,7 +78,11 @@ def odds_all(
         watch(len(found), len(rows))
         found[place] = _listed(rows[place].to_come, solver)
     solve = partial(_listed_afresh, budget, exact)
-    advice = [lines for part in parts for lines in advice_by_row(part, chooser.made)]
+    advice: Sequence[Sequence[str]] = [()] * len(rows)
+    if chooser.made:
+        from boxcars.explain.advice import advice_by_row
+
+        advice = [lines for part in parts for lines in advice_by_row(part, chooser.made)]
     return Results(
         [Odds(row, found[n], exact, solve, so_far, advice[n]) for n, row in enumerate(rows)], parts
     )
@@ -110,11 +109,6 @@ def _to_come(
     [row] = parts[0].rows
     rows = [row._replace(rest=rest_of(row.roll, real, chooser))]
     return [parts[0]._replace(rows=rows)], [f"Already thrown: {', '.join(map(str, real.faces))}."]
-
-
-def _refuse_faces(faces: Faces | None) -> None:
-    if faces:
-        raise BoxcarsError("An AnyDice program throws no dice, so its odds take no faces. Leave them out.")
 
 
 def _listed(roll: Node, solver: Solver) -> Listing:
@@ -150,7 +144,7 @@ def simulate(
 ) -> Simulation:
     """Roll the text `n` times, and count what comes up."""
     found = simulate_all(text, n, seed=seed, faces=faces, games=games, dialect=dialect, names=names)
-    return _one_or_all(found, text, dialect)
+    return one_or_all(found, dialect)
 
 
 def simulate_all(
@@ -194,8 +188,7 @@ def start_simulation(
     if is_program(text, dialect):
         from boxcars.api import programs
 
-        _refuse_faces(faces)
-        return programs.start_simulation(text, n, seed, new_work(budget))
+        return programs.start_simulation(text, faces, n, seed, new_work(budget))
     chooser = BestChooser(budget)
     parts, notes = _to_come(text, faces, games, dialect, names, chooser)
     from boxcars.results.simulation import Simulation
@@ -257,8 +250,3 @@ def audit(
 
     parts = parse(text, games, dialect, lenient=True, names=names)
     return audit_parts(parts, _solver(budget, False, BestChooser(budget)))
-
-
-def _one_or_all(results: Results[_T], text: str, dialect: str | None) -> _T:
-    """Return one result or several, typed as one. For several, the `_all` forms have the true type."""
-    return cast(_T, results) if is_program(text, dialect) or stands_for_several(results.parts) else results[0]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from boxcars.anydice.interpreter import Output, run_program
 from boxcars.anydice.syntax import EXPLODE_DEPTH, FUNCTION_DEPTH
+from boxcars.api.rolling import Faces
 from boxcars.binding.rows import Part, Row
 from boxcars.choosing.chooser import BestChooser
 from boxcars.errors import BoxcarsError
@@ -52,10 +53,11 @@ class Drawn(Roll):
         return view
 
     def __str__(self) -> str:
-        return self.to_text()  # the text depends on the name too, so it is not remembered by the faces
+        return self.to_text()  # its text has its name too, which no frame holds
 
 
-def odds(text: str, work: Work) -> Results[Odds]:
+def odds(text: str, faces: Faces | None, work: Work) -> Results[Odds]:
+    _refuse_faces(faces)
     outputs = run_program(text, work)
     found = [Odds(_row(o), _listing(o), work.exact, notes=[*_notes(o)], name=o.name) for o in outputs]
     return Results(found, _parts(outputs))
@@ -74,10 +76,11 @@ def roll(text: str, work: Work, source: Source) -> Results[Drawn]:
 
 
 def start_simulation(
-    text: str, n: int, seed: int | None, work: Work
+    text: str, faces: Faces | None, n: int, seed: int | None, work: Work
 ) -> tuple[Callable[[], Results[Simulation]], Iterator[int]]:
     from numpy.random import default_rng
 
+    _refuse_faces(faces)
     outputs = _drawable(text, work)
     counts: list[dict[Number, int]] = [{} for _ in outputs]
 
@@ -101,6 +104,11 @@ def _draw(
             )
             yield size
         n -= size
+
+
+def _refuse_faces(faces: Faces | None) -> None:
+    if faces:
+        raise BoxcarsError("An AnyDice program throws no dice, so its odds take no faces. Leave them out.")
 
 
 def _drawable(text: str, work: Work) -> list[Output]:

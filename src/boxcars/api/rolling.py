@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from numbers import Integral
 from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 
 from boxcars import limits
-from boxcars.api.texts import Names, is_program, parse
-from boxcars.binding.rows import Part, stands_for_several
+from boxcars.anydice.dialect import is_anydice
+from boxcars.api.texts import Names, is_program, is_short, parse
+from boxcars.binding.rows import Part, Row, stands_for_several
 from boxcars.choosing.chooser import BestChooser
 from boxcars.errors import BoxcarsError, LimitError
 from boxcars.model import facts
@@ -24,9 +25,11 @@ if TYPE_CHECKING:
     from random import Random
 
     from boxcars.exact.work import Work
+    from boxcars.results.distribution import Distribution
 
 Faces: TypeAlias = Sequence[int | str]
 _R = TypeVar("_R")
+_T = TypeVar("_T", bound="Roll | Distribution")
 
 
 def roll(
@@ -39,13 +42,22 @@ def roll(
     names: Names | None = None,
 ) -> Roll:
     """Roll the text, or score the given faces. A text that stands for several rolls gives `Results`."""
-    if dialect and is_program(text, dialect):
-        return cast(Roll, roll_all(text, seed=seed, faces=faces, dialect=dialect))
-    parts = parse(text, games, dialect, names=names)
-    if stands_for_several(parts):
-        return cast(Roll, Results(_thrown(seed, faces, partial(play, parts)), parts))
-    row = parts[0].rows[0]
-    return Roll(row, _thrown(seed, faces, lambda source: Player(row.roll, row.text, source, BestChooser())))
+    is_bare = seed is None and faces is None and dialect is None and not (games or names)
+    if is_bare and type(text) is str and is_short(text) and (row := _lone_row(text)):
+        return Roll(row, Player(row.roll, row.text, SYSTEM, BestChooser()))
+    rolls = roll_all(text, seed=seed, faces=faces, games=games, dialect=dialect, names=names)
+    return one_or_all(rolls, dialect)
+
+
+@lru_cache(maxsize=256)
+def _lone_row(text: str) -> Row | None:
+    """Return a text's only roll. A bare text is the commonest call of all, and worth this short way."""
+    return None if stands_for_several(parts := parse(text)) else parts[0].rows[0]
+
+
+def one_or_all(results: Results[_T], dialect: str | None) -> _T:
+    """Return one result or several, typed as one. For several, the `_all` forms have the true type."""
+    return cast(_T, results) if is_anydice(dialect) or stands_for_several(results.parts) else results[0]
 
 
 def roll_all(

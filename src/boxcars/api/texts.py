@@ -42,9 +42,13 @@ def parse(
     """
     _refuse_anydice(text, dialect)
     own = checked_games(games) if games else ()
-    is_small = len(text) <= _LONGEST_REMEMBERED and ".." not in text
     numbers = _numbers(names) if names else ()
-    return (_parse_again if is_small else _parse)(text, own, dialect, lenient, True, numbers, verdicts)
+    return (_parse_again if is_short(text) else _parse)(text, own, dialect, lenient, True, numbers, verdicts)
+
+
+def is_short(text: str) -> bool:
+    """Say whether what the text stands for is small enough to remember."""
+    return len(text) <= _LONGEST_REMEMBERED and ".." not in text
 
 
 def parse_for_table(text: str, game: Game, dialect: str | None = None) -> tuple[Part, ...]:

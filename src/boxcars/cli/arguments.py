@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 import click
 
@@ -35,9 +35,7 @@ class TextCommand(click.Command):
                 options.append(argument)
                 if argument in with_value:
                     if (value := next(rest, None)) is None:
-                        raise click.BadOptionUsage(
-                            argument, f"Option '{argument}' requires an argument.", ctx
-                        )
+                        ctx.fail(f"Option '{argument}' requires an argument.")
                     options.append(value)
             else:
                 words.append(argument)
@@ -62,14 +60,6 @@ so_far_option = click.option(
     metavar="1,5,6",
     callback=lambda ctx, option, typed: api.split_faces(typed or ""),
     help="Start from the dice that are already thrown.",
-)
-budget_option = click.option(
-    "--budget",
-    type=float,
-    default=limits.BUDGET_SECONDS,
-    metavar="SECONDS",
-    show_default=True,
-    help="The limit on work.",
 )
 
 
@@ -96,8 +86,23 @@ def _read_text(ctx: click.Context, argument: click.Parameter, words: tuple[str, 
     return text_in(content, path).rstrip()
 
 
+class Shared(TypedDict):
+    """The options of `takes_a_roll` that go to the engine as they are."""
+
+    games: list[Game]
+    dialect: str | None
+    budget: float
+
+
 def takes_a_roll(command: _F) -> _F:
     shared = (
+        click.option(
+            "--budget",
+            default=limits.BUDGET_SECONDS,
+            metavar="SECONDS",
+            show_default=True,
+            help="The limit on work.",
+        ),
         click.option(
             "--dialect",
             metavar="NAME",

@@ -2,20 +2,16 @@
 
 import sys
 from itertools import accumulate
+from typing import Unpack
 
 import click
 
 from boxcars import api
+from boxcars.api.rolling import Faces
 from boxcars.cli import arguments, hosting, output, progress
-from boxcars.cli.arguments import (
-    TextCommand,
-    budget_option,
-    game_option,
-    seed_option,
-    so_far_option,
-    takes_a_roll,
-)
+from boxcars.cli.arguments import Shared, TextCommand, game_option, seed_option, so_far_option, takes_a_roll
 from boxcars.errors import BoxcarsError, printable
+from boxcars.explain.reading import reading
 from boxcars.results.several import Results
 from boxcars.rulebook.game import Game
 
@@ -38,32 +34,27 @@ def boxcars() -> None:
 @click.option("--faces", metavar="1,5,6", help="Score real dice: a pool at a time, wave by wave.")
 @click.option("--ask", is_flag=True, help="Ask for the faces of real dice as they are needed.")
 @click.option("--working", is_flag=True, help="Show every rule that a game roll works out.")
-@budget_option
 def roll(
     text: str,
     as_json: bool,
-    games: list[Game],
-    dialect: str | None,
     seed: int | None,
     faces: str | None,
     ask: bool,
     working: bool,
-    budget: float,
+    **shared: Unpack[Shared],
 ) -> None:
     """Roll TEXT, and show how the result came about."""
     given = None if faces is None else api.split_faces(faces)
     if not ask:
-        thrown = api.roll_all(text, seed=seed, faces=given, games=games, dialect=dialect, budget=budget)
-        output.show(thrown, as_json, working)
+        output.show(api.roll_all(text, seed=seed, faces=given, **shared), as_json, working)
         return
     if seed is not None:
         raise BoxcarsError("Real dice need no seed. Give --ask or --seed, not both.")
     from boxcars.cli.asking import Asker
 
-    parts, asker = api.parse(text, games, dialect), Asker(given or ())
-    for entry in api.read(text, games=games, dialect=dialect)["results"]:
-        click.echo(entry["reading"], err=True)
-    rolls = api.play(parts, asker)
+    parts, asker = api.parse(text, shared["games"], shared["dialect"]), Asker(given or ())
+    click.echo("\n".join(reading(row.roll) for part in parts for row in part.rows), err=True)
+    rolls = api.play(parts, asker, budget=shared["budget"])
     asker.given.finish()
     output.show(Results(rolls, parts), as_json, working)
 
@@ -75,18 +66,15 @@ def roll(
 @click.option("--at-least", metavar="N", help="Give the chance of N or more.")
 @click.option("--csv", is_flag=True, help="Print a table for a spreadsheet.")
 @click.option("--chart", metavar="FILE", help="Also draw a chart, as .png, .svg or .pdf.")
-@budget_option
 def odds(
     text: str,
     as_json: bool,
-    games: list[Game],
-    dialect: str | None,
-    faces: list[int | str] | None,
+    faces: Faces,
     exact: bool,
     at_least: str | None,
     csv: bool,
     chart: str | None,
-    budget: float,
+    **shared: Unpack[Shared],
 ) -> None:
     """Show the exact odds of TEXT. Ranges such as 1..6 make a sweep or a grid."""
     if csv and as_json:
@@ -96,9 +84,7 @@ def odds(
 
         chart_format(chart)
     with progress.shown("Working out the odds") as watch:
-        results = api.odds_all(
-            text, faces=faces, exact=exact, budget=budget, games=games, dialect=dialect, watch=watch
-        )
+        results = api.odds_all(text, faces=faces, exact=exact, watch=watch, **shared)
     if at_least is not None:
         results = results.asking(arguments.read_value(at_least))
     if chart is not None:
@@ -122,19 +108,11 @@ def odds(
 )
 @seed_option
 @so_far_option
-@budget_option
 def simulate(
-    text: str,
-    as_json: bool,
-    games: list[Game],
-    dialect: str | None,
-    count: int,
-    seed: int | None,
-    faces: list[int | str] | None,
-    budget: float,
+    text: str, as_json: bool, count: int, seed: int | None, faces: Faces, **shared: Unpack[Shared]
 ) -> None:
     """Roll TEXT many times, and count what comes up. Ctrl-C stops early and reports."""
-    so_far, run = api.start_simulation(text, count, seed, faces, games, dialect, budget=budget)
+    so_far, run = api.start_simulation(text, count, seed, faces, **shared)
     wanted = count * len(so_far())
     try:
         with progress.shown("Rolling (Ctrl-C stops and reports)") as watch:
@@ -148,11 +126,10 @@ def simulate(
 
 @boxcars.command(cls=TextCommand)
 @takes_a_roll
-@budget_option
-def audit(text: str, as_json: bool, games: list[Game], dialect: str | None, budget: float) -> None:
+def audit(text: str, as_json: bool, **shared: Unpack[Shared]) -> None:
     """Warn of faults in TEXT, such as a step up a range that makes things worse."""
     with progress.shown("Working out the odds"):
-        findings = api.audit(text, budget=budget, games=games, dialect=dialect)
+        findings = api.audit(text, **shared)
     output.show(findings, as_json)
 
 
@@ -192,11 +169,8 @@ def check(file: str) -> None:
         click.echo(printable(f"{file}, {fault}"), err=True)
     if wrong:
         raise BoxcarsError(f"Not every example in {file} holds. Correct the rule, or the example.")
-    held = (
-        f"{len(game.examples)} of {len(game.examples)} examples hold"
-        if game.examples
-        else "it has no examples yet"
-    )
+    count = len(game.examples)
+    held = f"{count} of {count} examples hold" if count else "it has no examples yet"
     click.echo(f"{game.title} is valid, and {held}.")
 
 

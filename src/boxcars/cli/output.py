@@ -2,7 +2,6 @@
 
 import os
 import sys
-import textwrap
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -65,11 +64,15 @@ def _width() -> int:
 
 
 def _paragraph(text: str, lead: str = "", hang: int | None = None) -> None:
+    import textwrap
+
     indent = " " * (len(lead) if hang is None else hang)
-    click.echo(
-        textwrap.fill(text, 80, initial_indent=lead, subsequent_indent=indent, break_on_hyphens=False)
-        or lead.rstrip()
-    )
+    lines = textwrap.fill(text, 80, initial_indent=lead, subsequent_indent=indent, break_on_hyphens=False)
+    click.echo(lines or lead.rstrip())
+
+
+def _heading(title: str, after: str = "") -> None:
+    click.echo(f"\n{_paint(title, 'reading')}{after}")
 
 
 def list_games(games: list[Game]) -> None:
@@ -83,9 +86,8 @@ def list_games(games: list[Game]) -> None:
 def _as_typed(parameter: Parameter, is_first: bool) -> str:
     if parameter.type == "flag":
         return parameter.name
-    setting = "|".join(parameter.choices or parameter.spelt_values) or (
-        "(dice)" if parameter.type == "roll" else "N"
-    )
+    blank = "(dice)" if parameter.type == "roll" else "N"
+    setting = "|".join(parameter.choices or parameter.spelt_values) or blank
     return f"{setting} ({parameter.name})" if is_first else f"{parameter.name}={setting}"
 
 
@@ -104,22 +106,18 @@ def explain_game(game: Game) -> None:
     click.echo(_paint(game.title, "reading") + (f" (also {', '.join(game.aliases)})" if game.aliases else ""))
     _paragraph(game.about)
     for mechanic in game.mechanics.values():
-        click.echo("\n" + _paint(mechanic.signature.name, "reading"))
+        _heading(mechanic.signature.name)
         _paragraph(mechanic.help, "  ")
         for place, parameter in enumerate(mechanic.signature.parameters):
             _paragraph(_described(parameter), f"  {_as_typed(parameter, is_first=place == 0):<22}  ", 26)
         if mechanic.signature.takes_modifiers:
             _paragraph("Modifiers, with a label or without.", f"  {'+N -N -N[label]':<22}  ")
     if game.rulings:
-        click.echo(
-            "\n"
-            + _paint("Rulings", "reading")
-            + " (this file's own, where the game's text is silent or unclear)"
-        )
+        _heading("Rulings", " (this file's own, where the game's text is silent or unclear)")
     for ruling in game.rulings:
         _paragraph(ruling, "  - ")
     if game.examples:
-        click.echo("\n" + _paint("Examples", "reading"))
+        _heading("Examples")
     for example in game.examples:
         click.echo(f"  {example.text}")
         if example.about:

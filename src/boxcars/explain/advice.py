@@ -1,16 +1,18 @@
 """What to do at a choice, in a few plain lines."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from boxcars.binding.rows import Part
 from boxcars.explain.values import outcome, shown, spaced
+from boxcars.explain.working import reason_for
 from boxcars.model import facts
 from boxcars.model.choices import Choice, Decisions
 from boxcars.model.kinds import Kind, kind_of
 from boxcars.model.numbers import Number
-from boxcars.model.tree import TRUTH, Chosen, Node, Words
+from boxcars.model.tree import TRUTH, Chosen, Words
 
 _MOST_LINES = 8
 _MOST_RUNS = 6
@@ -47,30 +49,23 @@ def _runs(advised: Iterable[tuple[str, str]]) -> list[_Run]:
     return [_Run(advice, values[0], values[-1]) for advice, values in alike]
 
 
-def choices_in(roll: Node) -> list[Choice]:
-    """Return a roll's choices in written order."""
-    return list(dict.fromkeys(node.choice for node in facts.walk(roll) if isinstance(node, Chosen)))
+def advice_by_row(part: Part, made: Mapping[Choice, Decisions]) -> list[list[str]]:
+    """Return each row's lines. Along one range all have the same, which say where the best play changes."""
+    choices = [
+        list(dict.fromkeys(node.choice for node in facts.walk(row.roll) if isinstance(node, Chosen)))
+        for row in part.rows
+    ]
+    if len(part.ranges) != 1 or len({tuple(choice.labels for choice in own) for own in choices}) > 1:
+        said = ([line for c in own for line in _at_one(c, made.get(c, {}))] for own in choices)
+        return [list(dict.fromkeys(lines)) for lines in said]
+    lines, name = [], part.ranges[0].written or part.ranges[0].name
+    for alike in zip(*choices, strict=True):
+        if rows := [(row.at[0], c, made[c]) for row, c in zip(part.rows, alike, strict=True) if c in made]:
+            lines += _over_range(name, rows)
+    return [lines] * len(choices)
 
 
-def reason_for(choice: Choice, place: int, means: Sequence[Number]) -> str:
-    """Say why an option is the best: `its mean is 4, against 3.5 for throw again`."""
-    figures = _rounded(means, choice.is_of_chances)
-    others = " and ".join(f"{figures[n]} for {label}" for n, label in enumerate(choice.labels) if n != place)
-    tie = ", and it comes first" if means.count(means[place]) > 1 else ""
-    return f"its {'chance' if choice.is_of_chances else 'mean'} is {figures[place]}, against {others}{tie}"
-
-
-def _rounded(means: Sequence[Number], are_chances: bool) -> list[str]:
-    """Give the means to two places, or to as many as it takes to tell them apart."""
-    scale, sign = (100, "%") if are_chances else (1, "")
-    for places in range(2, 12):
-        figures = [f"{float(mean * scale):.{places}f}".rstrip("0").rstrip(".") + sign for mean in means]
-        if len(set(figures)) == len(set(means)):
-            break
-    return figures
-
-
-def advice_for(choice: Choice, made: Decisions) -> list[str]:
+def _at_one(choice: Choice, made: Decisions) -> list[str]:
     """Return the rule that the decisions follow, or the one decision with its reason."""
     if len(made) > 1:
         return [f"Best play{line}." for line in _rule(choice, made)]
@@ -80,7 +75,7 @@ def advice_for(choice: Choice, made: Decisions) -> list[str]:
     ]
 
 
-def advice_over_range(name: str, rows: Sequence[tuple[int | str, Choice, Decisions]]) -> list[str]:
+def _over_range(name: str, rows: Sequence[tuple[int | str, Choice, Decisions]]) -> list[str]:
     """Return where the lead changes along a range: `power attack up to AC 17, attack from AC 18`."""
     if all(len({place for place, _ in made.values()}) == 1 for _, _, made in rows):
         runs = _runs((str(at), choice.labels[min(made.values()).place]) for at, choice, made in rows)

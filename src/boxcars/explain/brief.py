@@ -3,49 +3,28 @@
 It only leaves out and renames what the whole working has, so it is as true as that is.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from boxcars.explain.looks import tray_of
+from boxcars.explain.looks import flattened, new_dice, tray_of
 from boxcars.explain.steps import Steps, die_view
-from boxcars.explain.unused import below
-from boxcars.explain.values import outcome, shown
 from boxcars.explain.view import DieView, StepView, new_step
-from boxcars.explain.working import because, record_of, settled, value_text, working
+from boxcars.explain.working import arithmetic, because, behind, below, record_of, settled, value_text
 from boxcars.model import facts
 from boxcars.model.dice import Die
-from boxcars.model.frozen import remembered
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import spell_number
 from boxcars.model.tree import (
     TRUTH,
-    Dice,
-    Draw,
-    Field,
     GameRoll,
-    Group,
     If,
     Labelled,
-    Member,
     Name,
-    Node,
     Operation,
-    children,
 )
 from boxcars.play.trace import Decided, Entry, Hand, Named, Pass, Thrown, Tray, Worked
 from boxcars.rulebook.game import MAIN
 
 _MOST_FIGURES = 3
-
-
-@remembered
-def lone_game(roll: Node) -> GameRoll | None:
-    """Return the game roll whose value, with some arithmetic at most, is the whole roll: `hc 4 >= 2`."""
-    if isinstance(roll, GameRoll):
-        return roll
-    if not (isinstance(roll, Operation | Labelled | Member) or (isinstance(roll, Field) and roll.place == 0)):
-        return None
-    rolled = [child for child in children(roll) if facts.throws(child) or isinstance(child, GameRoll | Field)]
-    return lone_game(rolled[0]) if len(rolled) == 1 else None
 
 
 class Brief:
@@ -73,20 +52,17 @@ class Brief:
         """Take the marks of the looks that gave this value. Of `max(a, b)`, the lower does not count."""
         if tray := worked.value if isinstance(worked.value, Tray) else tray_of(worked):
             self.marks |= {_first_seen(die): die for die in tray.dice}
-        elif isinstance(worked.node, Name | Labelled | If):
-            self._mark_all(worked.parts[-1:])
+        elif isinstance(worked.node, Name | Labelled | If) and worked.parts:
+            self._mark(worked.parts[-1])
         elif isinstance(worked.node, Operation):
-            self._mark_all(worked.parts)
+            for part in worked.parts:
+                self._mark(part)
             if worked.node.op in ("max", "min"):
                 losers = below(part for part in worked.parts if part.value != worked.value)
                 trays = (each.value for each in losers if isinstance(each.value, Tray))
                 self.beaten.update(
                     die for tray in trays for pool in tray.parents or [tray] for die in pool.dice
                 )
-
-    def _mark_all(self, parts: Iterable[Worked]) -> None:
-        for part in parts:
-            self._mark(part)
 
     def _add(self, entries: Sequence[Entry], depth: int, is_turn: bool = False) -> None:
         turns = [entry for entry in entries if isinstance(entry, Pass)]
@@ -99,7 +75,7 @@ class Brief:
                 self._add(entry.entries, depth + 1)
                 if entry.state:
                     self.lines.append((new_step("state", depth + 1, "now", self._state(entry.state)), []))
-            elif isinstance(entry, Tray) and _new_dice(entry):
+            elif isinstance(entry, Tray) and new_dice(entry):
                 self._add_dice(entry, depth, is_turn)
             elif isinstance(entry, Named) and isinstance(entry.worked, Decided):
                 taken, why = value_text(entry.worked), because(entry.worked)
@@ -128,7 +104,7 @@ class Brief:
 
     def _title(self, tray: Tray) -> tuple[str | None, str]:
         """Return what a line's dice are called, and which they are unless the file's label says enough."""
-        die = _new_dice(tray)[0].marks.die
+        die = new_dice(tray)[0].marks.die
         dice = "" if tray.parents else _dice_in_words(tray, die)
         for name in (tray.name or self.only_pool, die.name):
             if name in self.style.labels:
@@ -137,7 +113,7 @@ class Brief:
         return self.style.called(tray.name) if tray.name else None, dice
 
     def _with_dice(self, step: StepView, trays: list[Tray]) -> StepView:
-        thrown = [die for tray in trays for die in _new_dice(tray)]
+        thrown = [die for tray in trays for die in new_dice(tray)]
         dice = list(map(self._die, thrown))
         counted = [die["worth"] for die in dice if die["fate"] == "kept"]
         if len(counted) == 1 and any(die["fate"] == "merged" for die in dice):  # as players add it: 8 + 1
@@ -197,8 +173,7 @@ class Brief:
                 total = sum(die.worth for die in worked.value.kept)
                 yield new_step("sum", 0, called, "", spell_number(total))
             else:
-                value = shown(outcome(worked.value, kind_of(worked.node)))
-                yield new_step("sum", 0, called, _plain_sum(worked), value)
+                yield new_step("sum", 0, called, _plain_sum(worked), value_text(worked))
 
 
 def _first_seen(die: Thrown) -> Thrown:
@@ -207,15 +182,8 @@ def _first_seen(die: Thrown) -> Thrown:
     return die
 
 
-def _new_dice(tray: Tray) -> list[Thrown]:
-    if not tray.parents:
-        return tray.dice if isinstance(tray.source, Dice | Draw) else []
-    return [] if isinstance(tray.source, Group) else [die for die in tray.dice if die.origin is None]
-
-
 def _dice_in(entries: Sequence[Entry]) -> int:
-    turns = sum(_dice_in(each.entries) for each in entries if isinstance(each, Pass))
-    return turns + sum(len(_new_dice(each)) for each in entries if isinstance(each, Tray))
+    return sum(len(new_dice(each)) for each in flattened(entries) if isinstance(each, Tray))
 
 
 def _dice_in_words(tray: Tray, die: Die) -> str:
@@ -237,17 +205,11 @@ def _is_flag(worked: Worked) -> bool:
     return kind_of(worked.node).words == TRUTH
 
 
-def _unnamed(worked: Worked) -> Worked:
-    while isinstance(worked.node, Name) and worked.parts:
-        worked = worked.parts[0]
-    return worked
-
-
 def _plain_sum(worked: Worked) -> str:
     """Return the arithmetic behind a figure, if it only adds and subtracts."""
-    worked = settled(_unnamed(worked))
+    worked = settled(behind(worked, Name))
     operators = {each.node.op for each in below([worked], _is_operation) if isinstance(each.node, Operation)}
-    return working(worked) if operators - {"negative"} == {"+"} else ""
+    return arithmetic(worked) if operators - {"negative"} == {"+"} else ""
 
 
 def _is_operation(worked: Worked) -> bool:
@@ -272,7 +234,7 @@ def _named_values(hand: Hand, record: Worked) -> dict[str, Worked]:
 def _deciding(record: Worked) -> dict[str, Worked]:
     """Return the named numbers that the value was read from, and then the tallies."""
     value = record.parts[0]
-    found = dict(list(_numbers_behind(_unnamed(value)))[:_MOST_FIGURES])
+    found = dict(list(_numbers_behind(behind(value, Name)))[:_MOST_FIGURES])
     return found | {name: tally for name, tally in _tallies(record).items() if tally.node != value.node}
 
 

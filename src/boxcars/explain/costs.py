@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from boxcars.errors import OverBudget
 from boxcars.exact.general.simplify import simplified
+from boxcars.explain.reading import listed
 from boxcars.model import facts
 from boxcars.model.kinds import kind_of
 from boxcars.model.scores import Pattern
@@ -64,9 +65,8 @@ def _cost_of(part: Node) -> tuple[str, str]:
         case Versus():
             return "the contest", "Fewer dice on each side, or a smaller team, would be cheaper."
         case Operation():
-            return _spelled(
-                part, "arithmetic on long lists of outcomes"
-            ), "Fewer or smaller dice would be cheaper."
+            what = _spelled(part, "arithmetic on long lists of outcomes")
+            return what, "Fewer or smaller dice would be cheaper."
     return _spelled(part, "one pool"), _cheaper_pool(part)
 
 
@@ -96,7 +96,7 @@ def _listed(names: Iterable[Name]) -> str:
     labels = list(dict.fromkeys(name.label for name in names if name.label))
     if len(labels) > _MOST_NAMES:
         labels[_MOST_NAMES - 1 :] = ["others"]
-    return f"{', '.join(labels[:-1])} and {labels[-1]}" if labels[1:] else "".join(labels)
+    return listed(labels) if labels else ""
 
 
 def _rule_for(part: Node, roll: Node) -> str | None:

@@ -6,8 +6,8 @@ A named pool's own line shows one look at it, if that look's marks are true of a
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from boxcars.explain.unused import below, unused
-from boxcars.explain.working import best_suit, record_of
+from boxcars.explain.unused import unused
+from boxcars.explain.working import behind, below, best_suit, record_of
 from boxcars.model import facts
 from boxcars.model.scores import TOTAL
 from boxcars.model.tree import Beats, Draw, GameRoll, Group, Mixed, Name, Scored, Without
@@ -20,6 +20,11 @@ def tray_of(worked: Worked) -> Tray | None:
     """Return the dice that a score read."""
     worked = best_suit(worked) or worked
     return worked.parts[0].value if isinstance(worked.node, Scored | Beats) else None
+
+
+def new_dice(tray: Tray) -> list[Thrown]:
+    """Return the dice that were thrown for this pool, and are no copies of another's."""
+    return [] if isinstance(tray.source, Group) else [die for die in tray.dice if die.origin is None]
 
 
 class Looks:
@@ -36,7 +41,7 @@ class Looks:
             self._choose(hand)
 
     def _choose(self, hand: Hand) -> None:
-        entries = list(_flattened(hand.entries))
+        entries = list(flattened(hand.entries))
         named = [entry for entry in entries if isinstance(entry, Named)]
         if not facts.game_of(hand.roll) and any(isinstance(each.worked.node, GameRoll) for each in named):
             self._hide_unused(hand, named)
@@ -82,9 +87,7 @@ class Looks:
     def _note_name(self, entry: Named) -> None:
         if isinstance(entry.worked.node, GameRoll):
             for place, part in enumerate(record_of(entry.worked).parts):
-                while isinstance(part.node, Name) and part.parts:
-                    part = part.parts[0]
-                if tray := tray_of(part):
+                if tray := tray_of(behind(part, Name)):
                     self.tallies.setdefault(tray, place)
         elif (tray := tray_of(entry.worked)) and entry.name:
             tray.name = tray.name or entry.name
@@ -178,6 +181,6 @@ def _hand_back(copies: Sequence[Thrown], with_points: bool = True) -> None:
                 die.points = copy.points
 
 
-def _flattened(entries: Sequence[Entry]) -> Iterator[Entry]:
+def flattened(entries: Sequence[Entry]) -> Iterator[Entry]:
     for entry in entries:
-        yield from _flattened(entry.entries) if isinstance(entry, Pass) else (entry,)
+        yield from flattened(entry.entries) if isinstance(entry, Pass) else (entry,)

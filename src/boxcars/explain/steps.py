@@ -4,37 +4,17 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
-from boxcars.explain.looks import Looks, tray_of
-from boxcars.explain.values import figure, spaced
-from boxcars.explain.view import DieView, Figure, PoolView, StepView, new_step
-from boxcars.explain.working import (
-    MOST_CARDS_SHOWN,
-    because,
-    is_test,
-    record_of,
-    settled,
-    value_of_tray,
-    value_text,
-    working,
-)
+from boxcars.explain import working
+from boxcars.explain.looks import Looks, new_dice, tray_of
+from boxcars.explain.values import SAFE, figure, spaced
+from boxcars.explain.view import DieView, Figure, PoolView, StepKind, StepView, new_step
+from boxcars.explain.working import because, record_of, settled, value_text
 from boxcars.model.dice import Die
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import spell_number
 from boxcars.model.scores import TOTAL, Pattern, Score, Symbol
 from boxcars.model.steps import Step
-from boxcars.model.tree import (
-    Beats,
-    Deck,
-    Dice,
-    Draw,
-    GameRoll,
-    Group,
-    Mixed,
-    Name,
-    Record,
-    Text,
-    Without,
-)
+from boxcars.model.tree import Beats, Deck, Dice, Draw, GameRoll, Group, Mixed, Name, Record, Text, Without
 from boxcars.notation.spelling import Unspellable, after, in_runs, spell, spell_die
 from boxcars.play.trace import Entry, Hand, Named, Pass, Thrown, Tray
 
@@ -43,7 +23,9 @@ _LONGEST_GROUP = 30
 
 def die_view(die: Thrown) -> DieView:
     face, kind = die.face, die.marks.die
-    shows = face.shows if isinstance(face.shows, str) else figure(face.shows)
+    shows = face.shows
+    if not (isinstance(shows, str) or -SAFE < shows < SAFE):
+        shows = figure(shows)
     return {
         "face": shows,
         "wave": die.wave,
@@ -94,24 +76,25 @@ class Steps:
     def _add_pool(self, tray: Tray, depth: int, is_unchanged: bool) -> None:
         looks = self.looks.on_line_of(tray)
         score = looks[-1].score if looks else tray.score
-        thrown = [] if isinstance(tray.source, Group) else [die for die in tray.dice if die.origin is None]
+        thrown = new_dice(tray)
         is_thrown = bool(thrown) or isinstance(tray.source, Dice | Draw)
         if not is_thrown:
             is_plain = not any(each.steps for each in (tray, *looks)) and score in (None, TOTAL)
             if is_plain and self._says_nothing(tray):
                 return
         spelt, dice = _spelling(tray), _worth_showing(tray, score) if tray.parents else tray.dice
-        is_heap = not is_thrown and tray.value is None and len(tray.kept) > MOST_CARDS_SHOWN
+        is_heap = not is_thrown and tray.value is None and len(tray.kept) > working.MOST_CARDS_SHOWN
         if is_unchanged and (is_heap or not dice):
             return
         if is_heap:
-            self.steps.append(new_step("sum", depth, spaced(tray.name or spelt), "", value_of_tray(tray)))
+            self.steps.append(
+                new_step("sum", depth, spaced(tray.name or spelt), "", working.value_of_tray(tray))
+            )
             return
         name, text, also = _titles(tray, spelt, looks)
         value = None if tray.value is None else spell_number(tray.value)
-        step = new_step(
-            "dice" if is_thrown else "look", depth, name and spaced(name), spaced(text).strip(), value
-        )
+        kind: StepKind = "dice" if is_thrown else "look"
+        step = new_step(kind, depth, name and spaced(name), spaced(text).strip(), value)
         step["label"], step["also"] = tray.label, also and spaced(also)
         step["decides"] = self.looks.tallies.get(tray) == 0
         if is_thrown and len(thrown) == len(dice):
@@ -227,7 +210,11 @@ def _sum(entry: Named, depth: int) -> StepView | None:
         worked = record_of(worked).parts[0]
     if tray_of(worked) or isinstance(settled(worked).node, Record):
         return None  # a loop's name stands for its whole state, which its last turn shows
-    text, value, why = "" if is_test(worked) else working(worked), value_text(worked), because(worked)
+    text, value, why = (
+        "" if working.is_test(worked) else working.arithmetic(worked),
+        value_text(worked),
+        because(worked),
+    )
     if not (name or why or text not in (value, "")) or (isinstance(settled(worked).node, Text) and not name):
         return None
     name = "result" if isinstance(entry.worked.node, GameRoll) and not name else name

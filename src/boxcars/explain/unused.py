@@ -1,8 +1,9 @@
 """What a game roll worked out only for tallies that nothing reads, as the successes in `(hc 4).total`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
+from boxcars.explain.working import behind, below
 from boxcars.model import facts
 from boxcars.model.tree import Field, GameRoll, If, Labelled, Name, Node
 from boxcars.play.trace import Worked
@@ -14,9 +15,7 @@ def unused(roots: Iterable[Worked]) -> Iterator[Worked]:
     read: dict[int, set[int]] = defaultdict(set)
     for worked in below(roots):
         if isinstance(worked.node, Field):
-            game = worked.parts[0]
-            while isinstance(game.node, Name | Labelled) and game.parts:
-                game = game.parts[0]
+            game = behind(worked.parts[0], Name, Labelled)
             if isinstance(game.node, GameRoll):
                 games[id(game)] = game
                 read[id(game)].add(worked.node.place)
@@ -34,16 +33,6 @@ def _beside(game: Worked, places: set[int]) -> Iterator[Worked]:
     needed = _names_behind(part.node for part in (*tests, *(record.parts[place] for place in places)))
     others = [part for place, part in enumerate(record.parts) if place not in places]
     return below(others, lambda worked: not (isinstance(worked.node, Name) and worked.node in needed))
-
-
-def below(roots: Iterable[Worked], enters: Callable[[Worked], bool] = bool) -> Iterator[Worked]:
-    """Yield these values and all that they came from, each once, as far as `enters` allows."""
-    waiting, seen = list(roots), set[int]()
-    while waiting:
-        if id(worked := waiting.pop()) not in seen and enters(worked):
-            seen.add(id(worked))
-            yield worked
-            waiting += worked.parts
 
 
 def _names_behind(nodes: Iterable[Node]) -> set[Name]:

@@ -17,7 +17,7 @@ Single: TypeAlias = int | Fraction | bool | str
 Outcome: TypeAlias = Single | tuple[Single, ...]
 """A roll's value. A tuple is several tallies at once."""
 
-_SAFE = 2**53
+SAFE = 2**53
 ROUNDS = ("round", "rounds")
 
 
@@ -54,7 +54,7 @@ def spaced(name: str) -> str:
 
 def figure(number: Number) -> Figure:
     """Return a number as JSON holds it: as text if it is a fraction, or if JavaScript would round it."""
-    if number.denominator == 1 and -_SAFE < number < _SAFE:
+    if number.denominator == 1 and -SAFE < number < SAFE:
         return number.numerator
     return spell_number(number)
 

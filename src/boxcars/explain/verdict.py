@@ -1,7 +1,6 @@
 """Why a roll came out as it did, in words."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from boxcars.binding.context import VALUE
 from boxcars.explain.reading import COMPARED, listed
@@ -11,14 +10,15 @@ from boxcars.explain.values import (
     capital,
     counted,
     duration,
+    is_number,
     outcome,
     shown,
     spaced,
     unit_of,
 )
-from boxcars.explain.working import because, record_of, settled, value_text, working
+from boxcars.explain.working import arithmetic, because, behind, record_of, settled, value_of, value_text
 from boxcars.model import facts
-from boxcars.model.frozen import remembered
+from boxcars.model.frozen import Frozen, remembered
 from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import COMPARISONS, spell_number
 from boxcars.model.scores import Count
@@ -41,7 +41,7 @@ from boxcars.rulebook.game import VERDICT, WITH
 _MOST_NAMED = 6
 
 
-class Scoring(NamedTuple):
+class Scoring(Frozen):
     """What one hand came to."""
 
     value: Outcome
@@ -50,19 +50,11 @@ class Scoring(NamedTuple):
     """The value and then each other tally of a game roll, in words: `2 successes`, `total 15`."""
 
 
-class Verdict(NamedTuple):
+class Verdict(Frozen):
     sentence: str
     headline: str
     is_value: bool = False
     """Whether the headline says all that the value and the sentence do."""
-
-
-def value_of(worked: Worked) -> Outcome:
-    """Return a node's value. A side of a contest may be a game roll's whole record, which starts with it."""
-    kind = kind_of(worked.node)
-    if kind.form == "record" and kind.labels[0] == VALUE:
-        return outcome(worked.value[0], kind.fields[0])
-    return outcome(worked.value, kind)
 
 
 def passed(roll: Node, worked: Worked) -> bool | None:
@@ -91,9 +83,8 @@ def score_of(hand: Hand) -> Scoring:
     value, inner = value_of(hand.worked), _games_and_contests(hand.roll)
     phrases = [_with_unit(value, hand.roll)]
     # Arithmetic on one game roll keeps its tallies.
-    if not (
-        len(inner) == 1 and isinstance(inner[0], GameRoll) and (game := next(games_in(hand.worked), None))
-    ):
+    game = next(games_in(hand.worked), None) if len(inner) == 1 else None
+    if not (game and isinstance(inner[0], GameRoll)):
         return Scoring(value, _plain_tallies(hand.worked, value), phrases)
     kind, fields = kind_of(game.node), record_of(game).parts
     tallies, style, is_whole = {}, inner[0].wording.style, facts.game_of(hand.roll)
@@ -114,7 +105,7 @@ def _tally_phrase(name: str, tally: Outcome) -> str:
 
 def _plain_tallies(worked: Worked, value: Outcome) -> dict[str, Outcome]:
     """Return the tallies of a roll that is no game's."""
-    worked = _unlabelled(worked)
+    worked = behind(worked, Labelled)
     if isinstance(worked.node, Scored) and not isinstance(facts.steps_of(worked.node.pool)[0], Group):
         total = sum([die.worth for die in worked.parts[0].value.kept])
         if isinstance(worked.node.score, Count):
@@ -126,7 +117,7 @@ def _plain_tallies(worked: Worked, value: Outcome) -> dict[str, Outcome]:
 
 
 def _with_unit(value: Outcome, roll: Node) -> str:
-    return shown(value) if isinstance(value, (bool, str, tuple)) else counted(value, unit_of(roll))
+    return counted(value, unit_of(roll)) if is_number(value) else shown(value)
 
 
 def notes(hand: Hand) -> list[str]:
@@ -228,9 +219,8 @@ def _of_dice(worked: Worked, said: str) -> str:
     if compared := comparison(worked):
         assert isinstance(compared.node, Operation)
         left, right = map(_equation, compared.parts)
-        if worked.value:
-            return f"True: {left} is {COMPARED[compared.node.op]} {right}."
-        return f"False: {left} is not {COMPARED[compared.node.op]} {right}."
+        truth, verb = ("True", "is") if worked.value else ("False", "is not")
+        return f"{truth}: {left} {verb} {COMPARED[compared.node.op]} {right}."
     if kind.labels and isinstance(value := value_of(worked), tuple):
         return "Result: " + ", ".join(map(_joint_phrase, kind.labels, value))
     is_logic = kind.words == TRUTH and isinstance(settled(worked).node, Operation)
@@ -246,9 +236,7 @@ def _joint_phrase(label: str, value: Outcome) -> str:
 
 def _own_verdict(game: Worked) -> str:
     """Return what the game's file says of this roll, if it says anything."""
-    fields = [
-        (label, phrase) for label, phrase in zip(kind_of(game.node).labels, game.value, strict=True) if phrase
-    ]
+    fields = [pair for pair in zip(kind_of(game.node).labels, game.value, strict=True) if pair[1]]
     said = ", ".join(phrase for label, phrase in fields if label == VERDICT)
     things = [phrase for label, phrase in fields if label == WITH]
     return f"{said}, with {listed(things)}" if said and things else said
@@ -258,20 +246,14 @@ def _sentence(words: str) -> str:
     return words if words.endswith((".", "!", "?")) else f"{words}."
 
 
-def _unlabelled(worked: Worked) -> Worked:
-    while isinstance(worked.node, Labelled):
-        worked = worked.parts[0]
-    return worked
-
-
 def comparison(worked: Worked) -> Worked | None:
     """Return the comparison that is the whole roll, if it is one."""
-    worked = _unlabelled(worked)
+    worked = behind(worked, Labelled)
     return worked if isinstance(worked.node, Operation) and worked.node.op in COMPARISONS else None
 
 
 def _equation(worked: Worked) -> str:
-    sums, value = working(worked), value_text(worked)
+    sums, value = arithmetic(worked), value_text(worked)
     if isinstance(settled(worked).node, (Versus, Until)):
         return f"{value} ({sums})"
     return value if sums == value else f"{sums} = {value}"

@@ -3,15 +3,27 @@
 from itertools import pairwise
 
 from boxcars.explain import verdict
-from boxcars.explain.brief import Brief, lone_game
 from boxcars.explain.reading import reading
 from boxcars.explain.steps import Steps, die_view
 from boxcars.explain.values import duration, figure, outcome, value_view
 from boxcars.explain.view import Form, HandView, RollView, RoundView, weighed
+from boxcars.explain.working import value_of
 from boxcars.model import facts
+from boxcars.model.frozen import remembered
 from boxcars.model.kinds import kind_of
 from boxcars.model.style import Style
-from boxcars.model.tree import CONTEST, Node, Until, Versus
+from boxcars.model.tree import (
+    CONTEST,
+    Field,
+    GameRoll,
+    Labelled,
+    Member,
+    Node,
+    Operation,
+    Until,
+    Versus,
+    children,
+)
 from boxcars.play.player import Player
 from boxcars.play.trace import Hand, Thrown
 
@@ -28,7 +40,7 @@ def view_of(roll: Node, text: str, comment: str | None, played: Player) -> RollV
         "tallies": {} if contest else hands[0]["tallies"],
         "passed": verdict.passed(roll, worked),
         "automatic": not played.dice and bool(facts.game_of(roll)),
-        "compared": [value_view(verdict.value_of(side)) for side in compared.parts] if compared else None,
+        "compared": [value_view(value_of(side)) for side in compared.parts] if compared else None,
         "dice": list(map(die_view, played.dice)),
         "reading": reading(roll),
         "form": _form(contest),
@@ -81,11 +93,24 @@ def _rounds(task: Until, progress: list[int]) -> list[RoundView]:
     ]
 
 
+@remembered
+def _lone_game(roll: Node) -> GameRoll | None:
+    """Return the game roll whose value, with some arithmetic at most, is the whole roll: `hc 4 >= 2`."""
+    if isinstance(roll, GameRoll):
+        return roll
+    if not (isinstance(roll, Operation | Labelled | Member) or (isinstance(roll, Field) and roll.place == 0)):
+        return None
+    rolled = [child for child in children(roll) if facts.throws(child) or isinstance(child, GameRoll | Field)]
+    return _lone_game(rolled[0]) if len(rolled) == 1 else None
+
+
 def _hand(hand: Hand, places: dict[Thrown, int]) -> HandView:
     score, trace = verdict.score_of(hand), Steps(hand, places)
     with_dice = [step for step in trace.steps if "pool" not in step or trace.pools[step["pool"]]["dice"]]
     brief = None
-    if game := lone_game(hand.roll):
+    if game := _lone_game(hand.roll):
+        from boxcars.explain.brief import Brief
+
         brief = weighed(Brief(hand, game, next(verdict.games_in(hand.worked)), trace).steps)
     return {
         "name": hand.name,

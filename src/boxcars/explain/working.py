@@ -1,13 +1,14 @@
 """The arithmetic of a roll, and the reasons for its branches, from the values that play recorded."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from boxcars.explain.advice import reason_for
-from boxcars.explain.values import by_suit, outcome, shown, spaced
+from boxcars.explain.values import Outcome, by_suit, outcome, shown, spaced
 from boxcars.model import facts
+from boxcars.model.choices import Choice
 from boxcars.model.kinds import kind_of
-from boxcars.model.numbers import LOGIC, spell_number
+from boxcars.model.numbers import LOGIC, Number, spell_number
 from boxcars.model.scores import Which
 from boxcars.model.tree import (
     TRUTH,
@@ -17,6 +18,7 @@ from boxcars.model.tree import (
     If,
     Labelled,
     Name,
+    Node,
     Operation,
     Refusal,
     Scored,
@@ -33,11 +35,16 @@ _MOST_ROUNDS = 12
 MOST_CARDS_SHOWN = 10
 
 
-def value_text(worked: Worked) -> str:
-    value, kind = worked.value, kind_of(worked.node)
+def value_of(worked: Worked) -> Outcome:
+    """Return a node's value. A side of a contest may be a game roll's whole record, which starts with it."""
+    kind = kind_of(worked.node)
     if kind.form == "record" and not kind.labels[0]:
-        value, kind = value[0], kind.fields[0]
-    return value_of_tray(value) if isinstance(value, Tray) else shown(outcome(value, kind))
+        return outcome(worked.value[0], kind.fields[0])
+    return outcome(worked.value, kind)
+
+
+def value_text(worked: Worked) -> str:
+    return value_of_tray(worked.value) if isinstance(worked.value, Tray) else shown(value_of(worked))
 
 
 def value_of_tray(tray: Tray) -> str:
@@ -47,10 +54,26 @@ def value_of_tray(tray: Tray) -> str:
     return " ".join(str(die.face.shows).replace(" ", "-") for die in tray.kept)
 
 
+def behind(worked: Worked, *kinds: type[Node]) -> Worked:
+    """Return what a value came from, past any nodes of these kinds, which only hand one on."""
+    while isinstance(worked.node, kinds) and worked.parts:
+        worked = worked.parts[-1]
+    return worked
+
+
+def below(roots: Iterable[Worked], enters: Callable[[Worked], bool] = bool) -> Iterator[Worked]:
+    """Yield these values and all that they came from, each once, as far as `enters` allows."""
+    waiting, seen = list(roots), set[int]()
+    while waiting:
+        if id(worked := waiting.pop()) not in seen and enters(worked):
+            seen.add(id(worked))
+            yield worked
+            waiting += worked.parts
+
+
 def settled(worked: Worked) -> Worked:
     """Return what a value came to, past any labels and branches."""
-    while isinstance(worked.node, Labelled | If):
-        worked = worked.parts[-1]
+    worked = behind(worked, Labelled, If)
     return best_suit(worked) or worked
 
 
@@ -64,7 +87,7 @@ def record_of(game: Worked) -> Worked:
     return settled(game.parts[0])
 
 
-def working(worked: Worked) -> str:
+def arithmetic(worked: Worked) -> str:
     """Return the arithmetic, with each roll's value in its place: `14 + 5`."""
     worked = settled(worked)
     if isinstance(worked.node, Versus):
@@ -85,9 +108,8 @@ def _part(worked: Worked, with_names: bool, is_number: bool = False) -> tuple[st
         is_sum = not kind_of(node).words
         return joined(node.op, [_part(part, with_names, is_sum) for part in worked.parts])
     if isinstance(node, Constant) and isinstance(node.value, Fraction) and node.value.numerator == 1:
-        return joined(
-            "inverse", [number_part(str(node.value.denominator))]
-        )  # a file's `/ 2` was folded to 1/2
+        # A file's `/ 2` was folded to 1/2.
+        return joined("inverse", [number_part(str(node.value.denominator))])
     text = spell_number(worked.value) if is_number else value_text(worked)
     if with_names and (name := _name(worked)):
         return f"{name} ({text})", WHOLE, ""
@@ -110,8 +132,7 @@ def _name(worked: Worked) -> str:
 
 def because(worked: Worked) -> str | None:
     """Say why a test came out as it did, or why this branch was taken."""
-    while isinstance(worked.node, Labelled):
-        worked = worked.parts[0]
+    worked = behind(worked, Labelled)
     if isinstance(worked, Decided) and isinstance(worked.node, Chosen):
         return reason_for(worked.node.choice, worked.value, worked.means)
     if isinstance(worked.node, If):
@@ -125,6 +146,24 @@ def because(worked: Worked) -> str | None:
         is_ladder = len(tried) > 1 and not isinstance(worked.node.otherwise, Refusal)
         return _all_of(tried[-2:] if is_ladder and _are_rungs(*tried[-2:]) else tried[-1:])
     return _reason(worked) if is_test(worked) else None
+
+
+def reason_for(choice: Choice, place: int, means: Sequence[Number]) -> str:
+    """Say why an option is the best: `its mean is 4, against 3.5 for throw again`."""
+    figures = _rounded(means, choice.is_of_chances)
+    others = " and ".join(f"{figures[n]} for {label}" for n, label in enumerate(choice.labels) if n != place)
+    tie = ", and it comes first" if means.count(means[place]) > 1 else ""
+    return f"its {'chance' if choice.is_of_chances else 'mean'} is {figures[place]}, against {others}{tie}"
+
+
+def _rounded(means: Sequence[Number], are_chances: bool) -> list[str]:
+    """Give the means to two places, or to as many as it takes to tell them apart."""
+    scale, sign = (100, "%") if are_chances else (1, "")
+    for places in range(2, 12):
+        figures = [f"{float(mean * scale):.{places}f}".rstrip("0").rstrip(".") + sign for mean in means]
+        if len(set(figures)) == len(set(means)):
+            break
+    return figures
 
 
 def _are_rungs(*tests: Worked) -> bool:

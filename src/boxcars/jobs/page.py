@@ -8,10 +8,11 @@ from typing import TypedDict, TypeVar
 from boxcars import api
 from boxcars.anydice.dialect import is_anydice
 from boxcars.api import examples
-from boxcars.api.meaning import CallView
+from boxcars.api.meaning import CallView, read
 from boxcars.errors import BoxcarsError, LimitError, OverBudget
 from boxcars.jobs.questions import BUDGET_SECONDS, DescribeGames, Job, Question, game_in
 from boxcars.render.json_form import Json
+from boxcars.render.odds.view import Headline
 from boxcars.render.page import page_json
 from boxcars.render.records import summary_csv
 from boxcars.render.spreadsheet import BYTE_ORDER_MARK
@@ -61,7 +62,7 @@ def _for_the_form(game: Game) -> Json:
 
 def _call_in(text: str, game: Game) -> CallView | None:
     try:
-        return api.read(text, games=[game])["results"][0]["call"]
+        return read(text, games=[game])["results"][0]["call"]
     except BoxcarsError:
         return None
 
@@ -108,9 +109,7 @@ class DrawOdds(_OddsOrEstimate[Json]):
             return None
 
 
-class Forecast(TypedDict):
-    figure: str
-    caption: str
+class Forecast(Headline):
     advice: list[str]
 
 
@@ -123,17 +122,12 @@ class ForecastRoll(Question[Forecast | None]):
 
     def run(self) -> Forecast | None:
         try:
-            results = api.odds_all(
-                self.text, faces=self.faces, budget=_FORECAST_SECONDS, games=self.games, dialect=self.dialect
-            )
+            results = self.odds(faces=self.faces, budget=_FORECAST_SECONDS)
         except BoxcarsError:
             return None
         if len(results) > 1 or is_anydice(self.dialect):
             return None
-        headline = results.view().headline()
-        return Forecast(
-            figure=headline["figure"], caption=headline["caption"], advice=list(results[0].advice)
-        )
+        return Forecast(**results.view().headline(), advice=list(results[0].advice))
 
 
 class SaveOdds(_OddsOrEstimate[str]):

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Generic, TypeVar
 from msgspec import Meta, Struct
 
 from boxcars import api
-from boxcars.api.meaning import Meanings
+from boxcars.api.meaning import Meanings, read
 from boxcars.api.rolling import Faces
 from boxcars.explain.view import RollView
 from boxcars.render.json_form import SCHEMA, Answers, Json
@@ -49,9 +49,11 @@ class Question(Job[_Reply]):
     def games(self) -> list[Game]:
         return [] if self.game is None else [game_in(self.game)]
 
-    def odds(self, exact: bool = False, faces: Faces | None = None) -> Results[Odds]:
+    def odds(
+        self, exact: bool = False, faces: Faces | None = None, budget: float = BUDGET_SECONDS
+    ) -> Results[Odds]:
         return api.odds_all(
-            self.text, faces=faces, exact=exact, budget=BUDGET_SECONDS, games=self.games, dialect=self.dialect
+            self.text, faces=faces, exact=exact, budget=budget, games=self.games, dialect=self.dialect
         )
 
 
@@ -59,7 +61,7 @@ class ReadText(Question[Meanings]):
     name = "read"
 
     def run(self) -> Meanings:
-        return api.read(self.text, games=self.games, dialect=self.dialect)
+        return read(self.text, games=self.games, dialect=self.dialect)
 
 
 class RollDice(Question[Answers[RollView]]):
@@ -81,21 +83,20 @@ class RollDice(Question[Answers[RollView]]):
         ).to_json()
 
 
-class FindOdds(Question[Answers[Json]]):
-    name = "odds"
-
+class _ExactOdds(Question[_Reply]):
     exact: bool = False
     faces: list[int | str] | None = None
+
+
+class FindOdds(_ExactOdds[Answers[Json]]):
+    name = "odds"
 
     def run(self) -> Answers[Json]:
         return self.odds(self.exact, self.faces).to_json()
 
 
-class FindOddsAsCsv(Question[str]):
+class FindOddsAsCsv(_ExactOdds[str]):
     name = "odds.csv"
-
-    exact: bool = False
-    faces: list[int | str] | None = None
 
     def run(self) -> str:
         return self.odds(self.exact, self.faces).to_csv()

@@ -1,8 +1,8 @@
 """What a terminal can show, and the hints that follow any answer on it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
+from boxcars.model.frozen import Frozen
 from boxcars.notation.syntax import Hint
 
 
@@ -14,7 +14,7 @@ Paint = Callable[[str, str], str]
 """Dresses a text in a role, such as "reading" or "note"."""
 
 
-class Screen(NamedTuple):
+class Screen(Frozen):
     paint: Paint = _unpainted
     width: int = 80
     has_blocks: bool = True

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from operator import itemgetter
-from typing import NamedTuple
 
 from boxcars.explain.values import spaced
 from boxcars.explain.view import DieView, HandView, RollView, StepView, dice_of, for_players
+from boxcars.model.frozen import Frozen
 from boxcars.render.screen import Paint
 
+MIDDLE = "middle"
+"""The role of a whole line of dice or of working, between its name and its value."""
 _WIDTH = 80
 _WIDEST_NAME = 30
 _NARROWEST_DICE = 24
@@ -24,7 +26,7 @@ _KEY = {
 """How each mark is shown in the key, its name in a game's legend, and what it means otherwise."""
 
 
-class _Row(NamedTuple):
+class _Row(Frozen):
     name: str
     middle: list[tuple[str, str]]
     """The dice or the working, each with the role in which to paint it. A note has none."""
@@ -126,10 +128,10 @@ def _row(step: StepView, indent: str, dice: list[DieView], marks: set[str], is_b
 def _faces(dice: list[DieView], marks: set[str], is_brief: bool) -> list[tuple[str, str]]:
     if not dice:
         return [("no dice", "")]
-    faces, wave = list[tuple[str, str]](), dice[0]["wave"]
+    faces, wave = [], dice[0]["wave"]
     has_words = is_brief and any(" " in str(die["face"]) for die in dice)
     for die, following in zip_longest(dice, dice[1:]):
-        text, role = _face(die, marks, is_brief)
+        text, role = marked_face(die, marks, is_brief)
         if die["wave"] != wave:
             text, wave = f"-> {text}", die["wave"]
         if has_words and following and following["wave"] == wave:
@@ -138,11 +140,9 @@ def _faces(dice: list[DieView], marks: set[str], is_brief: bool) -> list[tuple[s
     return faces
 
 
-def _face(die: DieView, marks: set[str], is_brief: bool) -> tuple[str, str]:
+def marked_face(die: DieView, marks: set[str], is_brief: bool) -> tuple[str, str]:
     """Return a die's face with its marks, and the role in which to paint it."""
     face, fate, points = die["face"], die["fate"], die["points"]
-    if type(face) is int and fate == "kept" and face == die["worth"] and not (points or die["again"]):
-        return str(face), ""  # most dice have no mark
     text, role = f"+{face}" if fate == "merged" else str(face), ""
     if " " in text and not is_brief:
         text = text.replace(" ", "-" if die["card"] else "+")
@@ -168,22 +168,24 @@ def _face(die: DieView, marks: set[str], is_brief: bool) -> tuple[str, str]:
 def _aligned(rows: list[_Row], indent: str, paint: Paint) -> Iterator[str]:
     """Yield the rows as lines, in three columns: the names, the dice or the working, and the values."""
     names = ends = 0
-    for name, middle, end, _ in rows:
-        if middle or end:
-            names = max(names, min(len(name), _WIDEST_NAME))
-        if middle:
-            ends = max(ends, min(len(end), _WIDEST_NAME))
+    for row in rows:
+        if row.middle or row.end:
+            names = max(names, len(row.name))
+        if row.middle:
+            ends = max(ends, len(row.end))
+    names, ends = min(names, _WIDEST_NAME), min(ends, _WIDEST_NAME)
     room = max(_WIDTH - len(indent) - names - 4 - ends, _NARROWEST_DICE)
     middles = [_filled(row.middle, room, paint) for row in rows]
     width = max([size for lines in middles for size, _ in lines], default=0)
     hang = " " * (len(indent) + names + 4)
-    for (name, _, end, because), lines in zip(rows, middles, strict=True):
+    for row, lines in zip(rows, middles, strict=True):
+        name, end, because = row.name, row.end, row.because
         lead = f"{indent}{name.ljust(names)}  "
         if len(name) > names and (lines or end):  # a line of its own keeps the columns straight
             yield indent + name
             lead = hang[2:]
         if not lines:
-            if not name and not any(row.name.strip()[:1].isalpha() for row in rows):
+            if not name and not any(each.name.strip()[:1].isalpha() for each in rows):
                 lead = indent
             yield from _wrapped(f"{end}, as {because}" if because else end, lead, hang)
             continue
@@ -203,11 +205,12 @@ def _aligned(rows: list[_Row], indent: str, paint: Paint) -> Iterator[str]:
 def _filled(cells: list[tuple[str, str]], room: int, paint: Paint) -> list[tuple[int, str]]:
     """Return the cells as painted lines that fit the room, each with its width on the screen."""
     lines: list[tuple[int, str]] = []
-    size, line = -2, list[str]()
+    line: list[str] = []
+    size = -2
     for text, role in cells:
         if line and size + 2 + len(text) > room:
-            lines.append((size, "  ".join(line)))
+            lines.append((size, paint("  ".join(line), MIDDLE)))
             size, line = -2, []
         size += 2 + len(text)
         line.append(paint(text, role) if role else text)
-    return [*lines, (size, "  ".join(line))] if line else []
+    return [*lines, (size, paint("  ".join(line), MIDDLE))] if line else []

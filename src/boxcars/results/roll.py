@@ -14,13 +14,9 @@ from boxcars.model.kinds import kind_of
 from boxcars.model.numbers import Number
 from boxcars.notation.syntax import Hint
 from boxcars.play.player import Player
+from boxcars.render.frames import plain_trace
 from boxcars.render.screen import PLAIN, Screen, hint_lines
 from boxcars.render.trace import trace_text
-
-_FEW_DICE = 4
-_MOST_PRINTED = 4096
-_PRINTED: dict[tuple[object, ...], str] = {}
-"""The text of recent throws. Wording takes longer than rolling, and a few dice soon fall as before."""
 
 
 class RolledDie(NamedTuple):
@@ -55,7 +51,8 @@ class Roll:
     @property
     def value(self) -> Outcome:
         """A number, `True` or `False`, a word such as `"win"`, or a tuple of joint tallies."""
-        return outcome(self._played.worked.value, kind_of(self._row.roll))
+        value, kind = self._played.worked.value, kind_of(self._row.roll)
+        return value if type(value) is int and not kind.words else outcome(value, kind)
 
     @property
     def passed(self) -> bool | None:
@@ -124,17 +121,8 @@ class Roll:
         return self.to_text(Screen(shows_working=True))
 
     def __str__(self) -> str:
-        if len(self._played.dice) > _FEW_DICE:
-            return self._printed()
-        throw = (self._row, *self.faces)
-        if (text := _PRINTED.get(throw)) is None:
-            if len(_PRINTED) >= _MOST_PRINTED:
-                _PRINTED.clear()
-            text = _PRINTED[throw] = self._printed()
-        return text
-
-    def _printed(self) -> str:
-        return "\n".join([self.to_text(), *hint_lines(self.hints)])
+        text = plain_trace(self._row, self._played, self.to_text) or self.to_text()
+        return "\n".join([text, *hint_lines(self.hints)]) if self._row.hints else text
 
     def __repr__(self) -> str:
         return f"<Roll {self.text}: {self.value!r}>"
