@@ -158,11 +158,12 @@ def test_a_plain_terminal_gets_plain_bars():
 
 
 def test_a_plain_roll_loads_nothing_heavy():
-    script = "import sys, boxcars.cli, boxcars; str(boxcars.roll('4d6kh3')); print(*sys.modules)"
+    script = "import sys, boxcars.cli.commands, boxcars; str(boxcars.roll('4d6kh3')); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
     assert {"numpy", "rich", "matplotlib", "starlette", "tomllib", "boxcars.exact"}.isdisjoint(loaded)
+    assert {"boxcars.explain.brief", "boxcars.explain.advice", "boxcars.render.report"}.isdisjoint(loaded)
 
 
 def after(setup, *arguments, **options):

@@ -68,7 +68,8 @@ def odds_all(
     if is_program(text, dialect):
         from boxcars.api import programs
 
-        return programs.odds(text, faces, new_work(budget, exact))
+        _refuse_faces(faces)
+        return programs.odds(text, new_work(budget, exact))
     from boxcars.results.odds import Odds
 
     solver = _solver(budget, exact, chooser := BestChooser(budget))
@@ -109,6 +110,11 @@ def _to_come(
     [row] = parts[0].rows
     rows = [row._replace(rest=rest_of(row.roll, real, chooser))]
     return [parts[0]._replace(rows=rows)], [f"Already thrown: {', '.join(map(str, real.faces))}."]
+
+
+def _refuse_faces(faces: Faces | None) -> None:
+    if faces:
+        raise BoxcarsError("An AnyDice program throws no dice, so its odds take no faces. Leave them out.")
 
 
 def _listed(roll: Node, solver: Solver) -> Listing:
@@ -188,7 +194,8 @@ def start_simulation(
     if is_program(text, dialect):
         from boxcars.api import programs
 
-        return programs.start_simulation(text, faces, n, seed, new_work(budget))
+        _refuse_faces(faces)
+        return programs.start_simulation(text, n, seed, new_work(budget))
     chooser = BestChooser(budget)
     parts, notes = _to_come(text, faces, games, dialect, names, chooser)
     from boxcars.results.simulation import Simulation

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from boxcars.anydice.interpreter import Output, run_program
 from boxcars.anydice.syntax import EXPLODE_DEPTH, FUNCTION_DEPTH
-from boxcars.api.rolling import Faces
 from boxcars.binding.rows import Part, Row
 from boxcars.choosing.chooser import BestChooser
 from boxcars.errors import BoxcarsError
@@ -56,8 +55,7 @@ class Drawn(Roll):
         return self.to_text()  # its text has its name too, which no frame holds
 
 
-def odds(text: str, faces: Faces | None, work: Work) -> Results[Odds]:
-    _refuse_faces(faces)
+def odds(text: str, work: Work) -> Results[Odds]:
     outputs = run_program(text, work)
     found = [Odds(_row(o), _listing(o), work.exact, notes=[*_notes(o)], name=o.name) for o in outputs]
     return Results(found, _parts(outputs))
@@ -76,11 +74,10 @@ def roll(text: str, work: Work, source: Source) -> Results[Drawn]:
 
 
 def start_simulation(
-    text: str, faces: Faces | None, n: int, seed: int | None, work: Work
+    text: str, n: int, seed: int | None, work: Work
 ) -> tuple[Callable[[], Results[Simulation]], Iterator[int]]:
     from numpy.random import default_rng
 
-    _refuse_faces(faces)
     outputs = _drawable(text, work)
     counts: list[dict[Number, int]] = [{} for _ in outputs]
 
@@ -104,11 +101,6 @@ def _draw(
             )
             yield size
         n -= size
-
-
-def _refuse_faces(faces: Faces | None) -> None:
-    if faces:
-        raise BoxcarsError("An AnyDice program throws no dice, so its odds take no faces. Leave them out.")
 
 
 def _drawable(text: str, work: Work) -> list[Output]:

@@ -5,15 +5,16 @@ import io
 import os
 import sys
 
-import click
-
-from boxcars.cli.commands import boxcars
 from boxcars.errors import BoxcarsError
 
 
 def main() -> None:
-    gc.freeze()  # what the imports made is not searched for garbage, which takes a tenth of a short run
     gc.set_threshold(50_000)  # the odds of a long table spend half their time on searches that find none
+    import click
+
+    from boxcars.cli.commands import boxcars
+
+    gc.freeze()  # what the imports made is not searched for garbage, which takes a tenth of a short run
     # Nothing here multiplies matrices, and each idle thread of that library reserves memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdin, sys.stdout, sys.stderr):
