@@ -76,6 +76,10 @@ def test_against_dice_written_out_far_past_the_list(text, score, dice):
     assert abs(mean(text) - expected) < 1e-22
 
 
+def test_rounding_a_die_that_explodes_twice_over():
+    assert mean("floor(1d6!ro1! / 2)") + mean("ceil(1d6!ro1! / 2)") == mean("1d6!ro1!")
+
+
 def test_rounding_a_pool_whose_matches_are_thrown_again():
     # Halved and rounded both ways, any whole number adds up to itself.
     halves = mean("floor((sensation 4) / 2)") + mean("ceil((sensation 4) / 2)")

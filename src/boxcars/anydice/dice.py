@@ -78,8 +78,6 @@ def picked(dice: Dice, times: Sequence[int], work: Work) -> Dice:
     """Return the sum in which the highest die counts `times[0]` times, the next `times[1]`, and so on."""
     if not dice.faces or all(each == 1 for each in times):
         return dice.summed(work)
-    if not any(times):
-        return Dice({0: 1}, dice.cut)
     return Dice(lowest_terms(total_by_rank(dice.faces, times, work)), dice.cut)
 
 

@@ -21,7 +21,7 @@ from boxcars.model.tree import Name, Node
 from boxcars.play import pools
 from boxcars.play.decks import Cards, HeldDecks, Out, Shoe
 from boxcars.play.sources import Ask, Source
-from boxcars.play.trace import Decided, Hand, Named, Pass, Thrown, Tray, Worked, plain_value
+from boxcars.play.trace import Copy, Decided, Hand, Named, Pass, Thrown, Tray, Worked, plain_value
 
 # A turn takes time even if it throws nothing. It is weighed in nodes, with more for itself.
 _EFFORT_PER_TURN = 6
@@ -303,7 +303,7 @@ class Player:
 
     def _look(self, source: Node, *parents: Tray) -> Tray:
         """Return a tray with copies of the others' dice, which are left as they are."""
-        return self._tray(source, [die.copy() for parent in parents for die in parent.kept], parents)
+        return self._tray(source, [Copy(die) for parent in parents for die in parent.kept], parents)
 
     def _own(self, pool: Node) -> Tray:
         """Return a tray of the pool's dice that may be marked: for a named pool, a look at it."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Literal, assert_never, cast
 
@@ -22,17 +23,16 @@ _WAVES_BEFORE_DOUBT = 20
 
 def apply_step(step: Step, tray: Tray, wave: Wave) -> None:
     tray.steps += (step,)
-    match step:
-        case Filter():
-            drop(tray, step.left_out(list(map(_SHOWN, tray.kept))))
-        case ThrowAgain():
-            latest = throw_again(step, tray.kept, lambda causes: wave(tray, causes))
-            tray.kept = [die for die in latest if die.fate == "kept"]
-        case Change():
-            for die in tray.kept:
-                die.worth = cast(int, step.changed(die.worth, die.marks))
-        case _:
-            assert_never(step)
+    if isinstance(step, Filter):
+        drop(tray, step.left_out(list(map(_SHOWN, tray.kept))))
+    elif isinstance(step, ThrowAgain):
+        latest = throw_again(step, tray.kept, partial(wave, tray))
+        tray.kept = [die for die in latest if die.fate == "kept"]
+    elif isinstance(step, Change):
+        for die in tray.kept:
+            die.worth = cast(int, step.changed(die.worth, die.marks))
+    else:
+        assert_never(step)
 
 
 def drop(tray: Tray, places: Iterable[int]) -> None:

@@ -27,10 +27,13 @@ class Thrown:
         self.face, self.worth = face, face.worth
         self.marks, self.wave = marks, wave
 
-    def copy(self) -> Thrown:
-        copy = Thrown(self.face, self.marks, 0)
-        copy.worth, copy.origin = self.worth, self
-        return copy
+
+class Copy(Thrown):
+    """A die of a named pool as one look sees it, and may mark it."""
+
+    def __init__(self, origin: Thrown) -> None:
+        self.face, self.worth = origin.face, origin.worth
+        self.marks, self.wave, self.origin = origin.marks, 0, origin
 
 
 class Tray:

@@ -30,7 +30,7 @@ class Ranking:
             known, self.vague = odds.known, [(*ends(span), weight) for span, weight in odds.unknown.items()]
         else:
             known = dict(odds)
-            for row in [row for row in odds if Span in map(type, row)]:
+            for row in {each for each in odds for value in each if type(value) is Span}:
                 lows, highs = zip(*map(ends, row), strict=True)
                 self.vague.append((lows, highs, known.pop(row)))
         self.standings = sorted(known)

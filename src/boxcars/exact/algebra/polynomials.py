@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
-from itertools import accumulate, chain
+from itertools import accumulate, chain, repeat
 from struct import iter_unpack
 from typing import TypeAlias, TypeVar
 
@@ -70,9 +70,9 @@ def times_by_packing(a: Polynomial, b: Polynomial, work: Work) -> Polynomial:
     return {power: weight for power, weight in enumerate(coefficients, a_low + b_low) if weight}
 
 
-def packed(coefficients: Iterable[int], width: int) -> int:
+def packed(coefficients: list[int], width: int) -> int:
     """Return one number that has the coefficients as its digits, each of `width` bytes."""
-    return int.from_bytes(b"".join([each.to_bytes(width, "little") for each in coefficients]), "little")
+    return int.from_bytes(b"".join(map(int.to_bytes, reversed(coefficients), repeat(width))))
 
 
 def unpacked(number: int, length: int, width: int) -> list[int]:

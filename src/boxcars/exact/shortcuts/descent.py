@@ -69,8 +69,8 @@ class Descent:
         here, places, work = len(self.solved), self.places, self.work
         total = sum(row.values()) - row.get((here, 0), 0)
         chances: dict[int, list[int]] = defaultdict(list)
-        for (state, points), weight in sorted(row.items()):
-            if (state, points) != (here, 0) and (chance := (weight << places) // total):
+        for state, points in (moves := sorted(row)):
+            if (points or state != here) and (chance := (row[state, points] << places) // total):
                 chances[state] += [*[0] * (points - len(chances[state])), chance]
         staying, arriving, length = chances.pop(here, [0])[:0:-1], 0, 1
         for state, onward in work.each(chances.items(), later=0):
@@ -85,9 +85,9 @@ class Descent:
                 break
             if not value % 4096:
                 work.check()
-        fewest = min(points + self.solved[state].fewest for state, points in row if state < here)
-        most = max(points + self.solved[state].most for state, points in row if state < here)
-        if any(points for state, points in row if state == here):
-            most = math.inf
+        least, greatest = dict(reversed(moves)), dict(moves)  # the points on a move to each state
+        fewest = min(points + self.solved[state].fewest for state, points in least.items() if state < here)
+        most = max(points + self.solved[state].most for state, points in greatest.items() if state < here)
+        most = math.inf if greatest.get(here) else most
         work.hold(len(weights) / 6, keep=True)
         return _Solved(packed(weights[len(staying) :], self.width), len(weights) - len(staying), fewest, most)
