@@ -145,12 +145,12 @@ class Game(Frozen):
         """Every form of each of its rolls."""
         return [form for mechanic in self.mechanics.values() for form in mechanic.forms]
 
-    @property
+    @cached_property
     def dice(self) -> dict[str, Die]:
         """Its own dice, and its decks."""
         return {name: die for name, die in self.definitions.items() if isinstance(die, Die)}
 
-    @property
+    @cached_property
     def decks(self) -> dict[str, Die]:
         return {name: die for name, die in self.dice.items() if die.is_deck}
 

@@ -39,6 +39,8 @@ def flag(value: object, what: str) -> bool:
 def line(value: object, what: str, longest: int = MAX_NAME) -> str:
     """Return one line of visible text, with its spaces tidied."""
     text = " ".join(value.split()) if isinstance(value, str) else ""
+    if 0 < len(text) <= longest and text.isprintable():
+        return text
     if len(text) > longest or all(unicodedata.category(char) == "Cf" for char in text):
         raise BoxcarsError(f"{what} must be text of 1 to {longest} characters.")
     for char in text:

@@ -30,8 +30,11 @@ def of(seat: Seat) -> Rules:
 
 
 def file_of(seat: Seat) -> str:
-    shipped, file = seat.sql("SELECT shipped, file FROM games WHERE table_id = ?").fetchone() or (USUAL, None)
-    return api.game_named(shipped).text if shipped else str(file)
+    if seat.game_file is None:
+        row = seat.sql("SELECT shipped, file FROM games WHERE table_id = ?").fetchone()
+        shipped, file = row or (USUAL, None)
+        seat.game_file = api.game_named(shipped).text if shipped else str(file)
+    return seat.game_file
 
 
 def since(seat: Seat) -> int:
@@ -43,6 +46,7 @@ def since(seat: Seat) -> int:
 def store(seat: Seat, file: str, since: int) -> Rules:
     shipped = earlier_games.name_of(file) or _shipped_today(load(file).game)
     seat.sql("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?)", since, shipped, None if shipped else file)
+    seat.game_file = None
     return of(seat)
 
 

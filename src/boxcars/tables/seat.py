@@ -78,7 +78,7 @@ _TABLE = f"SELECT {', '.join(TableRow._fields)} FROM tables WHERE id = ?"
 _PLAYERS = f"SELECT {', '.join(PlayerRow._fields)} FROM players WHERE table_id = ?"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Seat:
     """Everything that reads or writes a table takes a Seat."""
 
@@ -88,6 +88,8 @@ class Seat:
     name: str
     is_gm: bool
     errands: Errands = field(default_factory=Errands)
+    game_file: str | None = None
+    """The table's game file, once `games` has looked it up."""
 
     @classmethod
     def claim(cls, db: sqlite3.Connection, who: Who, errands: Errands | None = None) -> Self:

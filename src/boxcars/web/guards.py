@@ -45,6 +45,8 @@ _REQUIRED_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 405: {"Allow": "GET, H
 def address_of(scope: Scope) -> str:
     """Say whom to count a request against. One IPv6 household has a whole /64 to choose from."""
     host: str = (scope.get("client") or ("unknown",))[0]
+    if ":" not in host:
+        return host
     try:
         address = ipaddress.IPv6Address(host)
     except ValueError:
