@@ -86,9 +86,9 @@ class QuickChain(Chain):
     """A chain whose turn is compiled, and in which states that will go on alike are one."""
 
     def __init__(self, loop: Loop, solve: Solve, work: Work, most_moves: float, ignored: int | None = None):
-        self._read = [
-            place for place, (name, _) in enumerate(loop.state) if name in facts.mentions(loop.turn)
-        ]
+        read = facts.mentions(loop.turn)
+        self._read = [place for place, (name, _) in enumerate(loop.state) if name in read]
+        """The places of the names that a turn reads."""
         self._first_alike: dict[State, State] = {}
         super().__init__(loop, solve, work, most_moves, ignored)
 
@@ -159,15 +159,14 @@ def by_running_total(loop: Loop, solve: Solve, work: Work, most_moves: float) ->
             from_zero = loop.but(state=tuple((starts | {total: Constant(0)}).items()))
         case _:
             return None
-    if (chain := QuickChain(from_zero, solve, work, most_moves, ignored=place)).unfollowed:
+    chain = QuickChain(from_zero, solve, work, most_moves, ignored=place)
+    if chain.unfollowed or len(chain.moves) > _MOST_STATES:
         return None
     order = {state: number for number, state in enumerate(chain.in_order())}
 
     def numbered(to: State | End) -> tuple[int, int]:
         return (len(order), 0) if isinstance(to, End) else (order[chain.base(to)], to[place])
 
-    if len(order) > _MOST_STATES:
-        return None
     rows = [mapped(chain.moves[state], numbered) for state in order]
     is_endless = any(to <= here for here, row in enumerate(rows) for to, _ in row)
     if not is_endless or not all(type(points) is int and points < 1000 for row in rows for _, points in row):

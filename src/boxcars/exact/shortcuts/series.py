@@ -107,9 +107,8 @@ def generating_function(
         stop, again, last, link = (of(part, rest) for part in parts)
         stopping, going, ending, linking = (sum(part.values()) for part in parts)
         # Any number of added dice that go again: ending / (ending + linking - linking * link).
-        run = Ratio(
-            mixture((ending, link.bottom)), mixture((ending + linking, link.bottom), (-linking, link.top))
-        )
+        top = mixture((ending, link.bottom))
+        run = Ratio(top, mixture((ending + linking, link.bottom), (-linking, link.top)))
         if min(filter(None, run.bottom), default=least) < least:
             raise _NoSeries
         more = _product(_product(again, last, dice.work), run, dice.work)

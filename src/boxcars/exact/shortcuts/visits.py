@@ -12,7 +12,6 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby, product, starmap
-from math import comb
 from operator import add, call
 from typing import Any, NamedTuple, TypeAlias
 
@@ -182,14 +181,14 @@ class Visit:
             options = [
                 (
                     rest - n,
-                    ways * (comb(weight, n) if drawn else comb(rest, n) * weight**n),
+                    ways * (math.comb(weight, n) if drawn else math.comb(rest, n) * weight**n),
                     shown + n * digit,
                 )
                 for rest, ways, shown in options
                 for n in self.work.each(range(min(rest, most) + 1))
             ]
         found = [
-            (rest, ways, ways * (comb(unseen, rest) if drawn else unseen**rest), shown)
+            (rest, ways, ways * (math.comb(unseen, rest) if drawn else unseen**rest), shown)
             for rest, ways, shown in options
             if rest <= unseen or (unseen and not drawn)
         ]
@@ -288,7 +287,7 @@ class Deal(Visit):
             for hand, (digit, _) in enumerate(card):
                 self.work.hold(len(sharing) * (left[hand] + 1))
                 sharing = [
-                    (_fewer(rest, hand, n), ways * comb(copies, n), shown + n * digit, copies - n)
+                    (_fewer(rest, hand, n), ways * math.comb(copies, n), shown + n * digit, copies - n)
                     for rest, ways, shown, copies in self.work.each(sharing)
                     for n in range(min(rest[hand], copies) + 1)
                 ]
