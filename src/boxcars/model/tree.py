@@ -269,7 +269,7 @@ class Wording(NamedTuple):
     call: Call
     title: str
     reading: Sequence[str]
-    notes: tuple[str, ...]
+    notes: Sequence[str]
     unit: tuple[str, str] | None  # singular and plural
     spends: Sequence[str] = ()
     """What each throw of the roll costs the player."""

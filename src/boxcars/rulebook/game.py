@@ -1,6 +1,6 @@
 """A game, as its file describes it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from typing import TypeAlias
 
@@ -48,6 +48,15 @@ class Turns(Frozen):
 Definition: TypeAlias = Rule | Bands | Turns | Die
 
 
+class Speech(Frozen):
+    """What a roll says to its players."""
+
+    reading: tuple[Clause, ...] = ()
+    verdict: tuple[Clause, ...] = ()
+    verdict_with: tuple[Clause, ...] = ()
+    spends: tuple[Clause, ...] = ()
+
+
 class Mechanic(Frozen):
     """One kind of roll in a game."""
 
@@ -56,27 +65,29 @@ class Mechanic(Frozen):
     label: str
     help: str
     value: Formula
+    read_speech: Callable[[], Speech]
+    """Odds have no use for most of it, so it is read when it is first needed."""
     tallies: tuple[str, ...] = ()
     tiebreak: tuple[str, ...] = ()
     working: tuple[str, ...] = ()
-    reading: tuple[Clause, ...] = ()
     unit: tuple[str, str] | None = None
     pass_at: int | str | None = None
     again: Clause | None = None
     refuse: tuple[Clause, ...] = ()
     compare: str | None = None
-    verdict: tuple[Clause, ...] = ()
-    verdict_with: tuple[Clause, ...] = ()
     style: Style = NO_STYLE
     contests: tuple[str, ...] | None = None
     """Those that the game has. If its file does not say, loading finds those that its value allows."""
-    spends: tuple[Clause, ...] = ()
     throws: tuple[str, ...] = ()
     needs_one_of: tuple[str, ...] = ()
     without: tuple[tuple[str, "Mechanic"], ...] = ()
     """Each target that may be unknown, with the roll that is made when it is left out."""
     place: str = ""
     """The section of the file that defines it."""
+
+    @cached_property
+    def speech(self) -> Speech:
+        return self.read_speech()
 
     @property
     def takes(self) -> list[str]:
@@ -86,7 +97,8 @@ class Mechanic(Frozen):
     @property
     def clauses(self) -> list[Clause]:
         """Every line of the roll that says something."""
-        lines = [*self.reading, *self.verdict, *self.verdict_with, *self.spends, *self.refuse]
+        speech = self.speech
+        lines = [*speech.reading, *speech.verdict, *speech.verdict_with, *speech.spends, *self.refuse]
         return [*lines, self.again] if self.again else lines
 
     @property

@@ -41,8 +41,7 @@ def _names(top: Section) -> set[str]:
 
 
 def _checked(own: Section, base: Section | None) -> Game:
-    game = upgraded(read_game(_over(own, base)), own)
-    _refuse_bad_examples(game)
+    game = upgraded(_read_whole(_over(own, base)), own)
     game = game.but(is_edited=_could_pass_for_shipped(game))
     pieces = Pieces(game, Library([game]))
     pieces.parse_all()
@@ -51,9 +50,14 @@ def _checked(own: Section, base: Section | None) -> Game:
     return with_warnings(pieces, own, list(tried_rolls(game)))
 
 
-def _refuse_bad_examples(game: Game) -> None:
-    for section in game.file.sections("examples"):
+def _read_whole(top: Section) -> Game:
+    """Read a game with the parts that would otherwise wait until they are needed, to find their mistakes."""
+    game = read_game(top)
+    for form in game.forms:
+        form.read_speech()
+    for section in top.sections("examples"):
         read_example(section)
+    return game
 
 
 def _over(top: Section, base: Section | None) -> Section:
@@ -94,5 +98,5 @@ def _base(
     except BoxcarsError as error:
         raise top.error("extends", error.message) from None
     base = _base(other := read_toml(text, path), os.path.dirname(path), shipped_file, depth + 1)
-    _refuse_bad_examples(read_game(other := _over(other, base)))  # so that its mistakes name its own lines
+    _read_whole(other := _over(other, base))  # so that its mistakes name its own lines
     return other

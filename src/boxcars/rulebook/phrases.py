@@ -1,7 +1,7 @@
 """A game roll's own words: its reading, its costs, its verdict, and how its pool was made up."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -43,9 +43,12 @@ class Deferred(Sequence[str]):
         return tuple, (self._lines(),)
 
 
-def worded(finders: Sequence[Callable[[], tuple[str, ...]]], can_wait: bool) -> list[Sequence[str]]:
-    """Return the lines of each finder: now or, if they can wait, when they are first read."""
+def worded(
+    ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call, can_wait: bool
+) -> list[Sequence[str]]:
+    """Return a roll's reading, working and costs: now or, if they can wait, when they are first read."""
     lock = Lock()
+    finders = [partial(find, ctx, pieces, mechanic, call) for find in (_reading, _working, _spends)]
     return [Deferred(find, lock) if can_wait else find() for find in finders]
 
 
@@ -57,7 +60,7 @@ def said(ctx: Context, pieces: Pieces, text: Formula) -> str | None:
     return str(node.value) if isinstance(node, Constant) else None
 
 
-def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tuple[str, ...]:
+def _reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tuple[str, ...]:
     """Return every line of the reading that applies. A roll given as an argument is said as it was typed."""
     given = dict(call.arguments)
     typed, rolled = dict[str, Node](), list[str]()
@@ -71,7 +74,7 @@ def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
     if more:  # the file's lines speak of the others
         typed[MODIFIERS] = Constant(sum(value for value, _ in call.modifiers if isinstance(value, int)))
     lines, is_whole = [], True
-    for when, text in mechanic.reading:
+    for when, text in mechanic.speech.reading:
         holds = Constant(1) if when is None else ctx.number(pieces.formula(when))
         if isinstance(holds, Constant) and not (holds.value or ctx.scope.checking):
             continue
@@ -89,14 +92,14 @@ def reading(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tup
         rolled[:0] = [f"{name} {value}" for name, value in given.items() if type(value) is int]
         more += [f"a modifier of {value:+}" for value, _ in call.modifiers if isinstance(value, int)]
     lines += [f"{name} is not used" for name in given if name not in mechanic.takes]
-    return (*rolled, *lines, *more) if mechanic.reading else ()
+    return (*rolled, *lines, *more) if mechanic.speech.reading else ()
 
 
-def spends(ctx: Context, pieces: Pieces, mechanic: Mechanic) -> tuple[str, ...]:
+def _spends(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tuple[str, ...]:
     """Return what each throw costs. A cost that hangs on a rolled argument is given too."""
     return tuple(
         said(ctx, pieces, text) or text.text
-        for when, text in mechanic.spends
+        for when, text in mechanic.speech.spends
         if when is None or known(ctx.number(pieces.formula(when))) != 0
     )
 
@@ -109,7 +112,7 @@ def condition(ctx: Context, pieces: Pieces, line: Clause) -> Node | None:
 
 def verdict(ctx: Context, pieces: Pieces, mechanic: Mechanic) -> Iterator[tuple[str, Node]]:
     """Yield a field of the roll's record for each phrase of its verdict. One that does not apply is empty."""
-    for label, lines in ((VERDICT, mechanic.verdict), (WITH, mechanic.verdict_with)):
+    for label, lines in ((VERDICT, mechanic.speech.verdict), (WITH, mechanic.speech.verdict_with)):
         for line in lines:
             if not ((when := condition(ctx, pieces, line)) or ctx.scope.checking):
                 continue
@@ -138,7 +141,7 @@ class _Term(NamedTuple):
     is_labelled: bool = False
 
 
-def working(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tuple[str, ...]:
+def _working(ctx: Context, pieces: Pieces, mechanic: Mechanic, call: Call) -> tuple[str, ...]:
     """Return each rule in the roll's `working`, term by term: `pool 4 = 5 rating - 1 Shaken`."""
     notes = []
     for name in mechanic.working:

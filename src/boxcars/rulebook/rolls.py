@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -111,14 +110,8 @@ class RollScope:
     def roll(self, call: Call) -> GameRoll:
         mechanic, arguments = self.mechanic, dict(self.known)
         with self.trail.following(call.name, self.game.file, self.key):
-            body = self._record()
-            read = partial(phrases.reading, self.binder, self.pieces, mechanic, call)
-            costs = partial(phrases.spends, self.binder, self.pieces, mechanic)
-            # A user's file may have a mistake in its reading, which must be found now.
-            can_wait = self.game not in self.games.games and all(
-                type(n) is Constant for n in arguments.values()
-            )
-            said, spends = phrases.worded([read, costs], can_wait and not self.checking)
+            can_wait, body = self._can_wait(), self._record()
+            said, notes, spends = phrases.worded(self.binder, self.pieces, mechanic, call, can_wait)
             if (again := mechanic.again) and (when := phrases.condition(self.binder, self.pieces, again)):
                 second = RollScope(self.pieces, mechanic, self.games, self.trail)
                 second.known = arguments
@@ -130,7 +123,6 @@ class RollScope:
                     if isinstance(when, Constant):
                         raise Unplayable(message)
                     body = If(((when, Refusal(message)),), body)
-            notes = phrases.working(self.binder, self.pieces, mechanic, call)
         edited_in = self.game.source if self.game.is_edited else None
         wording = Wording(
             call, self.game.title, said, notes, mechanic.unit, spends, edited_in, mechanic.style
@@ -138,6 +130,11 @@ class RollScope:
         roll = GameRoll(self._whole(body), self._compared(), self._pass_at(body), wording)
         self._refuse_large(roll, self.key)
         return roll
+
+    def _can_wait(self) -> bool:
+        """Say whether the roll may be worded late. A mistake in a user's file must be found now."""
+        is_shipped = self.game not in self.games.games
+        return is_shipped and not self.checking and all(type(n) is Constant for n in self.known.values())
 
     def _compared(self) -> tuple[str, ...]:
         compare, tiebreak = self.mechanic.compare, self.mechanic.tiebreak

@@ -1,6 +1,7 @@
 """A file's TOML tables to a `Game`, with every key checked."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import cast
 
 from boxcars import limits
@@ -8,7 +9,18 @@ from boxcars.model.dice import Die
 from boxcars.model.style import Style
 from boxcars.notation.syntax import Parameter, Signature
 from boxcars.rulebook.definitions import READERS
-from boxcars.rulebook.game import CONTESTS, MAIN, MODIFIERS, Bands, Definition, Game, Mechanic, Rule, Turns
+from boxcars.rulebook.game import (
+    CONTESTS,
+    MAIN,
+    MODIFIERS,
+    Bands,
+    Definition,
+    Game,
+    Mechanic,
+    Rule,
+    Speech,
+    Turns,
+)
 from boxcars.rulebook.parameters import read_parameter
 from boxcars.rulebook.sections import WORD, Clause, Formula, Section
 
@@ -175,7 +187,6 @@ def _form(
         raise section.error("refuse", 'each line here needs a "when".')
     if (compare := section.get("compare", str)) is not None:
         section.among("compare", [compare], names, "under [rules]")
-    said, listed = _verdict(section)
     return Mechanic(
         key=key,
         signature=_signature(game, key, section, parameters),
@@ -187,17 +198,18 @@ def _form(
         tiebreak=rules("tiebreak", [*names, *parameters]),
         working=rules("working"),
         throws=rules("throws", [*names, *parameters]),
-        reading=_phrases(section, "reading"),
-        verdict=said,
-        verdict_with=listed,
+        read_speech=partial(_speech, section),
         style=style.but(**{each: rules(each) for each in ("steps", "marks") if each in section.entries}),
-        spends=_phrases(section, "spends"),
         unit=(unit[0], unit[1]) if unit else None,
         pass_at=cast(int | str | None, section.get("pass_at", int, str)),
         again=again,
         refuse=refuse,
         place=section.path.removesuffix("."),
     )
+
+
+def _speech(section: Section) -> Speech:
+    return Speech(_phrases(section, "reading"), *_verdict(section), _phrases(section, "spends"))
 
 
 def _phrases(section: Section, key: str) -> tuple[Clause, ...]:
@@ -235,7 +247,7 @@ def _table_roll(
         label,
         section.get("help", str) or "",
         Formula(key, place),
-        reading=tuple(reading),
+        read_speech=partial(Speech, tuple(reading)),
         style=style,
         place=place,
     )
