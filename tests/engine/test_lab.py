@@ -249,6 +249,10 @@ def test_a_sweep_of_joint_tallies_has_the_mean_of_each():
     ]
 
 
+def test_a_number_beside_a_text_keeps_its_mean():
+    assert ["A", "3.50", "1.71"] in cells('1d6; if 1d2 = 1 then "a" else "b"')
+
+
 def test_a_picture_of_two_joint_tallies_is_their_grid():
     [image] = boxcars.odds("let p = 2d2 in joint(p kh1, p kl1)").chart().axes[0].images
     assert image.get_array().tolist() == [[0.25, 0], [0.5, 0.25]]

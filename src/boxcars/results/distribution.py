@@ -194,8 +194,9 @@ class Distribution(Reported, Mapping[Outcome, float]):
     def summary(self, at_least: Outcome | None = None) -> Summary:
         """Return every figure that a painter shows, with the chance of `at_least` if that is asked."""
         table, listed, roll = self._table, self._listed, facts.unlabelled(self._row.roll)
-        beyond = sum(weight for value, weight in table.items() if ends(value)[0] > listed[-1])
-        above = list(accumulate((table.known[value] for value in reversed(listed)), initial=beyond))[:0:-1]
+        beyond = sum(weight for span, weight in table.unknown.items() if span.low > listed[-1])
+        beyond += self._known_weight(">", listed[-1]) if len(listed) < len(table.known) else 0
+        above = list(accumulate(map(table.known.__getitem__, reversed(listed)), initial=beyond))[:0:-1]
         if above:
             above[0] += sum(w for span, w in table.unknown.items() if listed[0] <= span.low <= listed[-1])
         shares = [share(weight, table.total) for weight in above]

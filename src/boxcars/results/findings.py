@@ -1,5 +1,6 @@
 """The audit: what a designer would want to be warned of, from the exact odds of any roll."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -84,6 +85,8 @@ def _along_range(part: Part, place: int, rolls: _Rolls) -> Iterator[Finding]:
 
 
 def _alike(first: Summary, second: Summary) -> bool:
+    if not math.isclose(first.mean or 0, second.mean or 0, rel_tol=1e-3, abs_tol=1e-3):
+        return False  # which is far quicker to see
     return _are_equal(*({each.value: each.p for each in side.chances} for side in (first, second)))
 
 
@@ -105,8 +108,8 @@ def _losses(before: Summary, after: Summary, better: int) -> Iterator[str]:
 
 def _gaps(first: Summary, second: Summary) -> list[tuple[Number, float, float]]:
     """Return each value, with both rolls' chances of at least that."""
-    marks = sorted({each.place for side in (first, second) for each in side.chances})
-    return [(mark, first.at_least(mark), second.at_least(mark)) for mark in marks]
+    a, b = ({each.place: each.at_least for each in side.chances} for side in (first, second))
+    return [(n, a.get(n) or first.at_least(n), b.get(n) or second.at_least(n)) for n in sorted(a | b)]
 
 
 def _fall(before: Summary, after: Summary, better: int) -> str | None:

@@ -143,7 +143,7 @@ def all_of(summaries: Sequence[Summary], most: int) -> list[Measure]:
     if first.asked:
         return [chief(summaries)]
     found, values = overall(summaries), by_value(summaries, most)
-    if any(each.words != first.words and each.is_ranked for each in summaries):
+    if any(each.words != first.words for each in summaries) and any(each.is_ranked for each in summaries):
         # Rolls of several kinds share little, so a narrow table has a blank wherever one lacks a figure.
         return [*mean_and_spread(summaries), PASSING, *(word._replace(short="") for word in values)]
     if (to_pass := passing(summaries)) in found:
