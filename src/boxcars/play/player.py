@@ -93,8 +93,9 @@ class Player:
         parts = []
         if node.op not in ("and", "or"):
             values = []
-            for operand in node.operands:
-                parts.append(part := self.play(operand))
+            for side in node.operands:  # most sums have a constant, which need not cost two calls
+                part = Worked(side, side.value) if type(side) is nodes.Constant else self.play(side)
+                parts.append(part)
                 values.append(part.value)
             return Worked(node, calculate(node.op, values), parts)
         for operand in node.operands:

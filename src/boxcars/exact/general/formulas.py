@@ -193,9 +193,9 @@ def _branches(node: If, parts: list[Formula]) -> Formula:
     def chosen(row: tuple[Any, ...]) -> Any:
         possible = []
         for when, then in cases:
-            if (truth := truth_of(when(row))) == 1:
-                break
-            if truth != 0:
+            if value := when(row):
+                if truth_of(value) == 1:
+                    break
                 possible.append(then)
         else:
             then = parts[-1]

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from boxcars.exact.general.hands import Copies, cards_without
+from boxcars.model.dice import Shown
 from boxcars.model.numbers import ANYTHING, Span, Value, estimate
 from boxcars.model.scores import Points
 from boxcars.model.steps import Only
@@ -14,6 +16,7 @@ Flow: TypeAlias = Callable[[Sequence[Copies], list[int]], Copies]
 """It is given each pool's dice of the worth being visited, in rising order, and the slots of the keeps."""
 LOST = "lost"
 """The state of a look that has met a die whose worth is known only by its bounds."""
+_COPIES: Callable[[tuple[Shown, int]], int] = itemgetter(1)
 
 
 class _Vague(Exception):
@@ -34,7 +37,7 @@ def gained(look: Node, flow: Flow, shown: Sequence[Copies], state: list[int]) ->
             gain += estimate("*", [each, n]) if isinstance(each, Span) else each * n
         return gain
     if score or isinstance(look, Beats):
-        return sum([n for _, n in dice])
+        return sum(map(_COPIES, dice))
     return tuple([die for die, n in dice for _ in range(n)])
 
 
@@ -42,8 +45,9 @@ def mixed(parts: Sequence[Flow], shown: Sequence[Copies], state: list[int]) -> C
     return sorted([each for flow in parts for each in flow(shown, state)], key=lambda each: each[0][1])
 
 
-def _refuse_vague(*pools: Copies) -> None:
-    if all(pools) and isinstance(pools[0][0][0][0], Span):
+def _refuse_vague(dice: Copies) -> None:
+    [(worth, _), _] = dice[0]
+    if isinstance(worth, Span):
         raise _Vague
 
 
@@ -56,7 +60,9 @@ def only(flow: Flow, step: Only, shown: Sequence[Copies], state: list[int]) -> C
 
 
 def without(ours: Copies, theirs: Copies) -> Copies:
-    _refuse_vague(ours, theirs)
+    if not (ours and theirs):
+        return ours
+    _refuse_vague(ours)
     return cards_without(ours, theirs)
 
 
@@ -66,9 +72,10 @@ def beaten(ours: Flow, theirs: Flow, slot: int, shown: Sequence[Copies], state: 
     The slot holds how many more of ours than theirs have gone by.
     """
     first, second = ours(shown, state), theirs(shown, state)
-    lead, waiting = state[slot], sum(n for _, n in second)
-    state[slot] += sum(n for _, n in first) - waiting
-    _refuse_vague(first, second)
+    lead, waiting = state[slot], sum(map(_COPIES, second))
+    state[slot] += sum(map(_COPIES, first)) - waiting
+    if first and second:
+        _refuse_vague(first)
     return [(second[0][0], min(lead, waiting))] if lead > 0 and waiting else []
 
 
