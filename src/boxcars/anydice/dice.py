@@ -60,8 +60,10 @@ def rounded(dice: Dice, work: Work) -> Dice:
 
 def mapped(die: Dice, change: Callable[[int], int], work: Work) -> Dice:
     work.expect(2 * len(die.faces), die.bits)
-    faces = dict(weights.mapped(die.faces, change))
-    return Dice(faces if len(faces) == len(die.faces) else lowest_terms(faces), die.cut)
+    faces = dict(zip(map(change, die.faces), die.faces.values(), strict=True))
+    if len(faces) < len(die.faces):  # some faces have become one
+        faces = lowest_terms(weights.mapped(die.faces, change))
+    return Dice(faces, die.cut)
 
 
 def mixed(numbers: Mapping[int, int], branches: Mapping[Dice, int], choice: Cut, work: Work) -> Dice:
