@@ -113,6 +113,13 @@ def test_a_chart_without_matplotlib_says_what_to_install(monkeypatch, tmp_path):
         boxcars.odds("1d6").chart(tmp_path / "a.png")
 
 
+@pytest.mark.parametrize("text", ["2d6", "hc 1..2", "1d4; 1d6", "pbta", "joint(1d2, 1d2)"])
+def test_a_simulation_that_is_stopped_before_any_roll_says_so(text):
+    so_far, _ = api.start_simulation(text, 10)
+    assert "Stopped early, after 0 rolls" in str(so_far())
+    assert so_far().to_json()["results"][0]["outcomes"] == []
+
+
 def test_a_simulation_is_seeded():
     first, again, other = (boxcars.simulate("hc 3", 5000, seed=seed).counts for seed in (1, 1, 2))
     assert first == again != other

@@ -18,6 +18,7 @@ Outcome: TypeAlias = Single | tuple[Single, ...]
 """A roll's value. A tuple is several tallies at once."""
 
 SAFE = 2**53
+"""From here on, a float cannot hold every whole number."""
 ROUNDS = ("round", "rounds")
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from boxcars.errors import BoxcarsError
-from boxcars.explain.values import is_number, shown
+from boxcars.explain.values import SAFE, Outcome, is_number, shown
 from boxcars.render.figures import percent
 from boxcars.render.odds.view import OddsView
 from boxcars.render.parts import Chart, Grid, key_of
@@ -136,14 +136,12 @@ def _chart(axes: Axes, chart: Chart) -> None:
             style = {"color": _COLOURS[n % 7], "marker": _MARKERS[n % 8], "linestyle": _DASHES[n % 4]}
             label, every = _wrapped(series.name, 42), max(len(xs) // 25, 1)
             axes.plot(xs, ys, label=label, markersize=5, markevery=every, **style)  # type: ignore[arg-type]
-    labels = [_wrapped(shown(value), 14) for _, value in scale]
     width, most = max(places, default=0) - min(places, default=0), _MOST_TICKS // len(axes.figure.axes) + 1
-    if chart.words or (gap >= 1 and width < most * gap and all(len(label) < 5 for label in labels)):
-        axes.set_xticks(places, labels)
-    elif any(
-        is_number(value) and not -(2**53) < value < 2**53 for _, value in scale
-    ):  # a float would misname these
-        axes.set_xticks([places[0], places[-1]], [labels[0], labels[-1]])
+    ticks = [(place, value) for (_, value), place in scale.items()]
+    if chart.words or (gap >= 1 and width < most * gap and all(abs(place) < 1e4 for place in places)):
+        _label_ticks(axes, ticks)
+    elif any(is_number(value) and not -SAFE < value < SAFE for _, value in ticks):
+        _label_ticks(axes, [ticks[0], ticks[-1]])  # a float would misname these
     else:
         axes.locator_params("x", nbins="auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
     axes.set(xlabel=chart.across, ylabel=chart.title)
@@ -151,6 +149,10 @@ def _chart(axes: Axes, chart: Chart) -> None:
     axes.set_ylim(bottom=0 if chart.is_chance else min(axes.get_ylim()[0], 0))
     if chart.is_chance:
         axes.yaxis.set_major_formatter(lambda share, _: f"{share * 100:.6g}%")
+
+
+def _label_ticks(axes: Axes, ticks: Sequence[tuple[float, Outcome]]) -> None:
+    axes.set_xticks([place for place, _ in ticks], [_wrapped(shown(value), 14) for _, value in ticks])
 
 
 def _bars(axes: Axes, places: Sequence[float], chances: Sequence[float], gap: float) -> None:

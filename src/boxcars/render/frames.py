@@ -43,6 +43,7 @@ def plain_trace(row: Row, played: Player, trace: Callable[[Screen], str]) -> str
 
 
 def _dice_line(tray: Tray, marks: set[str]) -> str:
+    """Return what fills a pool's gap. A die with no mark is only its number, and needs no view."""
     cells, wave = [], 0
     for die in tray.dice:
         if die.worth == die.face.shows and die.fate == "kept" and not (die.again or die.points):
