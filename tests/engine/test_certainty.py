@@ -40,6 +40,18 @@ def test_a_value_past_the_highest_is_impossible(text, beyond):
     assert (odds.at_least(beyond), odds[beyond], odds.at_most(beyond - 1), *shown) == (0, 0, 1, 0, 0)
 
 
+def test_odds_print_even_if_a_closer_look_at_a_long_shot_is_past_the_budget(monkeypatch):
+    odds = boxcars.odds(f"hc 1 until {10**20} within 2")
+
+    def refuse(*_):
+        raise boxcars.OverBudget("No time is left.")
+
+    monkeypatch.setattr("boxcars.exact.listing.list_odds", refuse)
+    with pytest.raises(boxcars.OverBudget):
+        odds.at_least(True)
+    assert 0 < odds.to_json()["pass"] <= 1e-12
+
+
 def test_a_sweep_and_its_csv_have_no_trace_of_rounding():
     sweep = boxcars.odds_all("sensation 1..3")
     assert "<" not in next(line for line in str(sweep).splitlines() if line.split()[:1] == ["1"])

@@ -12,7 +12,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from boxcars.binding.rows import Part, Row
-from boxcars.errors import BoxcarsError, suggestion
+from boxcars.errors import BoxcarsError, OverBudget, suggestion
 from boxcars.exact.algebra.weights import Weights
 from boxcars.explain.reading import reading
 from boxcars.explain.values import Outcome, outcome, shown, unit_of
@@ -125,6 +125,14 @@ class Distribution(Reported, Mapping[Outcome, float]):
     def _chance(self, sign: str, number: Number) -> float:
         return share(self._known_weight(sign, number), self._table.total)
 
+    def _chance_to_pass(self, mark: Number) -> float:
+        try:
+            return self._chance(">=", mark)
+        except OverBudget:  # Odds that were found must print, and even this bound is within 1e-12.
+            return share(
+                self._known_weight(">=", mark) or sum(self._table.unknown.values()), self._table.total
+            )
+
     def _known_weight(self, sign: str, number: Number) -> int:
         known, passes = self._table.known, COMPARISONS[sign]
         return known.get(number, 0) if sign == "=" else sum(w for v, w in known.items() if passes(v, number))
@@ -215,7 +223,7 @@ class Distribution(Reported, Mapping[Outcome, float]):
             is_duel=isinstance(roll, Versus) and roll.duel,
             edited=[*dict.fromkeys(f"an edited {g.title} ({g.edited_in})" for g in games if g.edited_in)],
             pass_at=None if mark is None else self._outcome(mark),
-            passing=None if mark is None or not listed else self._chance(">=", mark),
+            passing=None if mark is None or not listed else self._chance_to_pass(mark),
             mean=self.mean,
             spread=self.spread,
             chances=list(map(self._listed_chance, listed, self._chances.values(), shares)),
