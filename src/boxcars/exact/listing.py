@@ -40,11 +40,11 @@ def list_odds(roll: Node, solver: Solver) -> Listing:
 
     def find() -> Listing:
         node = planner.prepared(roll, solver)
-        spread, given = solver.given(node) if isinstance(node, Given) else (None, None)
+        outcomes, given = solver.given(node) if isinstance(node, Given) else (None, None)
         if (kind := kind_of(roll)).form == "number":
-            listing = _listed(solver.weights(node) if spread is None else Weights.of(spread))
+            listing = _listed(solver.weights(node) if outcomes is None else Weights.of(outcomes))
         else:
-            listing = _numbered(solver.spread(node) if spread is None else spread, kind)
+            listing = _numbered(solver.outcomes(node) if outcomes is None else outcomes, kind)
         return listing._replace(given=given) if given else listing
 
     def progress(found: Listing) -> object:
@@ -82,7 +82,7 @@ def _doubts_a_word(listing: Listing, kind: Kind) -> bool:
     return any(span.low <= place <= span.high for span in listing.table.unknown for place in unseen)
 
 
-def _numbered(spread: Mapping[Any, int], kind: Kind) -> Listing:
+def _numbered(outcomes: Mapping[Any, int], kind: Kind) -> Listing:
     """List texts or records. One that is partly known by its bounds casts doubt only on those it could be."""
 
     def could_be(value: Any, known: Any) -> bool:
@@ -92,13 +92,13 @@ def _numbered(spread: Mapping[Any, int], kind: Kind) -> Listing:
             isinstance(value, Span) and (isinstance(known, str) or value.low <= known <= value.high)
         )
 
-    words = in_order([value for value in spread if not is_vague(value)], kind)
-    weights: dict[Value, int] = {place: spread.get(word, 0) for place, word in enumerate(words)}
-    unsure = [value for value in spread if is_vague(value)]
+    words = in_order([value for value in outcomes if not is_vague(value)], kind)
+    weights: dict[Value, int] = {place: outcomes.get(word, 0) for place, word in enumerate(words)}
+    unsure = [value for value in outcomes if is_vague(value)]
     touches = len(unsure) * len(words) > _MOST_PAIRS or any(
         could_be(value, word) for value in unsure for word in words
     )
-    weights[Span(0 if touches else len(words), len(words) + 1)] = sum(spread[value] for value in unsure)
+    weights[Span(0 if touches else len(words), len(words) + 1)] = sum(outcomes[value] for value in unsure)
     return _listed(Weights.of(weights))._replace(words=words)
 
 

@@ -116,7 +116,7 @@ def settle(let: Let, answer: names.Answers, solver: Solving) -> names.Settled:
 
 
 def loop_odds(loop: Loop, solver: Solving) -> Weights | Mapping[Any, int]:
-    loop, solve, work = loops.without_idle_state(loop), solver.spread, solver.work
+    loop, solve, work = loops.without_idle_state(loop), solver.outcomes, solver.work
     if not work.quick:
         return loops.Chain(loop, solve, work).ends()
     loop = with_tests_as_state(knowing_it_goes_on(loop))

@@ -35,7 +35,8 @@ from boxcars.model.kinds import bounds, highest, kind_of
 from boxcars.model.numbers import ANYTHING, COMPARISONS, Span, Value, estimate, whole
 from boxcars.model.tree import Constant, Field, If, Let, Name, Node, Operation, Record, Until, Versus
 
-Spread: TypeAlias = Mapping[Any, int]
+_LOWER, _LEVEL, _HIGHER = range(3)
+Outcomes: TypeAlias = Mapping[Any, int]
 """A weight for each value of any kind: numbers, texts, hands of dice or records."""
 
 
@@ -56,7 +57,7 @@ class Solver:
         table = found if isinstance(found, Weights) else Weights.of(found)
         return table.within(bounds(node)) if table.unknown else table
 
-    def spread(self, node: Node) -> Spread:
+    def outcomes(self, node: Node) -> Outcomes:
         """Return the odds of a value of any kind."""
         found = self._odds(node)
         return found.weights() if isinstance(found, Weights) else found
@@ -64,7 +65,7 @@ class Solver:
     def answer(self, question: Question) -> Found:
         return planner.answer(question, self)
 
-    def _odds(self, node: Node) -> Weights | Spread:
+    def _odds(self, node: Node) -> Weights | Outcomes:
         started = self.work.now()
         try:
             return self._by_kind(node)
@@ -73,7 +74,7 @@ class Solver:
                 error.costliest = node
             raise
 
-    def _by_kind(self, node: Node) -> Weights | Spread:
+    def _by_kind(self, node: Node) -> Weights | Outcomes:
         match node:
             case Constant(value=value) | tree.KnownDice(shows=value):
                 return {value: 1}
@@ -114,7 +115,7 @@ class Solver:
             case _:
                 assert_never(node)
 
-    def _mixed(self, parts: Iterable[tuple[int, Node]], like: Node) -> Weights | Spread:
+    def _mixed(self, parts: Iterable[tuple[int, Node]], like: Node) -> Weights | Outcomes:
         """Return the odds of one of several rolls, each as likely as its weight. All are of `like`'s kind."""
         parts = list(parts)
         if len(parts) == 1:
@@ -122,13 +123,14 @@ class Solver:
         if kind_of(like).form == "number":
             return mixed_weights(((weight, self.weights(part)) for weight, part in parts), self.work)
         wide = vague(like)  # a record that is wholly unknown still has all its fields
-        spreads = (
-            (weight, {wide: 1} if part == Constant(ANYTHING) else self.spread(part)) for weight, part in parts
+        tables = (
+            (weight, {wide: 1} if part == Constant(ANYTHING) else self.outcomes(part))
+            for weight, part in parts
         )
-        return mixed(spreads, self.work)
+        return mixed(tables, self.work)
 
     def _together(self, nodes: Sequence[Node]) -> Rows:
-        return together(list(map(self.spread, nodes)), self.work)
+        return together(list(map(self.outcomes, nodes)), self.work)
 
     def _rows(self, question: Question) -> Rows:
         """Answer what is asked of a name of any kind, or of a pool."""
@@ -144,10 +146,10 @@ class Solver:
             return self._together([value])
         places = [cast(Field, look).place for look in looks]
         if isinstance(value, tree.Redrawn):
-            return mapped(self.spread(value), lambda both: tuple([both[place] for place in places]))
-        return self.spread(picked(value, places))
+            return mapped(self.outcomes(value), lambda both: tuple([both[place] for place in places]))
+        return self.outcomes(picked(value, places))
 
-    def _let(self, let: Let) -> Weights | Spread:
+    def _let(self, let: Let) -> Weights | Outcomes:
         self.work.check()
         found, are_values = planner.settle(let, self._rows, self)
         kept(found, self.work)
@@ -159,10 +161,10 @@ class Solver:
             return bounds(node)
         return self.chooser.decide(node.choice, seen).place
 
-    def _if(self, node: If) -> Weights | Spread:
+    def _if(self, node: If) -> Weights | Outcomes:
         parts, reached = list[tuple[int, Node]](), 1
         for when, then in node.lines:
-            truths = mapped(self.spread(when), truth_of)
+            truths = mapped(self.outcomes(when), truth_of)
             total = sum(truths.values())
             parts = [(share * total, part) for share, part in parts]
             if taken := truths.get(1):
@@ -173,10 +175,10 @@ class Solver:
                 break
         return self._mixed(parts, node)
 
-    def given(self, node: tree.Given) -> tuple[Spread, Weights]:
+    def given(self, node: tree.Given) -> tuple[Outcomes, Weights]:
         """Return the odds among the throws that meet the condition, and the odds of the condition."""
         met, missed = record_of([Constant(1), node.body]), record_of([Constant(0), Constant(0)])
-        tried = self.spread(folded(Let(node.naming, folded(If(((node.condition, met),), missed)))))
+        tried = self.outcomes(folded(Let(node.naming, folded(If(((node.condition, met),), missed)))))
         condition, found = Weights.of(mapped(tried, lambda row: row[0])), Counter[Any]()
         for (holds, value), weight in tried.items():
             if holds != 0:
@@ -185,13 +187,14 @@ class Solver:
             raise NeverEnds(IMPOSSIBLE)
         return found, condition
 
-    def _operation(self, node: Operation) -> Weights | Spread:
+    def _operation(self, node: Operation) -> Weights | Outcomes:
         self.work.check()
         op, operands = node.op, node.operands
         if op == "+":
             return self._sum(operands)
         if op in COMPARISONS:
-            return self._duel(operands[0], operands[1], False).mapped(lambda level: estimate(op, [level, 1]))
+            duel = self._duel(operands[0], operands[1], by_fields=False)
+            return duel.mapped(lambda level: estimate(op, [level, _LEVEL]))
         if op == "same":
             return mapped(self._together(operands), lambda row: estimate(op, row))
         if op in ("and", "or"):  # the later sides may be refused where they are not reached
@@ -204,17 +207,19 @@ class Solver:
 
     def _ranking(self, node: Node, by_fields: bool) -> Ranking:
         def find() -> Ranking:
-            return Ranking(self.spread(node) if by_fields else self.weights(node), self.work)
+            return Ranking(self.outcomes(node) if by_fields else self.weights(node), self.work)
 
         return find() if isinstance(node, Constant) else self.work.remembered((node, Ranking), find)
 
     def _duel(self, first: Node, second: Node, by_fields: bool) -> Weights:
-        """Return the odds of 0, 1 and 2 for lower, level and higher. One answer serves both ways round."""
+        """Return the odds that the first is lower, level or higher. One answer serves both ways round."""
         pair = (frozenset((first, second)), by_fields)
         ahead, table = self.work.remembered(pair, lambda: (first, self._levels(first, second, by_fields)))
-        return table if ahead == first else table.mapped(lambda level: estimate("negative", [level + -2]))
+        return table if ahead == first else table.mapped(_seen_from_the_other_side)
 
     def _levels(self, first: Node, second: Node, by_fields: bool) -> Weights:
+        """Rank each side's results, with any tie-break, and compare them at the least depth that will do."""
+
         def find() -> tuple[Weights, list[Ranking]]:
             sides = [self._ranking(side, by_fields) for side in (first, second)]
             return contests.duel(sides[0], sides[1], self.work), sides
@@ -224,7 +229,7 @@ class Solver:
             unsure = [[entry[:2] for entry in side.vague] for side in found[1]]
             outcomes = found[0].known.keys()
             settles = not all(unsure) and (self.work.exact or len(outcomes) < 3)
-            return unsure if found[0].unknown and (settles or not outcomes >= {0, 2}) else None
+            return unsure if found[0].unknown and (settles or not outcomes >= {_LOWER, _HIGHER}) else None
 
         # Two endless rolls are in doubt only where their tails meet, so half the depth is often enough.
         if all(highest(Field(side, 0) if by_fields else side) == math.inf for side in (first, second)):
@@ -242,13 +247,15 @@ class Solver:
         members = [(self._ranking(roll, by_fields), copies) for roll, copies in Counter(team).items()]
         return contests.team_wins(members, self._ranking(opponent, by_fields), self.work)
 
-    def _until(self, task: Until) -> Weights | Spread:
+    def _until(self, task: Until) -> Weights | Outcomes:
         def for_number(field: str, n: Value) -> Node:
             return Constant(vague(task)) if isinstance(n, Span) else task.but(**{field: Constant(n)})
 
         for field, number in (("goal", task.goal), ("within", task.within)):
             if number and (not isinstance(number, Constant) or isinstance(number.value, Span)):
-                return self._mixed(((w, for_number(field, n)) for n, w in self.spread(number).items()), task)
+                return self._mixed(
+                    ((w, for_number(field, n)) for n, w in self.outcomes(number).items()), task
+                )
         if isinstance(within := task.within, Constant):
             return self.rounds(task).mapped(lambda played: estimate("<=", [played, within.value]))
         return self.rounds(task)
@@ -273,6 +280,11 @@ class Solver:
         depth = self.work.digits + len(str(goal)) - 1  # each round adds its own doubt
         table = self.work.at_depth(depth, lambda: self.work.deepen(gain, progress))
         return planner.task_odds(table, goal, within, self.work)
+
+
+def _seen_from_the_other_side(level: Value) -> Value:
+    """Turn a duel's lower into higher, and higher into lower."""
+    return estimate("negative", [level]) + _HIGHER
 
 
 def _negated(side: Node) -> Node:

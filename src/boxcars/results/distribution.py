@@ -204,7 +204,8 @@ class Distribution(Reported, Mapping[Outcome, float]):
         table, listed, roll = self._table, self._listed, facts.unlabelled(self._row.roll)
         beyond = sum(weight for span, weight in table.unknown.items() if span.low > listed[-1])
         beyond += self._known_weight(">", listed[-1]) if len(listed) < len(table.known) else 0
-        above = list(accumulate(map(table.known.__getitem__, reversed(listed)), initial=beyond))[:0:-1]
+        above = list(accumulate(map(table.known.__getitem__, reversed(listed)), initial=beyond))[1:]
+        above.reverse()
         if above:
             above[0] += sum(w for span, w in table.unknown.items() if listed[0] <= span.low <= listed[-1])
         shares = [share(weight, table.total) for weight in above]

@@ -52,7 +52,7 @@ def by_first_rolled(question: Question, solver: Solving) -> Found | None:
         return solver.answer(question._replace(naming=naming, looks=looks))
 
     # The largest first, so that a hopeless request is refused at once.
-    values, look = solver.spread(number), question.looks[0]
+    values, look = solver.outcomes(number), question.looks[0]
     parts = ((values[n], given(n)) for n in sorted(values, key=lambda n: -n if isinstance(n, int) else 1))
     if len(question.looks) > 1 or kind_of(look).form == "pool":
         return mixed(((weight, as_rows(part)) for weight, part in parts), solver.work)
