@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from boxcars import api
-from boxcars.errors import LimitError
+from boxcars.errors import DiceNeeded, LimitError
 from boxcars.tables import changeover, characters, errands, rolls, rounds
 from boxcars.tables.errands import Errands
 from boxcars.tables.events import CardsPutBack
@@ -150,6 +150,32 @@ def test_only_a_roll_that_was_quick_is_made_again_without_a_worker(
         gm, _ = await host.open("Thursday")
         made = [await host.do(gm, rolls.Roll(text)) for text in ("d6", *["10d1000"] * 3)]
         assert len({str(roll.results) for roll in made}) == 4
+
+    with closing(Host(tmp_path, run=run)) as host:
+        asyncio.run(play(host))
+    assert len(sent) == trips
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "trips"),
+    [("1d6 + 2", [3], 1), ("if 1d6 = 6 then best(1d8, 2d4) else 0", [3], 2), ("500d6!", [], 2)],
+    ids=["a plain roll", "a choice that was not reached", "a roll that stopped early"],
+)
+def test_a_quick_throw_that_says_nothing_of_the_next_keeps_its_roll_from_the_writer(
+    tmp_path, monkeypatch, text, faces, trips
+):
+    monkeypatch.setattr(errands, "QUICK_SECONDS", 60)
+    sent = []
+
+    async def run(errand):
+        sent.append(errand)
+        return errand()
+
+    async def play(host):
+        gm, _ = await host.open("Thursday")
+        for _ in range(2):
+            with nullcontext() if faces else pytest.raises(DiceNeeded):
+                await host.do(gm, rolls.Roll(text, faces=faces))
 
     with closing(Host(tmp_path, run=run)) as host:
         asyncio.run(play(host))

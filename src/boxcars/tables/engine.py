@@ -22,6 +22,7 @@ from boxcars.model.scores import Count
 from boxcars.model.tree import (
     TRUTH,
     Call,
+    Chosen,
     GameRoll,
     Given,
     Group,
@@ -75,6 +76,9 @@ class Thrown:
     failure: BoxcarsError | None = None
     dealt: Dealt | None = None
     """The cards that are out now, or None if the roll looked at no deck of the table's."""
+    is_typical: bool = False
+    """Whether the next throw will be about as much work. One that failed may have stopped early, and one
+    with `best` may next come to a choice that needs seconds of exact odds."""
 
 
 def check(file: str) -> None:
@@ -97,6 +101,7 @@ def throw(
         if len(_rows(parts)) == 1 and (lone := facts.game_of(parts[0].rows[0].roll)):
             thrown.lone_call = lone.wording.call.name
         thrown.results, thrown.hints = _play(parts, faces, held)
+        thrown.is_typical = is_quick or not any(_chooses(row.roll) for row in _rows(parts))
     except BoxcarsError as error:
         thrown.failure = error
         if held.was_read and not isinstance(error, DeckRunsOut):
@@ -171,6 +176,10 @@ _read_again = lru_cache(maxsize=256)(_read)
 
 def _rows(parts: Sequence[Part]) -> list[Row]:
     return [row for part in parts for row in part.rows]
+
+
+def _chooses(roll: Node) -> bool:
+    return any(isinstance(node, Chosen) for node in facts.walk(roll))
 
 
 def _calls(node: Node, repeats: bool) -> Iterator[GameCall]:

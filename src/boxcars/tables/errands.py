@@ -6,7 +6,8 @@ again. This time the answer is there. If the table has changed meanwhile, so tha
 different errand, the old answer is dropped unseen.
 
 A table rolls the same few things all evening, and the trip costs more than they do. So a roll that was quick
-the last time is made on the spot, where the table's limit on dice and turns still bounds it.
+the last time is made on the spot, where the table's limit on dice and turns still bounds it. That holds only
+if the last time was typical of the roll, which its answer says.
 """
 
 import time
@@ -80,7 +81,7 @@ class Errands:
         self._answers.append(answer)
         if len(self._quick) > _MOST_REMEMBERED:
             self._quick.clear()
-        if self._sort is not None and seconds < QUICK_SECONDS:
+        if self._sort is not None and seconds < QUICK_SECONDS and getattr(answer, "is_typical", True):
             self._quick.add(self._sort)
 
 
