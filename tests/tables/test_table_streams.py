@@ -1,9 +1,10 @@
 """What a stream does between events. Its delivery is tested on a real server, in tests/web."""
 
 import asyncio
+import random
 from contextlib import aclosing, closing
 
-from boxcars.tables import rolls, streams
+from boxcars.tables import limits, rolls, streams
 from boxcars.tables.folder import Role
 from boxcars.tables.host import Host
 from boxcars.tables.upkeep import recover_gm
@@ -51,3 +52,38 @@ def test_a_stream_hears_of_what_another_process_wrote_without_waiting_for_a_hear
 
     with closing(Host(tmp_path)) as server, closing(Host(tmp_path, Role.BOT)) as bot:
         asyncio.run(listen(server, bot))
+
+
+def test_slow_and_returning_listeners_hear_each_event_once_and_no_secret_of_anothers(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "PAGE_EVENTS", 3)
+    monkeypatch.setattr(streams, "WATCH_SECONDS", 0.005)
+    chance, first, last = random.Random(1), 4, 120
+
+    async def listen(server, who, most_pause):
+        heard = []
+        while len(heard) <= last - first:
+            async with aclosing(server.follow(who, heard[-1].seq if heard else first - 1)) as stream:
+                async for news in stream:
+                    heard += [] if isinstance(news, streams.Sign) else news.events()
+                    await asyncio.sleep(chance.random() * most_pause)
+                    if len(heard) > last - first or chance.random() < 0.1:
+                        break
+        return [(event.seq, getattr(event, "text", None)) for event in heard]
+
+    async def play(server, bot):
+        gm, invite = await server.open("Thursday")
+        vex, moth = [await server.join(gm.table, invite, name) for name in ("Vex", "Moth")]
+        listeners = [(who, most_pause) for who in (gm, vex, moth) for most_pause in (0, 0.02)]
+        hearing = asyncio.gather(*(listen(server, *each) for each in listeners))
+        manners = [(vex, {}, {gm, vex, moth})] * 4
+        manners += [(vex, {"whisper": True}, {gm, vex}), (vex, {"blind": True}, {gm})]
+        manners += [(gm, {"hidden": True}, {gm})]
+        audiences = {}
+        for seq in range(first, last + 1):
+            roller, privacy, audiences[seq] = chance.choice(manners)
+            await chance.choice([server, bot]).do(roller, rolls.Roll(str(seq), **privacy))
+        for (who, _), heard in zip(listeners, await asyncio.wait_for(hearing, 30), strict=True):
+            assert heard == [(seq, str(seq) if who in seats else None) for seq, seats in audiences.items()]
+
+    with closing(Host(tmp_path)) as server, closing(Host(tmp_path, Role.BOT)) as bot:
+        asyncio.run(play(server, bot))
