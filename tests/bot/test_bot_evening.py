@@ -69,6 +69,13 @@ async def test_a_fight(table, throws):
     assert "Chief 18, ▶ Vex 5, Goblin 3 3" in (await vex("table show")).content
 
 
+async def test_a_roll_for_initiative_gives_its_places_and_neither_passes_nor_fails(table):
+    slow = await table.vex("roll", text="hc 2", faces="1 1", toward="Initiative")
+    assert ("Vex at 0" in slow.content, "Fails" in slow.content) == (True, False)
+    pack = await table.ann("initiative add", name="Wolf", at="2x 7")
+    assert "Wolf 1 at 7, Wolf 2 at 7" in pack.content
+
+
 async def test_real_dice_are_scored_with_a_table_or_without(club):
     assert "1 more for the 6" in await club.vex.refused("roll", text="hc 2", faces="5 6")
     alone = await club.vex("roll", text="hc 2", faces="5, 6, 5")

@@ -37,6 +37,15 @@ def test_a_player_rolls_for_one_place_once(gm, vex):
     vex.roll("d20", initiative=True)
 
 
+def test_the_gms_roll_in_a_players_name_is_that_players_place(gm, vex):
+    gm.roll("d20", faces=[12], name="vex", initiative=True)
+    assert gm.state()["initiative"]["entries"] == [{"name": "Vex", "value": 12, "player": vex.id}]
+    assert "already" in vex.refused(409, "/rolls", text="d20", initiative=True)
+    assert "Move them" in gm.refused(409, "/rolls", text="d20 # Vex", initiative=True)
+    gm.roll("2x 3 # Vex", initiative=True)
+    assert order(gm)[0] == ["Vex", "Vex 2", "Vex 3"]
+
+
 def test_a_reroll_moves_its_player(gm, vex):
     gm.post("/initiative", name="Ogre", value=1)
     first = vex.play().roll("hc 2", faces=[1, 1], initiative=True)

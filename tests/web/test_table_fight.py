@@ -46,6 +46,10 @@ def test_a_fight(gm, sit, device):
     screen.press("Back a turn")
     expect(turn_of(moth)).to_have_text("4 Vex")
 
+    gm.roll("hc 2", faces=[1, 1], initiative=True)
+    expect(vex.latest).to_contain_text("0 successes, total 2")
+    expect(vex.latest).not_to_contain_text("Fails")
+
 
 def test_slips_in_a_task(gm, device):
     vex, moth = gm.seat("Vex").play(), gm.seat("Moth")

@@ -19,8 +19,6 @@ def remarks_on(roll: Rolled) -> Iterator[str]:
     if roll.real:
         yield "real dice"
     yield from (f"spent {_label(name)}" for name in roll.spent)
-    if roll.initiative:
-        yield "for initiative"
 
 
 def event_lines(event: Event) -> list[Line]:
@@ -30,7 +28,7 @@ def event_lines(event: Event) -> list[Line]:
     if not isinstance(event, Rolled):
         return [key(event.message)]
     lines = _throw_lines(event.by, event, list(remarks_on(event)))
-    if event.challenge and (verdict := event.challenge.verdict):
+    if verdict := _table_verdict(event):
         first, *others = event.results
         if not others and first["form"] == "single":
             lines.pop()  # the roll's own pass mark decides nothing here
@@ -64,6 +62,13 @@ def standing(player: views.Player) -> list[str]:
     said += [f"{each.name} {each.adds:+}" if each.adds else each.name for each in held.conditions]
     said += [f"{each.name} {each.value}" for each in held.values]
     return [f" · {each}" for each in (*said, held.problem) if each]
+
+
+def _table_verdict(roll: Rolled) -> str | None:
+    """Say what a roll did where it was aimed, if it was."""
+    if roll.initiative:
+        return f"Initiative: {', '.join(f'{each.name} at {each.value}' for each in roll.initiative)}."
+    return roll.challenge.verdict if roll.challenge else None
 
 
 def _throw_lines(roller: str, event: Thrown, remarks: list[str]) -> list[Line]:

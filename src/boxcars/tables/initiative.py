@@ -45,6 +45,9 @@ class Order(msgspec.Struct, omit_defaults=True):
     def entry(self, name: str | None) -> Combatant | None:
         return next((entry for entry in self.entries if entry.name == name), None)
 
+    def entry_of(self, player: int) -> Combatant | None:
+        return next((entry for entry in self.entries if entry.player == player), None)
+
 
 def order(seat: Seat) -> Order:
     stored = seat.table_row().initiative
@@ -58,16 +61,16 @@ def enter(seat: Seat, roll: events.Rolled) -> list[Combatant]:
         raise BoxcarsError("Initiative goes by a whole number. Roll something that gives one.")
     now = order(seat)
     if seat.is_gm:
-        stem = " ".join((roll.name or roll.results[0]["comment"] or "Creature")[: limits.NAME].split())
-        names, player = _free_names(seat, stem, len(values)), None
+        name = " ".join((roll.name or roll.results[0]["comment"] or "Creature")[: limits.NAME].split())
+        entries = _newcomers(seat, name, values)
+    elif len(values) > 1:
+        raise BoxcarsError(f"Initiative takes one roll from a player, and this text is {len(values)}.")
+    elif (own := now.entry_of(seat.player)) is None:
+        entries = _newcomers(seat, seat.name, values)
+    elif roll.rerolls:
+        entries = [Combatant(own.name, values[0], own.player)]
     else:
-        if len(values) > 1:
-            raise BoxcarsError(f"Initiative takes one roll from a player, and this text is {len(values)}.")
-        names, player = [entry.name for entry in now.entries if entry.player == seat.player], seat.player
-        if names and roll.rerolls is None:
-            raise Conflict("You are in the initiative order already. The GM can change your place.")
-        names = names or _free_names(seat, seat.name, 1)
-    entries = [Combatant(name, value, player) for name, value in zip(names, values, strict=True)]
+        raise Conflict("You are in the initiative order already. The GM can change your place.")
     for entry in entries:
         _place(now, entry)
     _store(seat, now)
@@ -77,7 +80,7 @@ def enter(seat: Seat, roll: events.Rolled) -> list[Combatant]:
 def take_back(seat: Seat, reroll: events.Rolled, first: events.Rolled) -> None:
     """Return a player to the place that their first roll gave, unless they have been moved since."""
     now = order(seat)
-    entry = next((entry for entry in now.entries if entry.player == reroll.player), None)
+    entry = now.entry_of(reroll.player)
     if entry and reroll.initiative and entry.value == reroll.initiative[0].value:
         _place(now, msgspec.structs.replace(entry, value=first.initiative[0].value))
         _store(seat, now)
@@ -101,7 +104,7 @@ class SetInitiative(Command[Event]):
         if self.add or entry is None:
             if self.value is None or self.rename is not None:
                 raise Conflict(f'{name} is not in the initiative order. To add them, give only a "value".')
-            entry = _newcomer(seat, name, self.value)
+            [entry] = _newcomers(seat, name, [self.value])
             _place(now, entry)
             said = [f"The GM put {entry.name} in the initiative order at {entry.value}."]
         elif self.value is None and self.rename is None:
@@ -236,14 +239,15 @@ def _rename(seat: Seat, now: Order, entry: Combatant, name: str) -> None:
     entry.name = name
 
 
-def _newcomer(seat: Seat, name: str, value: int) -> Combatant:
-    """Make the entry of the player who has this name, or else of a creature."""
+def _newcomers(seat: Seat, name: str, values: list[int]) -> list[Combatant]:
+    """Make an entry for each value. A lone one is that of the player who has this name, if any does."""
     players = {row.name.casefold(): row for row in seat.player_rows() if not row.is_gm}
-    if not (row := players.get(name.casefold())):
-        return Combatant(_free_names(seat, name, 1)[0], value, None)
-    if any(entry.player == row.id for entry in order(seat).entries):
+    if len(values) > 1 or not (row := players.get(name.casefold())):
+        names = _free_names(seat, name, len(values))
+        return [Combatant(each, value, None) for each, value in zip(names, values, strict=True)]
+    if order(seat).entry_of(row.id):
         raise Conflict(f"{row.name} is in the initiative order already. Move them instead.")
-    return Combatant(_free_names(seat.seat_of(row), row.name, 1)[0], value, row.id)
+    return [Combatant(_free_names(seat.seat_of(row), row.name, 1)[0], values[0], row.id)]
 
 
 def _free_names(seat: Seat, stem: str, wanted: int) -> list[str]:

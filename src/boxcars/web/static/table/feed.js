@@ -22,7 +22,7 @@ function drawTime({ at }) {
   return el("time", { class: "muted", datetime: at }, text);
 }
 
-// In a challenge the opponent or the goal judges the roll, and a pass of its own would mislead.
+// An aimed roll is judged by the opponent, the goal or the initiative order, and a pass of its own would mislead.
 const withoutPass = (roll) =>
   roll.form === "single"
     ? { ...roll, passed: null, verdict_is_value: false, verdict: capital(roll.hands[0].summary) }
@@ -38,6 +38,7 @@ const asCards = (roll) => ({
 
 function drawThrow(table, event, isNew) {
   const { challenge } = event;
+  const isAimed = challenge || event.initiative;
   const roller = event.roller ?? { id: event.player, name: event.by };
   const badges = [
     event.real && badge("Real dice"),
@@ -63,7 +64,7 @@ function drawThrow(table, event, isNew) {
       drawTime(event),
     ),
     event.results.map((roll) =>
-      drawRoll(event.deck ? asCards(roll) : challenge ? withoutPass(roll) : roll, { animate: isNew, legend: false }),
+      drawRoll(event.deck ? asCards(roll) : isAimed ? withoutPass(roll) : roll, { animate: isNew, legend: false }),
     ),
     challenge && el("p", { class: `outcome ${TONES[challenge.outcome] ?? ""}` }, challenge.verdict),
     el("div", { class: "row offers" }),
