@@ -115,7 +115,7 @@ def test_the_bot_finds_all_that_it_kept_in_a_version_3_database(tmp_path):
         read = host.database.read
         assert (read(channels.table_of, 10), read(channels.behind)) == ("sample", [10])
         assert host.state(Account("sample", 22)).you == 2
-        assert read(channels.news, 10).events[-1].dialect == "roll20"
+        assert read(channels.backlog, 10).events[-1].dialect == "roll20"
         assert read(memory.settings, 1).dialect == "roll20"
         assert read(memory.saved, 22) == {"pool": SavedRoll("Pool", "3d6>4", dialect="roll20")}
         assert read(memory.recall, "b57ff02c809dde31d42e5b0fbc4000b1").text == "3d6>4"

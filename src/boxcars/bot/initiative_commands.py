@@ -20,9 +20,8 @@ async def _in_order(visit: Visit, name: str) -> str:
     """Return a name as the order spells it."""
     state = await visit.seated()
     players = {player.name.casefold(): player.id for player in state.players}
-    for entry in state.initiative.entries:
-        if entry.player == players.get(name.casefold(), 0):
-            return entry.name
+    if (player := players.get(name.casefold())) and (entry := state.initiative.entry_of(player)):
+        return entry.name
     choices = [playing.Choice(*each) for each in enumerate(state.initiative.names, 1)]
     return playing.named(choices, name, "combatant").name
 

@@ -48,9 +48,9 @@ async def play(
         who = visit.who
         before = host.state(who).seq
         answers = await host.do_all(who, commands)
-        news = visit.read(channels.news, channel)
+        backlog = visit.read(channels.backlog, channel)
         given = [answer for answer in answers if isinstance(answer, Event)]
-        mine = [event for event in (news.events if news else ()) if event.seq > before and event.player == me]
+        mine = [each for each in backlog.events if each.seq > before and each.player == me] if backlog else []
         shown = given if visit.private and given else mine
         if shown:
             buttons = await _offers(visit, shown[-1])

@@ -77,20 +77,20 @@ class Relay:
     async def _post(
         self, channel: int, replied: Sequence[Event], send: Callable[[Message], Awaitable[None]]
     ) -> None:
-        if not ((news := self._database.read(channels.news, channel)) and news.events):
+        if not ((backlog := self._database.read(channels.backlog, channel)) and backlog.events):
             return
-        untold = [event for event in news.events if event not in replied]
+        untold = [event for event in backlog.events if event not in replied]
         # A private roll is always posted, since its Look button is the only way to it from here.
         private = [event for event in untold[:-MOST_AT_ONCE] if isinstance(event, Screened)]
         posts: list[Sequence[Event]] = [private[at : at + BUTTONS] for at in range(0, len(private), BUTTONS)]
         posts += [[event] for event in untold[-MOST_AT_ONCE:]]
-        last, shown = news.events[-1].seq, len(news.events) - len(untold) + sum(map(len, posts))
-        skipped = last - news.after - shown
+        last, told = backlog.events[-1].seq, len(backlog.events) - len(untold)
+        skipped = last - backlog.after - told - sum(map(len, posts))
         for events in posts:
-            await send(_message(news.table, events, skipped))
+            await send(_message(backlog.table, events, skipped))
             skipped = 0
-            await self._database.write(channels.posted, channel, news.table, events[-1].seq)
-        await self._database.write(channels.posted, channel, news.table, last)
+            await self._database.write(channels.posted, channel, backlog.table, events[-1].seq)
+        await self._database.write(channels.posted, channel, backlog.table, last)
 
     async def _send(self, channel: int, message: Message) -> None:
         await self._client.get_partial_messageable(channel).send(**message.options())

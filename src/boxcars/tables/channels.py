@@ -15,7 +15,7 @@ from boxcars.tables.seat import Account, Pass, Seat
 _LATEST = 40
 
 
-class News(NamedTuple):
+class Backlog(NamedTuple):
     """What a channel has yet to be told, as everyone may see it."""
 
     table: str
@@ -86,16 +86,16 @@ def new_pass(db: Connection, who: Account) -> Pass:
 
 
 def behind(db: Connection) -> list[int]:
-    """Return the channels that have news."""
+    """Return the channels that have a backlog."""
     query = "SELECT channels.id FROM channels JOIN tables ON tables.id = table_id WHERE seq > posted"
     return [channel for (channel,) in db.execute(query)]
 
 
-def news(db: Connection, channel: int) -> News | None:
+def backlog(db: Connection, channel: int) -> Backlog | None:
     if (row := db.execute("SELECT * FROM channels WHERE id = ?", (channel,)).fetchone()) is None:
         return None
     seat = onlooker(db, channel)
-    return News(seat.table, row["posted"], log.latest_and_private(seat, row["posted"], _LATEST))
+    return Backlog(seat.table, row["posted"], log.latest_and_private(seat, row["posted"], _LATEST))
 
 
 def posted(db: Connection, channel: int, table: str, seq: int) -> None:

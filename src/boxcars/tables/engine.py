@@ -15,25 +15,10 @@ from boxcars.binding.rows import Part, Row
 from boxcars.binding.texts import bind_call
 from boxcars.errors import BoxcarsError, DeckRunsOut
 from boxcars.explain.view import HintView, RollView
-from boxcars.model import facts
+from boxcars.model import facts, tree
 from boxcars.model.decks import draws, file_decks
 from boxcars.model.kinds import words_of
 from boxcars.model.scores import Count
-from boxcars.model.tree import (
-    TRUTH,
-    Call,
-    Chosen,
-    GameRoll,
-    Given,
-    Group,
-    Let,
-    Loop,
-    Member,
-    Node,
-    Scored,
-    Until,
-    children,
-)
 from boxcars.play.decks import HeldDecks
 from boxcars.play.sources import SYSTEM, RealDice
 from boxcars.results.several import Results
@@ -50,7 +35,7 @@ class Wanted(NamedTuple):
 
     text: str
     dialect: str | None = None
-    call: Call | None = None
+    call: tree.Call | None = None
 
 
 class GameCall(NamedTuple):
@@ -65,7 +50,7 @@ class GameCall(NamedTuple):
 
 
 @dataclass
-class Thrown:
+class Throw:
     """What became of a roll. One that was read and then failed still says what it would have cost."""
 
     calls: Sequence[GameCall] = ()
@@ -88,12 +73,12 @@ def check(file: str) -> None:
 
 def throw(
     file: str, wanted: Wanted, faces: list[int | str] | None, dealt: Dealt, *, is_quick: bool = False
-) -> Thrown:
+) -> Throw:
     """Make a roll. With `faces`, the dice are real, and so are any cards.
 
     Only a roll that is known to be quick is read from a cache, or a slow one would seem quick too.
     """
-    thrown = Thrown()
+    thrown = Throw()
     held = HeldDecks(games.load(file).game.decks, {name: Counter(out) for name, out in dealt.items()})
     try:
         parts = (_read_again if is_quick else _read)(file, wanted)
@@ -178,42 +163,43 @@ def _rows(parts: Sequence[Part]) -> list[Row]:
     return [row for part in parts for row in part.rows]
 
 
-def _chooses(roll: Node) -> bool:
-    return any(isinstance(node, Chosen) for node in facts.walk(roll))
+def _chooses(roll: tree.Node) -> bool:
+    return any(isinstance(node, tree.Chosen) for node in facts.walk(roll))
 
 
-def _calls(node: Node, repeats: bool) -> Iterator[GameCall]:
-    if isinstance(node, GameRoll):
+def _calls(node: tree.Node, repeats: bool) -> Iterator[GameCall]:
+    if isinstance(node, tree.GameRoll):
         call = node.wording.call
         yield GameCall(call.name, dict(call.arguments), call.rolled, repeats)
         if not call.rolled:
             return  # no argument is itself a roll, so all that is inside is the game's own
-    for child in children(node):
-        is_copied = sum(child is other for other in children(node)) > 1
-        yield from _calls(child, repeats or is_copied or isinstance(node, Until | Loop | Given))
+    repeats |= isinstance(node, tree.Until | tree.Loop | tree.Given)
+    for child in tree.children(node):
+        is_copied = sum(child is other for other in tree.children(node)) > 1
+        yield from _calls(child, repeats or is_copied)
 
 
-def _side(row: Row) -> Member:
+def _side(row: Row) -> tree.Member:
     """Make one side of a duel. It has decks of its own, since a shuffle may have come between the two."""
     roll = facts.game_of(row.roll) or row.roll
-    return Member(Let((), roll, shuffles=True) if draws(roll) else roll, row.text)
+    return tree.Member(tree.Let((), roll, shuffles=True) if draws(roll) else roll, row.text)
 
 
-def _are_comparable(ours: Node, theirs: Node) -> bool:
+def _are_comparable(ours: tree.Node, theirs: tree.Node) -> bool:
     """Say whether both count the same thing. A plain number, such as a difficulty, suits any count."""
-    words = {None if words_of(roll) == TRUTH else words_of(roll) for roll in (ours, theirs)}
+    words = {None if words_of(roll) == tree.TRUTH else words_of(roll) for roll in (ours, theirs)}
     if words != {None}:
         return len(words) == 1
     units = [_units(ours), _units(theirs)]
     return not all(units) or units[0] == units[1]
 
 
-def _units(roll: Node) -> set[str]:
+def _units(roll: tree.Node) -> set[str]:
     """Return what the dice of a roll count."""
     units = set()
     for node in facts.walk(roll, into_games=False):
-        if isinstance(node, GameRoll):
+        if isinstance(node, tree.GameRoll):
             units.add(node.wording.unit[1] if node.wording.unit else "total")
-        elif isinstance(node, Scored) and not isinstance(facts.steps_of(node.pool)[0], Group):
+        elif isinstance(node, tree.Scored) and not isinstance(facts.steps_of(node.pool)[0], tree.Group):
             units.add("successes" if isinstance(node.score, Count) else "total")
     return units

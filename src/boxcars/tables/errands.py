@@ -7,7 +7,7 @@ different errand, the old answer is dropped unseen.
 
 A table rolls the same few things all evening, and the trip costs more than they do. So a roll that was quick
 the last time is made on the spot, where the table's limit on dice and turns still bounds it. That holds only
-if the last time was typical of the roll, which its answer says.
+if the last time was typical of the roll, which its answer says in `is_typical`.
 """
 
 import time

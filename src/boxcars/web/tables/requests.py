@@ -34,7 +34,7 @@ class InviteCheck(Struct, forbid_unknown_fields=True):
     invite: str
 
 
-class Manner(Struct):
+class CommonFields(Struct):
     """The fields that any command which gives an event may have beside its own."""
 
     key: str | None = None
@@ -58,10 +58,10 @@ def read(fields: JsonObject, kind: type[_Struct]) -> _Struct:
     return decoded(fields, kind, "The request")
 
 
-def deed_in(fields: JsonObject, kind: type[Command[Event]]) -> tuple[Command[Event], Manner]:
-    own = {name: value for name, value in fields.items() if name not in Manner.__struct_fields__}
-    manner = {name: value for name, value in fields.items() if name not in own}
-    return read(own, kind), read(manner, Manner)
+def deed_in(fields: JsonObject, kind: type[Command[Event]]) -> tuple[Command[Event], CommonFields]:
+    own = {name: value for name, value in fields.items() if name not in CommonFields.__struct_fields__}
+    common = {name: value for name, value in fields.items() if name not in own}
+    return read(own, kind), read(common, CommonFields)
 
 
 def key_for(key: str, route: str, fields: JsonObject) -> Key:

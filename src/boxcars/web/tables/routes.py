@@ -46,7 +46,7 @@ T = TypeVar("T")
 Handler = Callable[[Request], Awaitable[object]]
 """It gives a response, or a value to send as JSON."""
 
-# Each of these gives an event, and takes a "key".
+# A deed is a command that gives an event. Each is a POST to its name, and takes a "key".
 DEEDS: dict[str, type[Command[Event]]] = {
     "rolls": rolls.Roll,
     "draws": rolls.Draw,
@@ -148,11 +148,11 @@ class Tables:
 
     async def _deed(self, name: str, request: Request) -> object:
         who, fields = await self._seated(request)
-        command, manner = requests.deed_in(fields, DEEDS[name])
-        if manner.rehearse:
+        command, common = requests.deed_in(fields, DEEDS[name])
+        if common.rehearse:
             message = await self._host.rehearse(who, command)
             return {"message": message} if message else {}
-        key = None if manner.key is None else requests.key_for(manner.key, name, fields)
+        key = None if common.key is None else requests.key_for(common.key, name, fields)
         return await self._host.do(who, command, key)
 
     async def _by_path(self, kind: Callable[..., Command[Any]], request: Request) -> object:
