@@ -44,7 +44,8 @@ def seconds_to_a_roll(page: Page, address: str) -> float:
     page.goto(address)
     page.locator("#text").fill("hc 4")
     page.keyboard.press("Enter")
-    page.wait_for_selector("#latest .roll")
+    # This looks at every frame. Waiting for a selector looks only twice a second.
+    page.wait_for_function("() => document.querySelector('#latest .roll')")
     return time.perf_counter() - start
 
 
@@ -76,6 +77,7 @@ def main(folder: Path) -> None:
                 second.append(seconds_to_a_roll(context.new_page(), address))
         page = browser.new_page()
         seconds_to_a_roll(page, address)
+        page.wait_for_timeout(10_000)  # for the second worker, which would take a core while it starts
         page.evaluate(TIME_ODDS, WARM_UP)
         native_seconds(WARM_UP)
         ratios = [page.evaluate(TIME_ODDS, text) / native_seconds(text) for text in ROLLS]

@@ -1,6 +1,6 @@
 """Pack the engine for a browser. This runs inside Pyodide, with the folders that pack.mjs mounts.
 
-Compiling takes most of a start, so the modules that a roll and its odds import are packed as bytecode.
+Compiling takes most of a start, so the modules that a roll, its odds or an estimate import are bytecode.
 """
 
 import gzip
@@ -66,7 +66,7 @@ def answer(job: str, **fields: object) -> bytes:
 
 
 sys.dont_write_bytecode = True
-sys.path += ["/packages"]
+sys.path += ["/packages", "/numpy"]
 # The page shows its form and its examples from this file, before the engine has loaded.
 Path("/out/games.json").write_bytes(answer("page/games"))
 for job in ("read", "roll", "page/odds", "audit"):
@@ -75,4 +75,5 @@ with zipfile.ZipFile(STANDARD_LIBRARY) as library:
     modules = {path: library.read(path) for path in library.namelist() if not path.startswith(NEVER_NEEDED)}
 pack("python", modules, imported_from(STANDARD_LIBRARY))
 pack("boxcars", files_in("/packages"), imported_from("/packages"))
-pack("numpy", files_in("/numpy"), set())
+answer("page/odds", text="4d6kh3", estimate=True)
+pack("numpy", files_in("/numpy"), imported_from("/numpy"))

@@ -83,6 +83,14 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("server", ["shared_server", "site"], indirect=True, ids=["server", "site"])
 
 
+def pytest_collection_modifyitems(items):
+    """Each page of the site starts Python, so there a test with several cases runs only its first."""
+    with_cases = [item for item in items if hasattr(item, "callspec")]
+    on_site = {item: None for item in with_cases if item.callspec.params.get("server") == "site"}
+    first_cases = {item.function: item for item in reversed(on_site)}
+    items[:] = [item for item in items if item not in on_site or first_cases[item.function] is item]
+
+
 @pytest.fixture
 def server(request):
     return request.getfixturevalue(getattr(request, "param", "shared_server"))
