@@ -89,6 +89,8 @@ def pytest_collection_modifyitems(items):
     on_site = {item: None for item in with_cases if item.callspec.params.get("server") == "site"}
     first_cases = {item.function: item for item in reversed(on_site)}
     items[:] = [item for item in items if item not in on_site or first_cases[item.function] is item]
+    # Browser tests often wait. With them first, another worker's tests fill that time.
+    items.sort(key=lambda item: item.path.parent != Path(__file__).parent)
 
 
 @pytest.fixture

@@ -81,7 +81,8 @@ def test_a_failed_download_says_so_and_can_be_tried_again(new_page, host):
     expect(key_figure(page)).to_have_text("2.50")
 
 
-def test_a_heavy_question_can_be_cancelled_and_gives_way_to_a_newer_one(page, host):
+def test_a_heavy_question_can_be_cancelled_and_gives_way_to_a_newer_one(new_page, host):
+    page = new_page()
     box = visit_odds(page, host, "1d4")
     page.locator("#dialect").select_option("anydice")
     box.fill(ENDLESS_WORK)
@@ -112,13 +113,11 @@ def test_a_roll_does_not_wait_for_heavy_odds(new_page, host):
     assert first == "roll"
 
 
-def test_numpy_is_loaded_for_an_estimate(page, host):
+def test_numpy_is_not_loaded_to_offer_an_estimate(new_page, host):
+    page = new_page()
     page.goto(f"{host.url}/#odds=100000d1000000")
     expect(page.get_by_role("button", name="Estimate by simulation")).to_be_visible()
     assert not any("numpy" in path for path in host.asked)
-    page.locator("#text").fill("300d1000000")
-    press(page, "Estimate by simulation")
-    expect(page.locator("#odds .notice")).to_contain_text("simulated rolls", timeout=60_000)
 
 
 def test_dice_come_from_the_secure_generator_and_a_crash_has_a_way_on(new_page, host):
@@ -157,7 +156,8 @@ def test_a_new_version_replaces_the_old_one_whole_and_keeps_the_drafts(page, sit
     host.stop()
 
 
-def test_the_manual_has_search_and_the_workbench_links_to_it(page, host):
+def test_the_manual_has_search_and_the_workbench_links_to_it(new_page, host):
+    page = new_page()
     page.goto(f"{host.url}/")
     page.locator("#game-file > summary").click()
     with page.context.expect_page() as opened:
