@@ -135,25 +135,30 @@ def test_the_table_is_told_of_a_roll_that_was_stopped_while_cards_were_out(tmp_p
         asyncio.run(play(host))
 
 
-@pytest.mark.parametrize(("quick_seconds", "trips"), [(60, 2), (0, 4)])
-def test_only_a_roll_that_was_quick_is_made_again_without_a_worker(
-    tmp_path, monkeypatch, quick_seconds, trips
-):
-    monkeypatch.setattr(errands, "QUICK_SECONDS", quick_seconds)
+def trips_to_a_worker(folder, play):
     sent = []
 
     async def run(errand):
         sent.append(errand)
         return errand()
 
+    with closing(Host(folder, run=run)) as host:
+        asyncio.run(play(host))
+    return len(sent)
+
+
+@pytest.mark.parametrize(("quick_seconds", "trips"), [(60, 2), (0, 4)])
+def test_only_a_roll_that_was_quick_is_made_again_without_a_worker(
+    tmp_path, monkeypatch, quick_seconds, trips
+):
+    monkeypatch.setattr(errands, "QUICK_SECONDS", quick_seconds)
+
     async def play(host):
         gm, _ = await host.open("Thursday")
         made = [await host.do(gm, rolls.Roll(text)) for text in ("d6", *["10d1000"] * 3)]
         assert len({str(roll.results) for roll in made}) == 4
 
-    with closing(Host(tmp_path, run=run)) as host:
-        asyncio.run(play(host))
-    assert len(sent) == trips
+    assert trips_to_a_worker(tmp_path, play) == trips
 
 
 @pytest.mark.parametrize(
@@ -165,11 +170,6 @@ def test_a_quick_throw_that_says_nothing_of_the_next_keeps_its_roll_from_the_wri
     tmp_path, monkeypatch, text, faces, trips
 ):
     monkeypatch.setattr(errands, "QUICK_SECONDS", 60)
-    sent = []
-
-    async def run(errand):
-        sent.append(errand)
-        return errand()
 
     async def play(host):
         gm, _ = await host.open("Thursday")
@@ -177,9 +177,7 @@ def test_a_quick_throw_that_says_nothing_of_the_next_keeps_its_roll_from_the_wri
             with nullcontext() if faces else pytest.raises(DiceNeeded):
                 await host.do(gm, rolls.Roll(text, faces=faces))
 
-    with closing(Host(tmp_path, run=run)) as host:
-        asyncio.run(play(host))
-    assert len(sent) == trips
+    assert trips_to_a_worker(tmp_path, play) == trips
 
 
 @pytest.mark.parametrize("trip", ["slow", "busy", "stopped"])

@@ -115,10 +115,8 @@ def _checked(ctx: Context, parameter: Parameter, node: Node, syntax: Syntax) -> 
         return node
     if not (past or parameter.values):
         return node
-    names, refusal = (
-        Names(),
-        Refusal(f"The rolled {parameter.name} must be {_allowed(parameter)}. Keep it so."),
-    )
+    refusal = Refusal(f"The rolled {parameter.name} must be {_allowed(parameter)}. Keep it so.")
+    names = Names()
     rolled = names.define("", node)
     if parameter.values:
         cases = tuple((Operation("=", (rolled, value)), value) for value in map(Constant, parameter.values))

@@ -27,7 +27,7 @@ from boxcars.exact.algebra.weights import (
 )
 from boxcars.exact.general.hands import as_hand, redrawn
 from boxcars.exact.general.names import Question
-from boxcars.exact.general.simplify import folded, is_vague, picked, record_of, said, truth_of, vague
+from boxcars.exact.general.simplify import folded, is_vague, picked, said, truth_of, vague
 from boxcars.exact.work import Work
 from boxcars.model import facts, tree
 from boxcars.model.choices import Chooser
@@ -177,7 +177,7 @@ class Solver:
 
     def given(self, node: tree.Given) -> tuple[Outcomes, Weights]:
         """Return the odds among the throws that meet the condition, and the odds of the condition."""
-        met, missed = record_of([Constant(1), node.body]), record_of([Constant(0), Constant(0)])
+        met, missed = Record.of([Constant(1), node.body]), Record.of([Constant(0), Constant(0)])
         tried = self.outcomes(folded(Let(node.naming, folded(If(((node.condition, met),), missed)))))
         condition, found = Weights.of(mapped(tried, lambda row: row[0])), Counter[Any]()
         for (holds, value), weight in tried.items():

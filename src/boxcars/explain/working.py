@@ -113,7 +113,7 @@ def _part(worked: Worked, with_names: bool, is_number: bool = False) -> tuple[st
     text = spell_number(worked.value) if is_number else value_text(worked)
     if with_names and (name := _name(worked)):
         return f"{name} ({text})", WHOLE, ""
-    return number_part(text) if kind_of(node).words in (None, TRUTH) else (text, WHOLE, "")
+    return (text, WHOLE, "") if kind_of(node).ranks else number_part(text)
 
 
 def _name(worked: Worked) -> str:

@@ -181,7 +181,7 @@ class _Scope:
         if not isinstance(node.step, ThrowAgain):
             return Stepped(hand, node.step, numbers), shoe
         redrawn = Redrawn(hand, self._left(shoe), node.step, numbers)
-        both = self._dealt(_guarded(guard, redrawn, _record([_NO_CARDS, _NO_CARDS])))
+        both = self._dealt(_guarded(guard, redrawn, Record.of([_NO_CARDS, _NO_CARDS])))
         return Field(both, 0), self._taken(Field(both, 1), shoe)
 
     def _dealt(self, node: Node) -> Name:
@@ -244,7 +244,7 @@ class _Scope:
         throw.out = dict(self.out)
         throw._enter(node, ())
         condition, first = throw.rewritten(node.condition, ()), tuple(throw.hands)
-        body = _record([throw.rewritten(node.body, ()), *(throw.out.get(deck, _NO_CARDS) for deck in used)])
+        body = Record.of([throw.rewritten(node.body, ()), *(throw.out.get(deck, _NO_CARDS) for deck in used)])
         return Given(tuple(throw.naming), condition, body, first)
 
     def _loop(self, node: Loop, used: Sequence[NamedDeck], guard: _Guard) -> Node:
@@ -276,7 +276,9 @@ class _Scope:
         starts += [self.out.get(deck, _NO_CARDS) for deck in used]
         values += [turn.out[deck] for deck in used]
         state = tuple(zip((*names, *out), starts, strict=True))
-        return Loop(state, turn.around(_record(values)), stop, _record([between.closed(node.result), *out]))
+        return Loop(
+            state, turn.around(Record.of(values)), stop, Record.of([between.closed(node.result), *out])
+        )
 
 
 def _taken_from(pool: Node, deck: Node) -> tuple[Node, Counter[Node]]:
@@ -305,15 +307,11 @@ def _as_loop(task: Until) -> Node:
     reached = Operation(">=", (total, goal))
     loop = Loop(
         state=((total, Constant(0)), (rounds, Constant(0))),
-        turn=_record([Operation("+", (total, *task.team)), Operation("+", (rounds, Constant(1)))]),
+        turn=Record.of([Operation("+", (total, *task.team)), Operation("+", (rounds, Constant(1)))]),
         stop=Operation("or", (reached, Operation(">=", (rounds, *within)))) if within else reached,
         result=reached if within else rounds,
     )
     return Let(tuple((name, name.like) for name in numbers), loop, tuple(numbers))
-
-
-def _record(values: Sequence[Node]) -> Record:
-    return Record(("",) * len(values), tuple(values))
 
 
 def _without(pool: Node, others: Iterable[Node]) -> Node:

@@ -88,7 +88,7 @@ class Die(Frozen):
     def by_side(self) -> Callable[[int], Face]:
         """Gives the face on each side, counted from 0."""
         if self.sides <= _SIDES_WORTH_LISTING:
-            return [face for face, copies in self.listed() for _ in range(copies)].__getitem__
+            return self.every_side().__getitem__
         faces, ends = self.faces, list(accumulate(self.copies))
         if isinstance(faces, range):
             return lambda side: Face(faces[side], (), faces[side])
@@ -99,6 +99,10 @@ class Die(Frozen):
         if isinstance(self.faces, range):
             return ((Face(worth, (), worth), 1) for worth in self.faces)
         return zip(self.faces, self.copies, strict=True)
+
+    def every_side(self) -> list[Face]:
+        """Return the face on each side, or each card of a deck."""
+        return [face for face, copies in self.listed() for _ in range(copies)]
 
     def weights(self, which: Die | None = None) -> dict[Shown, int]:
         """Return what one throw ends up showing, marked as being of the die `which`, if that matters."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeGuard
 
 from boxcars import limits
@@ -157,6 +157,12 @@ class Record(_Node):
     values: tuple[Node, ...]
     extras: int = 0
     """How many of the last fields are no tallies, but only serve a game roll's contests or its verdict."""
+
+    @staticmethod
+    def of(values: Iterable[Node]) -> Record:
+        """Return a record with no labels, so that several values can be handled together."""
+        values = tuple(values)
+        return Record(("",) * len(values), values)
 
 
 class Field(_Node):
@@ -349,9 +355,9 @@ def is_node(part: object) -> TypeGuard[Node]:
 _LEAVES, _NAMERS = (Constant, Name, KnownDice), (Let, Given, Loop)
 
 
-def _nodes_in(parts: Sequence[Any], found: list[Any]) -> list[Node]:
+def _nodes_in(parts: Sequence[Any], found: list[Node]) -> list[Node]:
     for part in parts:
-        if isinstance(part, _Node):
+        if is_node(part):
             found.append(part)
         elif type(part) is tuple:
             _nodes_in(part, found)

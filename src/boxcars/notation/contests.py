@@ -45,10 +45,7 @@ def read_contest(text: Reader, alone: bool, may_repeat: bool = False) -> Syntax:
     With `may_repeat`, a lone `5x A` is given back as one member with its copies.
     """
     start = text.at
-    team: tuple[MemberText, ...] = (read_member(text),)
-    while text.next == "," and not alone:
-        text.skip(",")
-        team += (read_member(text),)
+    team = (read_member(text),) if alone else text.listed(lambda: read_member(text))
     is_team = len(team) > 1 or team[0].copies is not None
     if text.next == "v" and _skip_keyword(text, "vs"):
         return _read_versus(text, team, not is_team, alone, start)

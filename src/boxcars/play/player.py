@@ -324,7 +324,7 @@ class Player:
 
     def _deck(self, node: nodes.Deck) -> Worked:
         marks = node.cards.marks
-        faces = [face for face, copies in node.cards.listed() for _ in range(copies)]
+        faces = node.cards.every_side()
         cards = [Thrown(face, marks._replace(symbols=face.symbols), 0) for face in faces]
         self._spend(len(cards) // 4, "This deck is gone through too often.")
         tray = Tray(node, cards)

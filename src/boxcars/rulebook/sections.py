@@ -46,8 +46,7 @@ def is_reserved(name: str) -> bool:
 
 
 def _in_one_line(text: str) -> str:
-    is_tidy = text.isprintable() and "  " not in text
-    return text.strip() if is_tidy else printable(" ".join(text.split()))
+    return printable(" ".join(text.split()))
 
 
 class Section:

@@ -17,7 +17,7 @@ from boxcars.errors import BoxcarsError, DeckRunsOut
 from boxcars.explain.view import HintView, RollView
 from boxcars.model import facts, tree
 from boxcars.model.decks import draws, file_decks
-from boxcars.model.kinds import words_of
+from boxcars.model.kinds import kind_of
 from boxcars.model.scores import Count
 from boxcars.play.decks import HeldDecks
 from boxcars.play.sources import SYSTEM, RealDice
@@ -187,7 +187,7 @@ def _side(row: Row) -> tree.Member:
 
 def _are_comparable(ours: tree.Node, theirs: tree.Node) -> bool:
     """Say whether both count the same thing. A plain number, such as a difficulty, suits any count."""
-    words = {None if words_of(roll) == tree.TRUTH else words_of(roll) for roll in (ours, theirs)}
+    words = {kind_of(roll).ranks for roll in (ours, theirs)}
     if words != {None}:
         return len(words) == 1
     units = [_units(ours), _units(theirs)]

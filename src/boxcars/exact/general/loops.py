@@ -12,7 +12,7 @@ from boxcars.errors import NEVER_STOPS, LimitError, NeverEnds, OverBudget, Unpla
 from boxcars.exact.algebra.chains import eliminated, postorder
 from boxcars.exact.algebra.weights import mapped, mixed, of_fractions
 from boxcars.exact.general.formulas import formula, is_formula
-from boxcars.exact.general.simplify import folded, picked, record_of, replaced, truth_of
+from boxcars.exact.general.simplify import folded, picked, replaced, truth_of
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.frozen import Frozen
@@ -106,7 +106,7 @@ class Chain:
         self.loop, self.solve, self.work, self.ignored = loop, solve, work, ignored
         self.names = [name for name, _ in loop.state]
         self.stop, self.turn, self.result = map(self.in_state, (loop.stop, loop.turn, loop.result))
-        starts = self.starts(record_of(start for _, start in loop.state))
+        starts = self.starts(Record.of(start for _, start in loop.state))
         self.moves: dict[State | None, Mapping[Any, int]] = {None: starts}
         """The weight of each state or `End` that can follow a state. `None` comes before the first."""
         self.onward: dict[State | None, list[State]] = {None: list(starts)}

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 from boxcars.errors import Unplayable
 from boxcars.exact.algebra.weights import Rows, mapped
 from boxcars.exact.general.formulas import Formula, Formulas, is_formula, largest_parts
-from boxcars.exact.general.simplify import folded, record_of, refusal, replaced, truth_of
+from boxcars.exact.general.simplify import folded, refusal, replaced, truth_of
 from boxcars.exact.work import Work
 from boxcars.model import facts
 from boxcars.model.frozen import remembered
@@ -218,7 +218,7 @@ def question_about(first: Sequence[Name], ready: Mapping[Name, Node], let: Let) 
         return part, None
 
     names: dict[Name, None] = {}
-    wanted, whole = dict.fromkeys(first), record_of([let.body, *(value for _, value in let.naming)])
+    wanted, whole = dict.fromkeys(first), Record.of([let.body, *(value for _, value in let.naming)])
     while wanted.keys() != names.keys():  # a look at two pools ties them together
         names = wanted
         parts = largest_parts(whole, names.keys(), lambda part: _is_look(look_in(part)[0], ready))

@@ -68,7 +68,7 @@ def simplified(node: Node) -> Node:
         case Constant():
             return Constant(node.value) if node.words else node
         case Deck(cards):
-            faces = [face for face, copies in cards.listed() for _ in range(copies)]
+            faces = cards.every_side()
             return KnownDice(tuple([(face.worth, Marks(face.symbols, cards)) for face in faces]))
         case If() if len(node.cases) > _FEW_BANDS:
             return _searched(folded(rebuilt(node, simplified)))
@@ -158,12 +158,6 @@ def refusal(error: Unplayable) -> Refusal:
     if isinstance(error, OverBudget):
         raise error
     return Refusal(error.message, type(error))
-
-
-def record_of(values: Iterable[Node]) -> Record:
-    """Return a record with no labels, so that several values can be solved together."""
-    values = tuple(values)
-    return Record(("",) * len(values), values)
 
 
 def picked(record: Node, places: Sequence[int]) -> Node:

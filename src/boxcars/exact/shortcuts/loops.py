@@ -10,7 +10,7 @@ from boxcars.exact.algebra import arithmetic
 from boxcars.exact.algebra.weights import Weights, mapped
 from boxcars.exact.general.formulas import largest_parts
 from boxcars.exact.general.loops import Chain, End, InState, Solve, State, directions, next_value
-from boxcars.exact.general.simplify import folded, inside, record_of, replaced
+from boxcars.exact.general.simplify import folded, inside, replaced
 from boxcars.exact.shortcuts import markov, turns
 from boxcars.exact.work import Work
 from boxcars.model import facts
@@ -41,7 +41,7 @@ def with_tests_as_state(loop: Loop) -> Loop:
     If `card = 1` is all that is asked of the last card, the state has that truth, and not the card.
     """
     for name, start in loop.state:
-        uses = largest_parts(record_of([loop.stop, loop.turn, loop.result]), {name}, _is_name_or_its_test)
+        uses = largest_parts(Record.of([loop.stop, loop.turn, loop.result]), {name}, _is_name_or_its_test)
         if name not in uses and (len(uses) == 1 or not facts.throws(start)):
             loop = _with_tests_for(loop, name, uses)
     return loop
@@ -70,7 +70,7 @@ def _with_tests_for(loop: Loop, name: Name, tests: list[Node]) -> Loop:
     def tested(value: Node, before: list[Node]) -> Node:
         new = Name("", value)
         fields = (*before, *(replaced(test, {name: new}) for test in tests))
-        return folded(Let(((new, value),), record_of(fields)))
+        return folded(Let(((new, value),), Record.of(fields)))
 
     def following(record: Node) -> Node:
         return tested(folded(Field(record, place)), [folded(Field(record, other)) for other in others])

@@ -11,7 +11,7 @@ from boxcars.exact.general import names
 from boxcars.exact.general.formulas import formula, largest_formulas
 from boxcars.exact.general.names import Settled
 from boxcars.exact.general.pools import Solving
-from boxcars.exact.general.simplify import folded, is_vague, record_of, replaced, vague
+from boxcars.exact.general.simplify import folded, is_vague, replaced, vague
 from boxcars.exact.shortcuts import visits
 from boxcars.exact.shortcuts.pools import without_idle_marks
 from boxcars.exact.shortcuts.visits import Block
@@ -160,7 +160,7 @@ def by_order(let: Let, solver: Solving) -> Settled | None:
             return None  # an endless tail has no rank here, though its bounds may settle a comparison
         ranks = list(rivals.rolls)
         uses = largest_formulas(rivals.rest, set(ranks))
-        rows = _by_rank(tables, record_of(uses), ranks, solver.work)
+        rows = _by_rank(tables, Record.of(uses), ranks, solver.work)
     except OverBudget:
         raise
     except (_Unfit, Unplayable):  # a fault may lie in a branch that is never taken

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 from boxcars.exact.algebra.weights import crossed, mapped, mixed, of_fractions
 from boxcars.exact.general.formulas import largest_formulas, largest_parts, rests_on
 from boxcars.exact.general.loops import Solve, State, drifts, widened
-from boxcars.exact.general.simplify import folded, record_of, replaced, truth_of
+from boxcars.exact.general.simplify import folded, replaced, truth_of
 from boxcars.exact.shortcuts.turns import counted, in_state, is_test, is_worked_out, listed, worked_out
 from boxcars.exact.work import Work
 from boxcars.model import facts
@@ -78,7 +78,7 @@ def independent_parts(loop: Loop) -> list[_Split] | None:
     for name, used in uses.items():
         from_others = [use for use in used if part_of[name].isdisjoint(facts.mentions(use))]
         heard[part_of[name]] |= dict.fromkeys(from_others)
-    earlier = {part: [part_of[name] for name in facts.mentions(record_of(heard[part]))] for part in heard}
+    earlier = {part: [part_of[name] for name in facts.mentions(Record.of(heard[part]))] for part in heard}
     try:
         order = list(TopologicalSorter(earlier).static_order())
     except CycleError:
@@ -97,17 +97,17 @@ class _Part:
         own = [place for place, (name, _) in enumerate(loop.state) if name in split.names]
         self.names, self.heard, self.work = [loop.state[place][0] for place in own], split.heard, work
         self.tells = [test for test in tests if rests_on(test, split.names)]
-        starts = record_of([loop.state[place][1] for place in own])
+        starts = Record.of([loop.state[place][1] for place in own])
         self.starts: _States = mapped(solve(starts), partial(counted, kind_of(starts)))
         answers: dict[Node, Name] = {test: Name("", test) for test in split.heard}
-        following = record_of([*(record.values[place] for place in own), *self.tells])
+        following = Record.of([*(record.values[place] for place in own), *self.tells])
         turn = Let(tuple(pair for pair in naming if pair[0] in split.names), following)
         given = [*self.names, *answers.values()]
         self.turn = cache(in_state(folded(replaced(turn, answers)), given, solve, work))
         self.for_stop = largest_formulas(loop.stop, set(self.names))
         self.for_result = largest_formulas(loop.result, set(self.names))
-        self.stop_asks = cache(worked_out(record_of(self.for_stop), self.names))
-        self.result_asks = worked_out(record_of(self.for_result), self.names)
+        self.stop_asks = cache(worked_out(Record.of(self.for_stop), self.names))
+        self.result_asks = worked_out(Record.of(self.for_result), self.names)
 
     def after_a_turn(self, states: _States, heard: tuple[Any, ...]) -> list[_Case]:
         moves = ((weight, self.turn(state + heard)) for state, weight in states.items())

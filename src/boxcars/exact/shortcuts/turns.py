@@ -15,7 +15,7 @@ from boxcars.exact.algebra.weights import mapped, mixed, together
 from boxcars.exact.general.formulas import Formula, Formulas, Plain, largest_formulas, largest_parts, rests_on
 from boxcars.exact.general.hands import cards_without, draws, looked_at
 from boxcars.exact.general.loops import InState, Solve, State, with_values_put_in
-from boxcars.exact.general.simplify import folded, record_of, replaced, truth_of, vague
+from boxcars.exact.general.simplify import folded, replaced, truth_of, vague
 from boxcars.exact.work import Work
 from boxcars.model import decks, facts
 from boxcars.model.dice import Shown, dice_count, refuse_short_deck
@@ -168,7 +168,7 @@ class _Compiler:
     def _solved(self, node: Node, names: _Names) -> InState:
         """Hand a throw to the solver, once for each set of values that it asks for."""
         asked = largest_formulas(node, set(names))
-        case_of, solved = worked_out(record_of(asked), names), with_values_put_in(node, asked, self.solve)
+        case_of, solved = worked_out(Record.of(asked), names), with_values_put_in(node, asked, self.solve)
         in_case = cache(lambda case: mapped(solved(listed(case)), partial(counted, kind_of(node))))
         return lambda row: in_case(case_of(row))
 
@@ -183,7 +183,7 @@ class _Compiler:
     def _together(self, parts: Sequence[Node], names: _Names) -> InState:
         """Return the odds of the values of independent parts, as rows."""
         if not any(map(_follows_the_state, parts)):
-            return self._solved(record_of(parts), names)
+            return self._solved(Record.of(parts), names)
         each = [self.odds(part, names) for part in parts]
         return lambda row: together([odds(row) for odds in each], self.work)
 
@@ -216,7 +216,7 @@ class _Compiler:
         looks: dict[Node, Name] = {
             look: Name("", look) for look in largest_parts(rest, ready.keys(), only_reads)
         }
-        seen = folded(Let(tuple(ready.items()), record_of(looks)))
+        seen = folded(Let(tuple(ready.items()), Record.of(looks)))
         return self._then(self._solved(seen, names), replaced(rest, looks), (*names, *looks.values()))
 
     def _if(self, node: If, names: _Names) -> InState:
