@@ -59,7 +59,8 @@ def import_script(page, path):
 
 
 def settle(page):
-    expect(page.locator("body.stale")).to_have_count(0)
+    """Waits for all parts at once, as one answer can start another: a score, and then its forecast."""
+    expect(page.locator("body.stale, [aria-busy=true]")).to_have_count(0)
 
 
 def press(page, name):

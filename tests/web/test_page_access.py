@@ -30,7 +30,6 @@ def test_each_state_fits_a_small_screen_and_has_no_serious_barrier(new_page, ser
     for key in "125":
         press(page, key)
     expect(page.get_by_role("button", name="Done")).to_be_in_viewport()
-    expect(page.locator(".forecast[aria-busy]")).to_have_count(0)  # it is faint until it is up to date
     assert_usable(page)
     press(page, "Done")
     editor = edit_copy(page, "Hellcrashers")
