@@ -99,16 +99,20 @@ async def award(
 
 
 def _recent(visit: Visit) -> list[playing.Choice]:
-    """Return the latest open rolls. A choice is shown with the reply, so it tells nothing of a hidden one."""
+    """Return the latest rolls that this person may see. Only a private command may offer them."""
     after = max(visit.host.state(visit.who).seq - _RECENT, 0)
     return [
-        playing.Choice(
-            event.seq,
-            f"{event.by}: {(event.name or event.text)[:40]}{', re-rolled' if event.rerolls else ''}",
-        )
+        playing.Choice(event.seq, _title(event))
         for event in reversed(visit.host.log(visit.who, after).events())
-        if isinstance(event, Rolled) and not event.hidden
+        if isinstance(event, Rolled)
     ]
+
+
+def _title(roll: Rolled) -> str:
+    title = f"{roll.by}: {(roll.name or roll.text)[:40]}"
+    if roll.rerolls:
+        title += ", re-rolled"
+    return f"{title}, hidden" if roll.hidden else title
 
 
 async def _slips(visit: Visit, typed: str) -> Iterable[str]:
