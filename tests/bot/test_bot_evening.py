@@ -69,6 +69,28 @@ async def test_a_fight(table, throws):
     assert "Chief 18, ▶ Vex 5, Goblin 3 3" in (await vex("table show")).content
 
 
+async def test_a_turn_s_button_does_not_end_the_same_one_s_next_turn(table):
+    await table.ann("initiative add", name="Ogre", at="20")
+    first = await table.ann("table turn")
+    await table.ann.press(first, "End the turn of Ogre")
+    assert "over already" in (await table.ann.press(first, "End the turn of Ogre")).content
+
+
+async def test_a_hidden_roll_is_put_right_and_stays_hidden_until_it_is_revealed(table):
+    ann, vex, moth = table.ann, table.vex, table.moth
+    await ann("gm task", name="Search", goal=9000)
+    whispered = await vex("roll", text="4321", who="whisper")
+    await vex("roll", text="8765", who="blind")
+    offered = [await person.complete("gm count", "roll", "") for person in (ann, vex, moth)]
+    assert offered == [["Vex: 8765, hidden", "Vex: 4321, hidden"], ["Vex: 4321, hidden"], []]
+    counting = {"roll": "Vex: 4321, hidden", "toward": "Search"}
+    assert "Reveal it first" in await ann.refused("gm count", **counting)
+    assert "4321" not in said(moth)
+    await vex.press(whispered, "Reveal")
+    await ann.press(await ann("gm count", **counting), "Count it")
+    assert ("counted a hidden roll" in said(moth), "8765" in said(moth)) == (True, False)
+
+
 async def test_a_roll_for_initiative_gives_its_places_and_neither_passes_nor_fails(table):
     slow = await table.vex("roll", text="hc 2", faces="1 1", toward="Initiative")
     assert ("Vex at 0" in slow.content, "Fails" in slow.content) == (True, False)

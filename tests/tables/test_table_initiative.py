@@ -70,8 +70,12 @@ def fight(gm, vex):
     """It is Ogre's turn, and then come Vex, Bat and Rat."""
     for name, value in {"Ogre": 20, "Vex": 15, "Bat": 10, "Rat": 5}.items():
         gm.post("/initiative", name=name, value=value)
-    gm.post("/initiative/turns", ends="")
+    gm.post("/initiative/turns", ends=0)
     return gm
+
+
+def since(member):
+    return member.state()["initiative"]["since"]
 
 
 def next_turns(gm, count):
@@ -80,19 +84,42 @@ def next_turns(gm, count):
 
 
 def test_two_who_end_one_turn_together_pass_it_once(fight, vex):
-    fight.refused(409, "/initiative/turns", ends="")
-    fight.post("/initiative/turns", ends="Ogre")
-    vex.post("/initiative/turns", ends="Vex")
+    fight.refused(409, "/initiative/turns", ends=0)
+    begun = fight.post("/initiative/turns", ends=since(fight))["seq"]
+    vex.post("/initiative/turns", ends=begun)
     for late in (fight, vex):
-        assert "turn of Bat" in late.refused(409, "/initiative/turns", ends="Vex")
+        assert "turn of Bat" in late.refused(409, "/initiative/turns", ends=begun)
     assert order(vex)[1] == "Bat"
+
+
+def test_a_turn_is_not_taken_for_the_same_one_s_turn_in_the_next_round(gm):
+    gm.post("/initiative", name="Ogre", value=20)
+    first = gm.post("/initiative/turns")["seq"]
+    gm.post("/initiative/turns", ends=first)
+    assert "over already" in gm.refused(409, "/initiative/turns", ends=first)
+    assert gm.state()["round"] == 2
+
+
+def test_a_turn_outlasts_a_new_name_but_not_a_delay_or_a_lost_player(fight, vex):
+    ogres = since(fight)
+    fight.post("/initiative", name="Ogre", rename="Chief")
+    assert since(fight) == ogres
+    vexs = fight.post("/initiative", name="Chief", value=1)["seq"]
+    fight.refused(409, "/initiative/turns", ends=ogres)
+    assert since(fight) == vexs
+    fight.ok("DELETE", f"/players/{vex.id}")
+    fight.refused(409, "/initiative/turns", ends=vexs)
+    bats = since(fight)
+    assert fight.post("/initiative/turns", ends=bats)["turn"] == "Rat"
+    fight.refused(409, "/initiative/turns", ends=bats)
 
 
 def test_a_step_back_returns_a_turn_and_begins_no_round_twice(fight):
     assert "no earlier turn" in fight.refused(409, "/initiative/back")
+    first = since(fight)
     assert next_turns(fight, 4)[-1] == "Ogre 2"
-    fight.refused(409, "/initiative/back", ends="Rat")
-    assert [fight.post("/initiative/back", ends=name)["turn"] for name in ("Ogre", "Rat")] == ["Rat", "Bat"]
+    fight.refused(409, "/initiative/back", ends=first)
+    assert [fight.post("/initiative/back", ends=since(fight))["turn"] for _ in range(2)] == ["Rat", "Bat"]
     assert next_turns(fight, 6) == ["Rat 2", "Ogre 2", "Vex 2", "Bat 2", "Rat 2", "Ogre 3"]
 
 

@@ -51,6 +51,16 @@ def test_a_fight(gm, sit, device):
     expect(vex.latest).not_to_contain_text("Fails")
 
 
+def test_a_lone_combatant_s_turns_are_ended_one_after_another(gm, device):
+    gm.post("/initiative", name="Ogre", value=20)
+    gm.post("/initiative/turns")
+    screen = device(gm)
+    for its_round in (2, 3):
+        screen.press("Next")
+        expect(screen.page.locator(".feed")).to_contain_text(f"Round {its_round}")
+    assert gm.state()["round"] == 3
+
+
 def test_slips_in_a_task(gm, device):
     vex, moth = gm.seat("Vex").play(), gm.seat("Moth")
     search = gm.post("/tasks", name="The search", goal=10, time=4, unit="hours")["seq"]

@@ -29,9 +29,7 @@ async def press(interaction: discord.Interaction, name: str) -> None:
             case "reveal", [_, seq]:
                 await playing.play(visit, screen.Reveal(seq=int(seq)))
             case "turn", [_, seq]:
-                await visit.seated()
-                ends = telling.turn_begun(visit.host.look(visit.who, log.event_at, int(seq)))
-                await playing.play(visit, initiative.NextTurn(ends))
+                await playing.play(visit, initiative.NextTurn(int(seq)))
             case "strike", [_, seq, refund]:
                 await playing.play(visit, corrections.Strike(int(seq), refund == "True"))
             case "count", [_, seq, challenge, its_round]:

@@ -59,4 +59,4 @@ async def remove(visit: Visit, name: str) -> None:
 @slash(initiative)
 async def back(visit: Visit) -> None:
     """Go back a turn."""
-    await playing.play(visit, StepBack((await visit.seated()).initiative.turn))
+    await playing.play(visit, StepBack((await visit.seated()).initiative.since))

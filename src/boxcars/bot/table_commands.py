@@ -108,7 +108,7 @@ async def show(visit: Visit) -> None:
 @slash(table)
 async def turn(visit: Visit) -> None:
     """Pass the turn on, in the initiative order."""
-    await playing.play(visit, initiative.NextTurn((await visit.seated()).initiative.turn or ""))
+    await playing.play(visit, initiative.NextTurn((await visit.seated()).initiative.since))
 
 
 @slash(table, is_private=True, format="CSV opens in a spreadsheet, and JSON has every trace")

@@ -43,15 +43,11 @@ def events_lines(events: Sequence[Event]) -> list[Line]:
     return [line for event in events for line in event_lines(event)]
 
 
-def turn_begun(event: Event) -> str | None:
-    """Return the name of the one whose turn an event began."""
-    return event.turn if isinstance(event, TurnPassed | OrderChanged) else None
-
-
 def turn_buttons(table: str, event: Event) -> list[Button]:
-    return (
-        [Button(f"End the turn of {name}", "turn", (table, event.seq))] if (name := turn_begun(event)) else []
-    )
+    """Return the button that ends the turn which an event began, if it began one."""
+    if isinstance(event, TurnPassed | OrderChanged) and event.turn:
+        return [Button(f"End the turn of {event.turn}", "turn", (table, event.seq))]
+    return []
 
 
 def standing(player: views.Player) -> list[str]:

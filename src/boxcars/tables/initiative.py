@@ -22,6 +22,8 @@ class Order(msgspec.Struct, omit_defaults=True):
     entries: list[Combatant]
     turn: str | None
     """The name of the one whose turn it is, or None before the first turn."""
+    since: int = 0
+    """The seq of the event that began the turn. A name would not tell it from that of another round."""
     acted: list[str] = []
     """Those who have had their turn this round, the latest last."""
     late: list[str] = []
@@ -72,7 +74,7 @@ def enter(seat: Seat, roll: events.Rolled) -> list[Combatant]:
     else:
         raise Conflict("You are in the initiative order already. The GM can change your place.")
     for entry in entries:
-        _place(now, entry)
+        _place(seat, now, entry)
     _store(seat, now)
     return entries
 
@@ -82,7 +84,7 @@ def take_back(seat: Seat, reroll: events.Rolled, first: events.Rolled) -> None:
     now = order(seat)
     entry = now.entry_of(reroll.player)
     if entry and reroll.initiative and entry.value == reroll.initiative[0].value:
-        _place(now, msgspec.structs.replace(entry, value=first.initiative[0].value))
+        _place(seat, now, msgspec.structs.replace(entry, value=first.initiative[0].value))
         _store(seat, now)
 
 
@@ -98,14 +100,14 @@ class SetInitiative(Command[Event]):
 
     def do(self, seat: Seat) -> Event:
         name, now = fields.line(self.name, "The name", _LONGEST_NAME), order(seat)
-        turn, entry = now.turn, now.entry(name)
+        since, entry = now.since, now.entry(name)
         if self.value is not None:
             fields.number(self.value, '"value"', -limits.GOAL, limits.GOAL)
         if self.add or entry is None:
             if self.value is None or self.rename is not None:
                 raise Conflict(f'{name} is not in the initiative order. To add them, give only a "value".')
             [entry] = _newcomers(seat, name, [self.value])
-            _place(now, entry)
+            _place(seat, now, entry)
             said = [f"The GM put {entry.name} in the initiative order at {entry.value}."]
         elif self.value is None and self.rename is None:
             _take_out(seat, now, name)
@@ -115,13 +117,12 @@ class SetInitiative(Command[Event]):
             if self.rename is not None:
                 _rename(seat, now, entry, fields.line(self.rename, "The new name", _LONGEST_NAME))
                 said.append(f"{name} is now called {entry.name}.")
-                turn = now.turn
             if self.value is not None:
-                _place(now, Combatant(entry.name, self.value, entry.player))
+                _place(seat, now, Combatant(entry.name, self.value, entry.player))
                 said.append(f"The GM moved {entry.name} from {entry.value} to {self.value} in the order.")
         _store(seat, now)
         changed = events.OrderChanged(message=" ".join(said))
-        if now.turn and now.turn != turn:
+        if now.since != since:
             changed.turn = now.turn
             changed.message += f" It is the turn of {now.turn}."
         return log.append(seat, changed)
@@ -137,8 +138,8 @@ def leave(seat: Seat, player: int) -> None:
 class Step(Command[Event]):
     """A step names the turn that it `ends`, so that two people who press together pass it only once."""
 
-    ends: str | None = None
-    """Whose turn it is, or "" before the first. Without it, the step ends any turn."""
+    ends: int | None = None
+    """The order's `since`. Without it, the step ends any turn."""
 
 
 class NextTurn(Step):
@@ -163,7 +164,7 @@ class StepBack(Step):
                 raise Conflict("There is no earlier turn to go back to.")
             now.acted, now.last_round, now.is_behind = now.last_round, [], True
             now.late = [name for name in now.names if name not in now.acted]
-        now.turn = now.acted.pop()
+        _begin_turn(seat, now, now.acted.pop())
         now.late = list(filter(now.is_above_the_turn, now.late))
         return _announce(seat, now, f"The GM went back to the turn of {now.turn}.")
 
@@ -181,7 +182,7 @@ def _order_at(seat: Seat, step: Step) -> Order:
     now = order(seat)
     if not now.entries:
         raise Conflict("No one is in the initiative order. Roll for it first.")
-    if step.ends not in (None, now.turn or ""):
+    if step.ends not in (None, now.since):
         raise Conflict(f"That turn is over already. It is the turn of {now.turn or 'no one yet'}.")
     return now
 
@@ -192,7 +193,11 @@ def _pass_on(seat: Seat, now: Order) -> None:
             rounds.StartRound().do(seat)
         now.last_round, now.is_behind = now.acted, False
         now.acted, now.late = [], []
-    now.turn = now.waiting[0]
+    _begin_turn(seat, now, now.waiting[0])
+
+
+def _begin_turn(seat: Seat, now: Order, name: str) -> None:
+    now.turn, now.since = name, log.next_seq(seat)
 
 
 def _announce(seat: Seat, now: Order, message: str) -> Event:
@@ -202,7 +207,7 @@ def _announce(seat: Seat, now: Order, message: str) -> Event:
     return log.append(seat, events.TurnPassed(current.player, current.name, message=message))
 
 
-def _place(now: Order, entry: Combatant) -> None:
+def _place(seat: Seat, now: Order, entry: Combatant) -> None:
     """Put an entry in the order, in place of any that has its name."""
     before = now.names
     now.entries = [other for other in now.entries if other.name != entry.name] + [entry]
@@ -210,7 +215,7 @@ def _place(now: Order, entry: Combatant) -> None:
         raise Conflict(f"The initiative order holds {limits.INITIATIVE} at most. Take someone out first.")
     now.entries.sort(key=lambda other: -other.value)
     if entry.name == now.turn and now.names.index(entry.name) > before.index(entry.name):
-        now.turn = now.waiting[0]  # they delay, and act when the turn reaches their new place
+        _begin_turn(seat, now, now.waiting[0])  # they delay, and act when the turn reaches their new place
     elif entry.name not in before or entry.name in now.late:
         now.late = [name for name in now.late if name != entry.name]
         if now.is_above_the_turn(entry.name):

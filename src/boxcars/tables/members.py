@@ -81,10 +81,9 @@ class RemovePlayer(Command[Event]):
         if row.is_gm:
             raise Conflict("The GM cannot be removed: the table would have no one to run it.")
         seat.sql("DELETE FROM players WHERE table_id = ? AND id = ?", row.id)
-        removed = log.append(seat, events.Removed(row.id, message=f"The GM removed {row.name}."))
         with suppress(Conflict):  # a full log has no room for the round that their leaving may begin
             initiative.leave(seat, row.id)
-        return removed
+        return log.append(seat, events.Removed(row.id, message=f"The GM removed {row.name}."))
 
 
 class SeatToken(Struct):

@@ -75,19 +75,19 @@ function change(table, entry) {
 }
 
 /** End the turn that is showing. If someone else has just done so, there is nothing to complain of. */
-async function step(table, path, turn) {
+async function step(table, path, since) {
   try {
-    await table.act(path, { ends: turn ?? "" });
+    await table.act(path, { ends: since ?? 0 });
   } catch (error) {
     if (error.kind !== "Conflict") throw error;
     await table.refresh();
-    if (table.state.initiative.turn === turn) throw error;
+    if (table.state.initiative.since === since) throw error;
   }
 }
 
 function drawOrder(table, isTooSoon) {
   const { me } = table;
-  const { entries, turn, acted, last_round: lastRound } = table.state.initiative;
+  const { entries, turn, since, acted, last_round: lastRound } = table.state.initiative;
   const isMyTurn = entries.some(({ name, player }) => name === turn && player === me.id);
   const drawEntry = (entry) => {
     const label = [el("span", { class: "badge" }, valueText(entry.value)), " ", entry.name];
@@ -101,10 +101,11 @@ function drawOrder(table, isTooSoon) {
     confirm("End the initiative order?", "Everyone rolls again for the next one.", "End it", () =>
       table.act("/initiative/end"),
     );
-  const next = () => step(table, "/initiative/turns", turn);
-  const back = () => step(table, "/initiative/back", turn);
+  const next = () => step(table, "/initiative/turns", since);
+  const back = () => step(table, "/initiative/back", since);
   return [
-    el("ol", {}, entries.map(drawEntry)),
+    // A lone combatant's turns all look alike, and `redraw` would keep the buttons of the first.
+    el("ol", { "data-since": since }, entries.map(drawEntry)),
     !me.gm && !entries.some(({ player }) => player === me.id) && aimButton(table, INITIATIVE, "Roll for initiative"),
     isMyTurn && deed("End my turn", next, { class: "primary" }),
     me.gm && [
