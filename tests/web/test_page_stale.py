@@ -9,6 +9,7 @@ from web.page_visitor import (
     PHONE,
     copy_link,
     edit_copy,
+    enter_dice,
     hold,
     key_figure,
     packed,
@@ -63,6 +64,22 @@ def test_enter_asks_again_after_a_dropped_reply(new_page, server, route):
     expect(page.locator("#problem")).to_contain_text("did not answer")
     box.press("Enter")
     expect(page.locator(".chart .bar")).to_have_count(8)
+    expect(page.locator("#problem")).to_be_hidden()
+
+
+@pytest.mark.needs_server
+def test_a_throw_s_mistake_outlasts_the_reading_that_arrives_after_it(page, server):
+    box = visit(page, server, "1d4")
+    page.route(
+        "**/roll", lambda route: route.continue_(post_data={"faces": [1]} | route.request.post_data_json)
+    )
+    reading = hold(page, "read", lambda: box.fill("6 / (1d2 - 1)"))
+    box.press("Enter")
+    expect(page.locator("#problem")).to_contain_text("zero")
+    reading.continue_()
+    settle(page)
+    expect(page.locator("#problem")).to_contain_text("zero")
+    enter_dice(page, "2")
     expect(page.locator("#problem")).to_be_hidden()
 
 

@@ -14,7 +14,17 @@ import { fromLink, toLink } from "./link.js";
 import { drawHeadline, drawOdds, fileName } from "./odds.js";
 import { playedGames, rememberGame } from "./picker.js";
 import { recast, spell } from "./setup.js";
-import { clearNotices, input, retype, showHints, showNotice, showProblem, showReading, showText } from "./text-box.js";
+import {
+  clearNotices,
+  clearProblem,
+  input,
+  retype,
+  showHints,
+  showNotice,
+  showProblem,
+  showReading,
+  showText,
+} from "./text-box.js";
 import { showThrow } from "./throws.js";
 import { waitFor } from "./waiting.js";
 import { Workbench } from "./workbench.js";
@@ -324,6 +334,7 @@ async function throwDice(asked, isReal) {
   if (isReal) lastThrow = { asked: answer && asked, time: performance.now() };
   if (!answer) return;
   if (asked === JSON.stringify(body())) {
+    clearProblem();
     showReading(answer.results);
     showHints(answer, retype);
     if (builder.game) rememberGame(builder.game);

@@ -44,9 +44,14 @@ export function showText(text) {
   byId("problem").inert = byId("hints").inert = true;
 }
 
-export function showReading(results) {
+export function clearProblem() {
   input.removeAttribute("aria-invalid");
   show(byId("problem")).inert = false;
+}
+
+export function showReading(results) {
+  // A quick throw of this text may have failed before its reading came. Only an earlier text's problem goes.
+  if (byId("problem").inert) clearProblem();
   const reading =
     capital(results[0]?.reading ?? "") + (results.length > 1 ? ` (the first of ${results.length} rolls)` : "");
   // A screen reader would say it again with every throw.
