@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from web.conftest import BUILD_SITE
 from web.page_visitor import (
     edit_copy,
+    hold,
     import_script,
     key_figure,
     press,
@@ -23,6 +24,11 @@ from web.page_visitor import (
 from web.static_host import StaticHost
 
 ENDLESS_WORK = "loop A over {1..9999} { loop B over {1..9999} { X: A + B } }\noutput 1"
+# A second worker may have started by then. It outlives the crash, and so must be told when memory is back.
+RUN_OUT_OF_MEMORY = """() => {
+    crypto.getRandomValues = () => { throw new RangeError("out of memory"); };
+    new BroadcastChannel("memory").onmessage = () => delete crypto.getRandomValues;
+}"""
 
 
 @pytest.fixture
@@ -60,14 +66,13 @@ def test_a_link_gives_its_odds_and_then_works_with_no_network(page, host):
 
 
 def test_the_page_shows_before_its_engine_and_answers_what_was_typed_meanwhile(new_page, host):
-    page, held = new_page(), []
-    page.route("**/wasm.bin", lambda request: held.append(request))
-    page.goto(f"{host.url}/")
+    page = new_page()
+    download = hold(page, "wasm.bin", lambda: page.goto(f"{host.url}/"))
     expect(page.locator(".example").first).to_be_visible()
     expect(page.locator("#loading")).to_contain_text("Loading the dice engine")
     page.locator("#text").fill("2d1 + 3")
     page.keyboard.press("Enter")
-    held[0].continue_()
+    download.continue_()
     expect(page.locator("#latest .score")).to_have_text("5")
     expect(page.locator("#loading")).to_be_hidden()
 
@@ -128,12 +133,11 @@ def test_dice_come_from_the_secure_generator_and_a_crash_has_a_way_on(new_page, 
     box.press("Enter")
     expect(page.locator("#latest .score")).to_have_text("20")
     for worker in page.workers:
-        worker.evaluate(
-            "() => { crypto.getRandomValues = () => { throw new RangeError('out of memory'); }; }"
-        )
+        worker.evaluate(RUN_OUT_OF_MEMORY)
     box.fill("2d6 * 0 + 9")
     box.press("Enter")
     expect(page.locator("#problem")).to_contain_text("lack of memory")
+    page.evaluate("new BroadcastChannel('memory').postMessage('freed')")
     press(page, "Try again")
     expect(page.locator("#latest .score")).to_have_text("9")
 

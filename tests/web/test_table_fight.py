@@ -1,6 +1,7 @@
 """A GM and two phones play through a fight, a task, slips and a lost seat."""
 
 from playwright.sync_api import expect
+from web.page_visitor import hold
 from web.table_player import PHONE, Person
 
 # A browser may refuse lasting storage, as this one does.
@@ -33,13 +34,10 @@ def test_a_fight(gm, sit, device):
 
     # The GM's Next is slow on its way, and Vex ends the same turn meanwhile.
     expect(turn_of(screen)).to_have_text("4 Vex")
-    with screen.page.expect_request("**/initiative/turns"):
-        held = []
-        screen.page.route("**/initiative/turns", lambda route: held.append(route))
-        screen.press("Next")
+    slow = hold(screen.page, "initiative/turns", lambda: screen.press("Next"))
     vex.press("End my turn")
     expect(turn_of(screen)).to_have_text("3 Moth")
-    held[0].continue_()
+    slow.continue_()
     expect(screen.page.get_by_role("button", name="Next", exact=True)).to_be_enabled()
     expect(screen.page.locator("dialog")).to_have_count(0)
     expect(turn_of(moth)).to_have_text("3 Moth")
@@ -57,7 +55,7 @@ def test_a_lone_combatant_s_turns_are_ended_one_after_another(gm, device):
     screen = device(gm)
     for its_round in (2, 3):
         screen.press("Next")
-        expect(screen.page.locator(".feed")).to_contain_text(f"Round {its_round}")
+        expect(screen.page.locator(".clock")).to_contain_text(f"Round {its_round}")
     assert gm.state()["round"] == 3
 
 

@@ -163,6 +163,8 @@ def test_a_roll_whose_answer_is_slow_is_rolled_once(gm, sit):
     vex.press("Roll")
     expect(vex.page.locator(".throw")).to_have_count(1)
     vex.page.get_by_label("Roll text").press("Enter")
+    while not held:  # the stream may tell of the roll before its answer is here
+        vex.page.evaluate("0")
     [(route, response)] = held
     route.fulfill(response=response)
     expect(vex.latest).to_be_visible()
