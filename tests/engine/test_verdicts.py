@@ -158,6 +158,11 @@ def test_a_contest_compares_what_its_game_compares(text, faces, value):
     assert (roll.value, roll.hints) == (value, ())
 
 
+@pytest.mark.parametrize(("game", "tally"), [("darkness 4", "successes"), ("savage 4", "total")])
+def test_a_contest_s_reading_says_what_is_compared(game, tally):
+    assert f"whoever leads on {tally} wins" in boxcars.roll(f"{game} vs {game}").reading
+
+
 def test_the_odds_and_the_simulation_compare_it_too():
     text = "pathfinder 3 dc=10 vs pathfinder 0 dc=30"
     wins = Fraction(sum(a + 3 > b for a, b in product(range(20), repeat=2)), 400)

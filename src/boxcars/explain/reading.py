@@ -333,7 +333,7 @@ def _versus(contest: Versus) -> str:
     first, *tiebreak = map(facts.style_of(contest).called, contest.compared or [""])
     ties = f"level results go to the higher {', then '.join(tiebreak)}" if tiebreak else "level results tie"
     if first:
-        ties = f"the higher {first} wins, and {ties}"
+        ties = f"whoever leads on {first} wins, and {ties}"
     if contest.best == "lowest":
         ties = f"fewer rounds win, and {ties}"
     head = (
