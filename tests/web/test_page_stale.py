@@ -83,6 +83,22 @@ def test_a_throw_s_mistake_outlasts_the_reading_that_arrives_after_it(page, serv
     expect(page.locator("#problem")).to_be_hidden()
 
 
+@pytest.mark.needs_server
+def test_word_of_a_dropped_throw_goes_when_the_network_is_back(new_page, server):
+    page = new_page(allow=DROPPED)
+    box = visit(page, server, "1d4")
+    page.route("**/roll", lambda route: route.abort())
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)  # so the throw fails within the pause after typing
+    box.fill("2d6")
+    box.press("Enter")
+    expect(page.locator("#problem")).to_contain_text("did not answer")
+    page.clock.resume()
+    settle(page)
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect(page.locator("#problem")).to_be_hidden()
+
+
 def test_a_link_keeps_the_choice_of_what_to_show(new_page, server):
     page, friend = new_page(**CLIPBOARD), new_page()
     visit_odds(page, server, "1d2..3 vs 1d2..4")

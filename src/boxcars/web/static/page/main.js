@@ -97,6 +97,7 @@ function change(changes, { pause = 0, isStep = false } = {}) {
   workbench.follow(question.game);
   showView();
 
+  hasFailed = false;
   refreshing.abort();
   refreshing = new AbortController();
   const { signal } = refreshing;
@@ -194,7 +195,6 @@ function offerExamples() {
 
 async function refresh(signal) {
   let odds = null;
-  hasFailed = false;
   try {
     if (!question.isCut) await writeLinks();
     workbench.keepQuestion();
