@@ -60,7 +60,7 @@ async def test_a_fight(table, throws):
     turn = await ann.press(await ann("table turn"), "End the turn of Chief")
     await vex.press(turn, "End the turn of Vex")
     late = await ann.press(turn, "End the turn of Vex")
-    assert (late.ephemeral, "It is the turn of Goblin 2" in late.content) == (True, True)
+    assert (late.ephemeral, "It is now the turn of Goblin 2" in late.content) == (True, True)
     assert "back to the turn of Vex" in (await ann("initiative back")).content
     delayed = await ann("initiative move", name=vex.actor.mention, to=5)
     assert labels(delayed) == ["End the turn of Goblin 2"]
@@ -73,7 +73,7 @@ async def test_a_turn_s_button_does_not_end_the_same_one_s_next_turn(table):
     await table.ann("initiative add", name="Ogre", at="20")
     first = await table.ann("table turn")
     await table.ann.press(first, "End the turn of Ogre")
-    assert "over already" in (await table.ann.press(first, "End the turn of Ogre")).content
+    assert "earlier turn" in (await table.ann.press(first, "End the turn of Ogre")).content
 
 
 async def test_a_hidden_roll_is_put_right_and_stays_hidden_until_it_is_revealed(table):
@@ -83,12 +83,20 @@ async def test_a_hidden_roll_is_put_right_and_stays_hidden_until_it_is_revealed(
     await vex("roll", text="8765", who="blind")
     offered = [await person.complete("gm count", "roll", "") for person in (ann, vex, moth)]
     assert offered == [["Vex: 8765, hidden", "Vex: 4321, hidden"], ["Vex: 4321, hidden"], []]
-    counting = {"roll": "Vex: 4321, hidden", "toward": "Search"}
-    assert "Reveal it first" in await ann.refused("gm count", **counting)
+    assert "Reveal it first" in await ann.refused("gm count", roll="Vex: 4321, hidden", toward="Search")
     assert "4321" not in said(moth)
     await vex.press(whispered, "Reveal")
-    await ann.press(await ann("gm count", **counting), "Count it")
-    assert ("counted a hidden roll" in said(moth), "8765" in said(moth)) == (True, False)
+    await ann.press(await ann("gm count", roll="Vex: 4321", toward="Search"), "Count it")
+    assert ("counted Vex's roll of 4321" in said(moth), "8765" in said(moth)) == (True, False)
+
+
+async def test_a_turn_that_a_reroll_passes_on_has_its_button(table, throws):
+    await table.vex("sheet set", changes="luck 3")
+    await table.ann("initiative add", name="Ogre", at="1")
+    throws(5, 5, 1, 1)
+    first = await table.vex("roll", text="hc 2", toward="Initiative")
+    await table.ann("table turn")
+    assert labels(await table.vex.press(first, "Re-roll for 1 Fortune")) == ["End the turn of Ogre"]
 
 
 async def test_a_roll_for_initiative_gives_its_places_and_neither_passes_nor_fails(table):

@@ -53,6 +53,33 @@ def test_a_reroll_moves_its_player(gm, vex):
     assert order(gm)[0] == ["Vex", "Ogre"]
 
 
+def last_said(member, count):
+    return [event["message"] for event in member.log()[-count:]]
+
+
+def test_a_turn_that_a_reroll_a_strike_or_a_removal_passes_on_is_announced(gm, vex, moth):
+    gm.post("/initiative", name="Ogre", value=1)
+    vexs = vex.play().roll("hc 3", faces=[5, 5, 5], initiative=True)
+    moths = moth.play().roll("hc 2", faces=[1, 1], initiative=True)
+    again = moth.roll(reroll=moths["seq"], faces=[5, 5])
+    gm.post("/initiative/turns")
+    vex.roll(reroll=vexs["seq"], faces=[1, 1, 1])
+    assert (last_said(gm, 1), since(gm)) == (["It is the turn of Moth."], gm.state()["seq"])
+    gm.post("/strikes", seq=again["seq"])
+    assert (last_said(gm, 1), since(gm)) == (["It is the turn of Ogre."], gm.state()["seq"])
+    assert next_turns(gm, 2) == ["Vex 1", "Moth 1"]
+    gm.ok("DELETE", f"/players/{moth.id}")
+    assert last_said(gm, 3) == ["The GM removed Moth.", "Round 2 begins.", "It is the turn of Ogre."]
+    assert since(gm) == gm.state()["seq"]
+
+
+def test_a_drop_below_only_those_who_have_acted_leaves_the_turn_as_it_was(fight):
+    begun = fight.post("/initiative/turns")["seq"]
+    fight.post("/initiative", name="Ogre", value=14)
+    assert "turn" not in fight.post("/initiative", name="Vex", value=13)
+    assert fight.post("/initiative/turns", ends=begun)["turn"] == "Bat"
+
+
 def test_when_someone_leaves_no_turn_is_lost_or_doubled(gm, vex):
     for value, name in enumerate(("Rat", "Bat", "Vex", "Ogre")):
         gm.post("/initiative", name=name, value=value)
@@ -96,7 +123,7 @@ def test_a_turn_is_not_taken_for_the_same_one_s_turn_in_the_next_round(gm):
     gm.post("/initiative", name="Ogre", value=20)
     first = gm.post("/initiative/turns")["seq"]
     gm.post("/initiative/turns", ends=first)
-    assert "over already" in gm.refused(409, "/initiative/turns", ends=first)
+    assert "earlier turn" in gm.refused(409, "/initiative/turns", ends=first)
     assert gm.state()["round"] == 2
 
 

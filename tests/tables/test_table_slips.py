@@ -149,3 +149,18 @@ def test_a_saved_roll_keeps_its_dialect(vex):
     assert rolled["results"][0]["value"] == 2  # to Roll20, >4 counts a 4
     file["saved"][0] |= {"text": "d6", "dialect": "klingon"}
     assert vex.send("PUT", "/sheet", file).status_code == 400
+
+
+@pytest.mark.parametrize("is_counted", [True, False])
+def test_the_reroll_of_a_revealed_whisper_is_open_only_if_a_challenge_would_show_it(
+    gm, vex, moth, is_counted
+):
+    search = gm.post("/tasks", name="The search", goal=9, time=1, unit="hours")["seq"]
+    first = vex.play().roll("hc 2", faces=[1, 1], whisper=True)["seq"]
+    vex.post("/reveals", seq=first)
+    if is_counted:
+        gm.post("/counts", seq=first, challenge=search)
+        assert "as open" in vex.refused(400, "/rolls", reroll=first, whisper=True)
+    vex.roll(reroll=first, faces=[5, 5])
+    seen = "results" in moth.log()[-1], moth.state()["challenges"][0]["progress"]
+    assert seen == ((True, 2) if is_counted else (False, 0))

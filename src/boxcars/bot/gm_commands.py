@@ -19,7 +19,7 @@ from boxcars.bot.visit import Visit
 from boxcars.errors import BoxcarsError
 from boxcars.tables import challenges, changeover, corrections, decks, resources, rolls, rounds
 from boxcars.tables.commands import Command, Correction
-from boxcars.tables.events import Event, Rolled, TaskOpened
+from boxcars.tables.events import Event, Revealed, Rolled, TaskOpened
 from boxcars.tables.initiative import EndInitiative
 
 _RECENT = 100
@@ -101,18 +101,20 @@ async def award(
 def _recent(visit: Visit) -> list[playing.Choice]:
     """Return the latest rolls that this person may see. Only a private command may offer them."""
     after = max(visit.host.state(visit.who).seq - _RECENT, 0)
+    events = visit.host.log(visit.who, after).events()
+    revealed = {event.reveals for event in events if isinstance(event, Revealed)}
     return [
-        playing.Choice(event.seq, _title(event))
-        for event in reversed(visit.host.log(visit.who, after).events())
+        playing.Choice(event.seq, _title(event, is_secret=event.hidden and event.seq not in revealed))
+        for event in reversed(events)
         if isinstance(event, Rolled)
     ]
 
 
-def _title(roll: Rolled) -> str:
+def _title(roll: Rolled, is_secret: bool) -> str:
     title = f"{roll.by}: {(roll.name or roll.text)[:40]}"
     if roll.rerolls:
         title += ", re-rolled"
-    return f"{title}, hidden" if roll.hidden else title
+    return f"{title}, hidden" if is_secret else title
 
 
 async def _slips(visit: Visit, typed: str) -> Iterable[str]:

@@ -25,10 +25,12 @@ class Strike(Correction):
             raise Conflict(
                 "That roll counts toward no challenge on the table, so there is nothing to strike."
             )
-        struck, said = events.Struck(roll.seq, challenge=None), [f"The GM struck {_title(roll)}."]
+        struck, said = events.Struck(roll.seq, challenge=None), [f"The GM struck {_title(seat, roll)}."]
         if self.refund:
             try:
-                said = [f"The GM struck {_title(roll)}, and gave back its {resources.refund(seat, roll)}."]
+                said = [
+                    f"The GM struck {_title(seat, roll)}, and gave back its {resources.refund(seat, roll)}."
+                ]
                 struck.refunds = roll.seq
             except Conflict as refusal:
                 if not (challenge or first):
@@ -36,7 +38,6 @@ class Strike(Correction):
                 said.append(refusal.message)
         if first:
             struck.restores = first.seq
-            initiative.take_back(seat, roll, first)
             said.append("The first roll stands.")
         if challenge:
             struck.challenge = challenges.note_on(challenge)
@@ -47,7 +48,10 @@ class Strike(Correction):
         handing_back = "UPDATE players SET rerollable = ?3 WHERE table_id = ?1 AND rerollable = ?2"
         seat.sql(handing_back, roll.seq, struck.restores)
         struck.message = " ".join(said)
-        return log.append(seat, struck)
+        log.append(seat, struck)
+        if first:
+            initiative.take_back(seat, roll, first)
+        return struck
 
 
 class Count(Correction):
@@ -60,7 +64,7 @@ class Count(Correction):
     def do(self, seat: Seat) -> Event:
         roll, challenge = log.roll_at(seat, self.seq), challenges.find(seat, self.challenge)
         roller = seat.seat_of(seat.player_row(roll.player))
-        if roll.hidden and not log.reveal_of(seat, roll.seq):
+        if _is_secret(seat, roll):
             raise Conflict("A hidden roll cannot count: its outcome would give it away. Reveal it first.")
         if other := challenges.counting(seat, roll.seq):
             raise Conflict(f"That roll counts toward {other.name} already. Strike it there first.")
@@ -72,7 +76,7 @@ class Count(Correction):
             raise Conflict("That roll was replaced by a re-roll. Count the re-roll instead, or strike it.")
         if isinstance(challenge, challenges.Task):
             note = challenges.add_late(roller, challenge, roll, self.round)
-            message = f"The GM counted {_title(roll)} in round {note.round}. {note.verdict}"
+            message = f"The GM counted {_title(seat, roll)} in round {note.round}. {note.verdict}"
         else:
             if self.round is not None:
                 raise Conflict(
@@ -87,7 +91,7 @@ class Count(Correction):
             if objection := challenges.objection(roller, challenge):
                 raise Conflict(objection)
             note = challenges.enter(roller, challenge, roll.seq, roll, replaces=None)
-            message = f"The GM counted {_title(roll)}. {note.verdict}"
+            message = f"The GM counted {_title(seat, roll)}. {note.verdict}"
         return log.append(seat, events.Counted(roll.seq, note, roll.rerolls, message=message))
 
 
@@ -97,8 +101,12 @@ def _last_note(seat: Seat, roll: events.Rolled) -> events.ChallengeNote | None:
     return counted.challenge if isinstance(counted, events.Counted) else roll.challenge
 
 
-def _title(roll: events.Rolled) -> str:
+def _is_secret(seat: Seat, roll: events.Rolled) -> bool:
+    return roll.hidden and not log.reveal_of(seat, roll.seq)
+
+
+def _title(seat: Seat, roll: events.Rolled) -> str:
     """Everyone reads this, so it does not say what a hidden roll was."""
-    if roll.hidden:
+    if _is_secret(seat, roll):
         return f"a hidden roll of {roll.by}'s"
     return f"{roll.by}'s {'re-roll' if roll.rerolls else 'roll'} of {roll.name or roll.text}"

@@ -56,36 +56,35 @@ def order(seat: Seat) -> Order:
     return msgspec.json.decode(stored, type=Order) if stored else Order([], None)
 
 
-def enter(seat: Seat, roll: events.Rolled) -> list[Combatant]:
-    """Put a roll in the order. The GM's goes by its name or its comment, as in `3x d20 # Goblin`."""
+def entries_for(seat: Seat, roll: events.Rolled) -> list[Combatant]:
+    """Return the places that a roll gives. The GM's go by its name or comment, as in `3x d20 # Goblin`."""
     values = [result["value"] for result in roll.results if type(result["value"]) is int]
     if len(values) < len(roll.results):
         raise BoxcarsError("Initiative goes by a whole number. Roll something that gives one.")
-    now = order(seat)
     if seat.is_gm:
         name = " ".join((roll.name or roll.results[0]["comment"] or "Creature")[: limits.NAME].split())
-        entries = _newcomers(seat, name, values)
-    elif len(values) > 1:
+        return _newcomers(seat, name, values)
+    if len(values) > 1:
         raise BoxcarsError(f"Initiative takes one roll from a player, and this text is {len(values)}.")
-    elif (own := now.entry_of(seat.player)) is None:
-        entries = _newcomers(seat, seat.name, values)
-    elif roll.rerolls:
-        entries = [Combatant(own.name, values[0], own.player)]
-    else:
+    if (own := order(seat).entry_of(seat.player)) is None:
+        return _newcomers(seat, seat.name, values)
+    if not roll.rerolls:
         raise Conflict("You are in the initiative order already. The GM can change your place.")
+    return [Combatant(own.name, values[0], own.player)]
+
+
+def enter(seat: Seat, entries: list[Combatant]) -> None:
+    now = order(seat)
     for entry in entries:
         _place(seat, now, entry)
-    _store(seat, now)
-    return entries
+    _store_and_tell(seat, now)
 
 
 def take_back(seat: Seat, reroll: events.Rolled, first: events.Rolled) -> None:
     """Return a player to the place that their first roll gave, unless they have been moved since."""
-    now = order(seat)
-    entry = now.entry_of(reroll.player)
+    entry = order(seat).entry_of(reroll.player)
     if entry and reroll.initiative and entry.value == reroll.initiative[0].value:
-        _place(seat, now, msgspec.structs.replace(entry, value=first.initiative[0].value))
-        _store(seat, now)
+        enter(seat, [msgspec.structs.replace(entry, value=first.initiative[0].value)])
 
 
 class SetInitiative(Command[Event]):
@@ -132,7 +131,7 @@ def leave(seat: Seat, player: int) -> None:
     now = order(seat)
     for name in [entry.name for entry in now.entries if entry.player == player]:
         _take_out(seat, now, name)
-    _store(seat, now)
+    _store_and_tell(seat, now)
 
 
 class Step(Command[Event]):
@@ -183,7 +182,7 @@ def _order_at(seat: Seat, step: Step) -> Order:
     if not now.entries:
         raise Conflict("No one is in the initiative order. Roll for it first.")
     if step.ends not in (None, now.since):
-        raise Conflict(f"That turn is over already. It is the turn of {now.turn or 'no one yet'}.")
+        raise Conflict(f"That was for an earlier turn. It is now the turn of {now.turn or 'no one'}.")
     return now
 
 
@@ -198,6 +197,14 @@ def _pass_on(seat: Seat, now: Order) -> None:
 
 def _begin_turn(seat: Seat, now: Order, name: str) -> None:
     now.turn, now.since = name, log.next_seq(seat)
+
+
+def _store_and_tell(seat: Seat, now: Order) -> None:
+    """Store the order after the event that changed it. If that has passed the turn on, the log says so."""
+    if now.since == log.next_seq(seat):
+        _announce(seat, now, f"It is the turn of {now.turn}.")
+    else:
+        _store(seat, now)
 
 
 def _announce(seat: Seat, now: Order, message: str) -> Event:
@@ -215,7 +222,8 @@ def _place(seat: Seat, now: Order, entry: Combatant) -> None:
         raise Conflict(f"The initiative order holds {limits.INITIATIVE} at most. Take someone out first.")
     now.entries.sort(key=lambda other: -other.value)
     if entry.name == now.turn and now.names.index(entry.name) > before.index(entry.name):
-        _begin_turn(seat, now, now.waiting[0])  # they delay, and act when the turn reaches their new place
+        if now.waiting[0] != now.turn:  # they delay, and act when the turn reaches their new place
+            _begin_turn(seat, now, now.waiting[0])
     elif entry.name not in before or entry.name in now.late:
         now.late = [name for name in now.late if name != entry.name]
         if now.is_above_the_turn(entry.name):

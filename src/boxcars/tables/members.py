@@ -81,9 +81,10 @@ class RemovePlayer(Command[Event]):
         if row.is_gm:
             raise Conflict("The GM cannot be removed: the table would have no one to run it.")
         seat.sql("DELETE FROM players WHERE table_id = ? AND id = ?", row.id)
-        with suppress(Conflict):  # a full log has no room for the round that their leaving may begin
+        removed = log.append(seat, events.Removed(row.id, message=f"The GM removed {row.name}."))
+        with suppress(Conflict):  # a full log has no room for the turn that their leaving may begin
             initiative.leave(seat, row.id)
-        return log.append(seat, events.Removed(row.id, message=f"The GM removed {row.name}."))
+        return removed
 
 
 class SeatToken(Struct):

@@ -68,19 +68,23 @@ class Roll(screen.Private):
             rolled.name, for_initiative = action.name if action else None, self.initiative
         else:  # it takes the first roll's place wherever that counts, and is as private
             first, price = _to_reroll(seat, self.reroll)
-            if privacy not in (None, first.privacy):
+            challenge = challenges.counting(seat, first.seq)
+            as_it_stands = None if challenge else first.privacy  # one that counts has been revealed
+            if privacy not in (None, as_it_stands):
                 raise BoxcarsError("A re-roll is as open or as hidden as the first roll.")
             rolled, may_reroll = throw(seat, Wanted(first.text, first.dialect), self.faces, [price])
-            rolled.name, rolled.rerolls, privacy = first.name, first.seq, first.privacy
-            challenge = challenges.counting(seat, first.seq)
+            rolled.name, rolled.rerolls, privacy = first.name, first.seq, as_it_stands
             for_initiative = bool(first.initiative and initiative.order(seat).entries)
         if self.name is not None:
             rolled.name = fields.line(self.name, "The roll's name", limits.NAME)
         if challenge:
             rolled.challenge = challenges.enter(seat, challenge, log.next_seq(seat), rolled, rolled.rerolls)
         if for_initiative:
-            rolled.initiative = initiative.enter(seat, rolled)
-        return _log(seat, rolled, privacy, may_reroll)
+            rolled.initiative = initiative.entries_for(seat, rolled)
+        event = _log(seat, rolled, privacy, may_reroll)
+        if for_initiative:
+            initiative.enter(seat, rolled.initiative)
+        return event
 
     def preview(self, seat: Seat) -> Preview:
         (wanted, action), game = self.wanted(seat), games.of(seat).game
