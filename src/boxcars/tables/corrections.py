@@ -25,12 +25,11 @@ class Strike(Correction):
             raise Conflict(
                 "That roll counts toward no challenge on the table, so there is nothing to strike."
             )
-        struck, said = events.Struck(roll.seq, challenge=None), [f"The GM struck {_title(seat, roll)}."]
+        struck, deed = events.Struck(roll.seq, challenge=None), f"The GM struck {_title(seat, roll)}"
+        said = [f"{deed}."]
         if self.refund:
             try:
-                said = [
-                    f"The GM struck {_title(seat, roll)}, and gave back its {resources.refund(seat, roll)}."
-                ]
+                said = [f"{deed}, and gave back its {resources.refund(seat, roll)}."]
                 struck.refunds = roll.seq
             except Conflict as refusal:
                 if not (challenge or first):

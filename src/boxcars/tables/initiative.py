@@ -99,7 +99,7 @@ class SetInitiative(Command[Event]):
 
     def do(self, seat: Seat) -> Event:
         name, now = fields.line(self.name, "The name", _LONGEST_NAME), order(seat)
-        since, entry = now.since, now.entry(name)
+        entry = now.entry(name)
         if self.value is not None:
             fields.number(self.value, '"value"', -limits.GOAL, limits.GOAL)
         if self.add or entry is None:
@@ -121,7 +121,7 @@ class SetInitiative(Command[Event]):
                 said.append(f"The GM moved {entry.name} from {entry.value} to {self.value} in the order.")
         _store(seat, now)
         changed = events.OrderChanged(message=" ".join(said))
-        if now.since != since:
+        if _is_turn_untold(seat, now):
             changed.turn = now.turn
             changed.message += f" It is the turn of {now.turn}."
         return log.append(seat, changed)
@@ -199,9 +199,14 @@ def _begin_turn(seat: Seat, now: Order, name: str) -> None:
     now.turn, now.since = name, log.next_seq(seat)
 
 
+def _is_turn_untold(seat: Seat, now: Order) -> bool:
+    """Say whether a turn has just begun, and so waits for the event that tells of it."""
+    return now.since == log.next_seq(seat)
+
+
 def _store_and_tell(seat: Seat, now: Order) -> None:
     """Store the order after the event that changed it. If that has passed the turn on, the log says so."""
-    if now.since == log.next_seq(seat):
+    if _is_turn_untold(seat, now):
         _announce(seat, now, f"It is the turn of {now.turn}.")
     else:
         _store(seat, now)
